@@ -1,0 +1,46 @@
+package regression_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/credible/credible/regression"
+)
+
+func BenchmarkAdd(b *testing.B) {
+	for _, p := range []int{2, 21, 200} {
+		for _, sigma := range []float64{1, 1e-9} { // the second needs extended precision
+			rows, y := simulate(seeded(1), 4096, p, sigma)
+			data, sums := batch(rows, y, nil), must(regression.NewSums(p))
+			b.Run(fmt.Sprintf("weights=%d/noise=%g", p, sigma), func(b *testing.B) {
+				for b.Loop() {
+					must(0, sums.Add(data))
+				}
+				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(y)), "ns/row")
+			})
+		}
+	}
+}
+
+func BenchmarkPosterior(b *testing.B) {
+	for _, size := range [][2]int{{5, 2}, {32, 2}, {5000, 21}, {5000, 200}} {
+		rows, y := simulate(seeded(1), size[0], size[1], 1)
+		sums := sumsOf(batch(rows, y, nil))
+		for name, prior := range map[string]regression.Prior{"auto": regression.Auto(10), "scale": regression.Scale(2)} {
+			model, solver := regression.Model{Prior: prior}, must(regression.NewSolver(sums, nil))
+			posterior := must(solver.Posterior(model))
+			for step, run := range map[string]func(){
+				"first":    func() { must(must(regression.NewSolver(sums, nil)).Posterior(model)) },
+				"again":    func() { must(solver.Posterior(model)).Weight(0).Interval(0.95) },
+				"interval": func() { must(posterior.Observation(rows[0])).Interval(0.95) },
+				"loo":      func() { must(posterior.LeaveOneOut(rows[0], y[0], 1)) },
+			} {
+				b.Run(fmt.Sprintf("%dx%d/%s/%s", size[0], size[1], name, step), func(b *testing.B) {
+					for b.Loop() {
+						run()
+					}
+				})
+			}
+		}
+	}
+}

@@ -1,0 +1,182 @@
+package regression
+
+import (
+	"math"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/credible/credible/internal/dd"
+)
+
+const (
+	blockRows = 256 // keeps a block in cache, and the rounding of one dot product small
+	// Batches of fewer rows are always summed in full precision.
+	minRoundedRows = 1024
+	// A batch may be summed in float64 if each centred column keeps this share
+	// of its sum of squares after regression on those before it. Every
+	// quadratic form in the sums then keeps about ten digits or more.
+	minPivot = 1e-6
+)
+
+// triangle is the lower half of a symmetric matrix, row by row.
+type triangle dd.Vector
+
+func newTriangle(size int) triangle { return make(triangle, size*(size+1)/2) }
+
+func (t triangle) row(i int) dd.Vector { return dd.Vector(t[i*(i+1)/2:][:i+1]) }
+
+func (t triangle) at(i, j int) dd.Float { return t.row(max(i, j))[min(i, j)] }
+
+func (t triangle) add(other triangle) {
+	for i, x := range other {
+		t[i] = t[i].Add(x)
+	}
+}
+
+// crossProducts returns Σ zzᵀ over the rows z = (1, columns…)/error, and
+// whether the columns were well enough conditioned for float64 sums.
+func crossProducts(columns [][]float64, errors []float64) (cross triangle, rounded bool) {
+	rows := len(columns[0])
+	centres := make([]float64, len(columns))
+	if rows >= minRoundedRows {
+		for j, column := range columns {
+			centres[j] = column[rows/2]
+		}
+		cross = sumBlocks(columns, errors, centres, func(a, b []float64) dd.Float { return dd.From(floats.Dot(a, b)) })
+		if cross.wellConditioned(len(columns) + 1) {
+			cross.uncentre(centres)
+			return cross, true
+		}
+		clear(centres)
+	}
+	return sumBlocks(columns, errors, centres, dd.DotExact), false
+}
+
+// block is scratch space for up to blockRows rows of z.
+type block struct {
+	values   [][]float64
+	nonZeros [][]uint8 // positions within each column, if it has few
+	gathered [2][blockRows]float64
+}
+
+var blocks = sync.Pool{New: func() any { return new(block) }}
+
+// maxSparse is the most non-zeros that a column may have in a block and still
+// be multiplied by position, as the indicator of a category is.
+const maxSparse = blockRows / 16
+
+func sumBlocks(columns [][]float64, errors, centres []float64, dot func(a, b []float64) dd.Float) triangle {
+	size := len(columns) + 1
+	cross := newTriangle(size)
+	b := blocks.Get().(*block)
+	defer blocks.Put(b)
+	for from := 0; from < len(columns[0]); from += blockRows {
+		b.load(columns, errors, centres, from, min(from+blockRows, len(columns[0])))
+		for i := range size {
+			row := cross.row(i)
+			for j := range row {
+				if x, y := b.operands(i, j); len(x) > 0 {
+					row[j] = row[j].Add(dot(x, y))
+				}
+			}
+		}
+	}
+	return cross
+}
+
+func (b *block) load(columns [][]float64, errors, centres []float64, from, to int) {
+	for len(b.values) <= len(columns) {
+		b.values = append(b.values, make([]float64, blockRows))
+		b.nonZeros = append(b.nonZeros, make([]uint8, 0, maxSparse+1))
+	}
+	inverse := b.values[0][:to-from]
+	for i := range inverse {
+		inverse[i] = 1
+	}
+	if errors != nil {
+		floats.Div(inverse, errors[from:to])
+	}
+	b.keep(0, inverse)
+	for j, column := range columns {
+		z := b.values[j+1][:to-from]
+		copy(z, column[from:to])
+		if centres[j] != 0 {
+			floats.AddConst(-centres[j], z)
+		}
+		if errors != nil {
+			floats.Mul(z, inverse)
+		}
+		b.keep(j+1, z)
+	}
+}
+
+// keep stores column j, with the positions of up to maxSparse+1 non-zeros.
+func (b *block) keep(j int, z []float64) {
+	positions := b.nonZeros[j][:0]
+	for i, x := range z {
+		if x != 0 {
+			if positions = append(positions, uint8(i)); len(positions) > maxSparse {
+				break
+			}
+		}
+	}
+	b.values[j], b.nonZeros[j] = z, positions
+}
+
+// operands returns two slices whose dot product is that of columns i and j.
+func (b *block) operands(i, j int) (x, y []float64) {
+	if len(b.nonZeros[j]) < len(b.nonZeros[i]) {
+		i, j = j, i
+	}
+	if len(b.nonZeros[i]) > maxSparse {
+		return b.values[i], b.values[j]
+	}
+	x, y = b.gathered[0][:0], b.gathered[1][:0]
+	for _, at := range b.nonZeros[i] {
+		if other := b.values[j][at]; other != 0 {
+			x, y = append(x, b.values[i][at]), append(y, other)
+		}
+	}
+	return x, y
+}
+
+// wellConditioned reports whether every Cholesky pivot passes minPivot. Zero
+// columns are passed over: their sums are exact.
+func (t triangle) wellConditioned(size int) bool {
+	factor := dd.Vector(t).Floats()
+	rows := make([][]float64, size)
+	for i := range rows {
+		row := factor[i*(i+1)/2:][:i+1]
+		rows[i] = row
+		if row[i] == 0 {
+			continue
+		}
+		for j, above := range rows[:i] {
+			if above[j] != 0 {
+				row[j] = (row[j] - floats.Dot(row[:j], above[:j])) / above[j]
+			}
+		}
+		pivot := row[i] - floats.Dot(row[:i], row[:i])
+		if !(pivot > minPivot*row[i]) {
+			return false
+		}
+		row[i] = math.Sqrt(pivot)
+	}
+	return true
+}
+
+// uncentre turns the sums of (1, x − centres) into those of (1, x).
+func (t triangle) uncentre(centres []float64) {
+	count := t[0]
+	for i := len(centres); i > 0; i-- {
+		row, centre := t.row(i), centres[i-1]
+		total := row[0].Add(count.Scale(centre))
+		for j := i; j > 0; j-- {
+			if centre != 0 || centres[j-1] != 0 {
+				row[j] = row[j].Add(total.Scale(centres[j-1])).Add(t.row(j)[0].Scale(centre))
+			}
+		}
+		row[0] = total
+	}
+}

@@ -1,0 +1,121 @@
+package regression
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/credible/credible/internal/numeric"
+)
+
+// LeftOut describes how well the other rows predict one.
+type LeftOut struct {
+	// LogDensity is the log predictive density of the row's response.
+	LogDensity float64
+	// Probability is the predictive probability of a response below the row's.
+	// Under a sound model it is uniform.
+	Probability float64
+	// Residual is the response less the predictive mean.
+	Residual float64
+	// Leverage, from 0 to 1, is how far the row pulls the curve towards itself.
+	Leverage float64
+}
+
+var errRowNeeded = fmt.Errorf("the other rows do not determine the model, so %w", ErrImproper)
+
+// LeaveOneOut predicts one of the fitted rows from the others, exactly as a
+// refit without it and its repeats would under the same priors, in O(p²). Give
+// the row's own error, or 1. The error returned wraps [ErrImproper] if a flat
+// prior cannot do without the row.
+func (p *Posterior) LeaveOneOut(row []float64, y, rowError float64) (LeftOut, error) {
+	if err := cmp.Or(checkRow(row, p.Weights()), checkResponse(y), checkScale("an error", rowError)); err != nil {
+		return LeftOut{}, err
+	}
+	l := p.likelihood
+	if l.data.rows == 0 {
+		return LeftOut{}, errors.New("there are no rows to leave out")
+	}
+	r := newRemoval(l, row, y, rowError)
+	slack := r.at(p.anchorNoise).slack
+	if slack == 0 || p.noise.prior.tailPower()+l.count()-l.repeat-l.flatSize() < 0.4 {
+		return LeftOut{}, errRowNeeded
+	}
+
+	// Each component is the error of prediction at one σ, weighted by the other rows.
+	var scratch [reweighedNodes]component
+	result := LeftOut{Leverage: max(0, 1-slack)}
+	misses, near := p.reweigh(&r, scratch[:0])
+	if near {
+		result.LogDensity = misses.logDensity(0)
+	} else {
+		misses, result.LogDensity = p.reintegrate(r)
+	}
+	for _, c := range misses {
+		result.Residual += c.weight * c.mean
+	}
+	result.Probability = misses.mirror().cdf(0)
+	if !finite(result.LogDensity) || !finite(result.Residual) {
+		return LeftOut{}, errOverflow
+	}
+	return result, nil
+}
+
+// reweighedNodes is the size of the Gauss rule that leave-one-out reweighs.
+const reweighedNodes = 10
+
+// reweigh reuses the posterior's own nodes over σ, if they are near enough:
+// that is, if removing the row tilts a well-behaved density only a little.
+func (p *Posterior) reweigh(r *removal, misses components) (_ components, near bool) {
+	if p.noise.Known() {
+		return append(misses, r.miss(1, r.at(p.anchorNoise))), true
+	}
+	rule := p.nearRule()
+	if len(rule.Nodes) != reweighedNodes || r.residual < 0.8*p.likelihood.residual() {
+		return nil, false
+	}
+	var tilts [reweighedNodes]float64
+	var fits [reweighedNodes]rowFit
+	for i, t := range rule.Nodes {
+		fits[i] = r.at(math.Exp(2 * t))
+		tilts[i] = r.repeat*t + fits[i].residual*fits[i].residual/(2*fits[i].noise*fits[i].slack)
+	}
+	highest := floats.Max(tilts[:])
+	if !(highest-floats.Min(tilts[:]) < 4) {
+		return nil, false
+	}
+	var total float64
+	for i, fit := range fits {
+		weight := rule.Weights[i] * math.Exp(tilts[i]-highest) / math.Sqrt(fit.slack)
+		misses, total = append(misses, r.miss(weight, fit)), total+weight
+	}
+	for i := range misses {
+		misses[i].weight /= total
+	}
+	return misses, true
+}
+
+// newNearRule returns the rule for reweigh, or none if σ is not well behaved.
+func (p *Posterior) newNearRule() numeric.Rule {
+	if len(p.reduce(exactTolerance).nodes) > 12 {
+		return numeric.Rule{}
+	}
+	return p.noise.density.Rule.Gauss(reweighedNodes)
+}
+
+// reintegrate integrates over σ afresh. The density of an outlier comes from
+// far out in the tail of σ, so it is a second integral.
+func (p *Posterior) reintegrate(r removal) (misses components, logDensity float64) {
+	logPrior := p.noise.prior.logDensity()
+	without := func(t float64) float64 { return logPrior(t) + r.logLikelihood(t) }
+	with := func(t float64) float64 {
+		return without(t) + components{r.miss(1, r.at(math.Exp(2*t)))}.logDensity(0)
+	}
+	others := numeric.NewDensity(without, p.noise.lo, p.noise.hi, 0)
+	for i, t := range others.Rule.Nodes {
+		misses = append(misses, r.miss(others.Rule.Weights[i], r.at(math.Exp(2*t))))
+	}
+	return misses, numeric.NewDensity(with, p.noise.lo, p.noise.hi, 0).LogMass - others.LogMass
+}

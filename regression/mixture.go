@@ -1,0 +1,117 @@
+package regression
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/credible/credible/internal/numeric"
+)
+
+// node is the Gaussian posterior at one value of σ. Its slices run over groups.
+type node struct {
+	weight    float64
+	noise     float64   // σ²
+	variances []float64 // of θ
+	shifts    []float64 // of the mean of θ from the anchor, as a share of the estimate
+}
+
+// mixture is a quadrature rule over σ, with the average of its nodes.
+type mixture struct {
+	nodes []node
+	node
+	firstShiftVariance float64 // across nodes, of shifts[0]
+}
+
+func (p *Posterior) node(weight, noise float64) node {
+	groups := p.likelihood.spectrum.groups
+	values := make([]float64, 2*len(groups))
+	n := node{weight, noise, values[:len(groups)], values[len(groups):]}
+	for i, g := range groups {
+		n.variances[i], n.shifts[i] = p.conditional(g, noise)
+	}
+	return n
+}
+
+// conditional returns one group's entries in the node at a noise variance.
+func (p *Posterior) conditional(g group, noise float64) (variance, shift float64) {
+	variance, fromData, fromPrior := p.likelihood.update(g, noise)
+	_, anchorData, anchorPrior := p.likelihood.update(g, p.anchorNoise)
+	if anchorData > 0.5 {
+		return variance, anchorPrior - fromPrior
+	}
+	return variance, fromData - anchorData
+}
+
+func (p *Posterior) mixture(rule numeric.Rule) *mixture {
+	m := &mixture{nodes: make([]node, len(rule.Nodes))}
+	for i, t := range rule.Nodes {
+		m.nodes[i] = p.node(rule.Weights[i], math.Exp(2*t))
+	}
+	m.average()
+	return m
+}
+
+func (m *mixture) average() {
+	groups := len(m.nodes[0].variances)
+	m.node = node{weight: 1, variances: make([]float64, groups), shifts: make([]float64, groups)}
+	for _, n := range m.nodes {
+		m.noise += n.weight * n.noise
+		floats.AddScaled(m.variances, n.weight, n.variances)
+		floats.AddScaled(m.shifts, n.weight, n.shifts)
+	}
+	for _, n := range m.nodes {
+		deviation := n.shifts[0] - m.shifts[0]
+		m.firstShiftVariance += n.weight * deviation * deviation
+	}
+}
+
+// reduce returns the smallest Gauss rule over σ that reproduces the full one to
+// tolerance on the two quantities that depend on σ most: the noise itself, and
+// the combination of weights whose mean moves furthest with it.
+func (p *Posterior) reduce(tolerance float64) *mixture {
+	if p.noise.Known() {
+		return p.full
+	}
+	type probe struct {
+		of          Distribution
+		at, wantCDF float64
+	}
+	var probes []probe
+	for _, d := range []Distribution{p.distribution(0, make([]float64, p.Weights())).WithNoise(1), p.mostShifted()} {
+		components := d.components(p.full, nil)
+		sd := math.Sqrt(d.variance(p.node(1, p.anchorNoise)))
+		for _, z := range []float64{-12, -4, -2, -0.7, 0.3, 1.3, 3, 7} {
+			if sd > 0 {
+				probes = append(probes, probe{d, z * sd, components.cdf(z * sd)})
+			}
+		}
+	}
+	var scratch components
+sizes:
+	for _, size := range []int{2, 4, 6, 8, 12, 16, 24, 32, 48} {
+		candidate := p.mixture(p.noise.density.Rule.Gauss(size))
+		for _, probe := range probes {
+			scratch = probe.of.components(candidate, scratch)
+			if !(math.Abs(scratch.cdf(probe.at)-probe.wantCDF) <= tolerance) {
+				continue sizes
+			}
+		}
+		return candidate
+	}
+	return p.full
+}
+
+// mostShifted returns the linear quantity whose mean changes most with σ,
+// relative to its standard deviation.
+func (p *Posterior) mostShifted() Distribution {
+	spectrum := p.likelihood.spectrum
+	loadings := make([]float64, p.Weights())
+	for _, g := range spectrum.groups {
+		variance, fromData, fromPrior := p.likelihood.update(g, p.anchorNoise)
+		for k := g.from; k < g.to; k++ {
+			loadings[k] = spectrum.estimates[k].Hi * fromData * fromPrior / variance
+		}
+	}
+	return p.distribution(0, loadings)
+}

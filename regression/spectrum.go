@@ -1,0 +1,104 @@
+package regression
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/credible/credible/internal/dd"
+)
+
+// spectrum writes the coefficients as origin + Σ θₖ·directions[k], where the θₖ
+// are independent under both the prior and the data. Given σ, the posterior is
+// then one scalar update for each.
+type spectrum struct {
+	origin     dd.Vector // the prior mean
+	directions []dd.Vector
+	inWeights  [][]float64 // [j][k] is how weight j moves along direction k
+	estimates  dd.Vector   // of θ by least squares; 0 where the data say nothing
+	groups     []group
+}
+
+// group is a run of directions with the same prior and the same gain, which
+// therefore shrink alike. The auto and flat priors have only one.
+type group struct {
+	from, to int
+	flat     bool
+	gain     float64
+	signal   float64 // Σ gain·estimate²
+}
+
+func newSpectrum(prior gaussian, data *factor, basis Basis) (*spectrum, error) {
+	if len(prior.flat) > data.rank() {
+		return nil, fmt.Errorf("the rows determine only %d of %d weights, so %w", data.rank(), len(prior.flat), ErrImproper)
+	}
+	var axes []axis
+	for _, direction := range slices.Concat(prior.flat, prior.proper) {
+		axes = append(axes, newAxis(data, direction))
+	}
+	flat := len(prior.flat)
+	if err := orthonormalise(axes[:flat], axes[flat:]); err != nil {
+		return nil, err
+	}
+	diagonalise(axes[flat:], data.rank()-flat)
+
+	s := &spectrum{origin: prior.mean, estimates: make(dd.Vector, len(axes)), inWeights: make([][]float64, len(axes))}
+	gains := make([]float64, len(axes))
+	for k, a := range axes[:data.rank()] {
+		if gains[k] = a.gain(); !finite(gains[k]) || gains[k] == 0 {
+			return nil, errOverflow
+		}
+	}
+	// The images are orthogonal to 15 digits; a second pass brings the estimates to 30.
+	rest := slices.Clone(data.response)
+	rest.AddScaled(dd.From(-1), data.image(prior.mean))
+	for range 2 {
+		for k, a := range axes[:data.rank()] {
+			step := rest.Dot(a.image).Div(dd.From(gains[k]))
+			s.estimates[k] = s.estimates[k].Add(step)
+			rest.AddScaled(step.Neg(), a.image)
+		}
+	}
+	for k, a := range axes {
+		s.directions = append(s.directions, a.direction)
+		for j, w := range basis.toWeights(a.direction) {
+			s.inWeights[j] = append(s.inWeights[j], w.Hi)
+		}
+		s.extendGroups(k, k < flat, gains[k])
+	}
+	return s, nil
+}
+
+func (s *spectrum) extendGroups(k int, flat bool, gain float64) {
+	last := len(s.groups) - 1
+	if last < 0 || s.groups[last].flat != flat || gain < s.groups[last].gain*(1-1e-14) {
+		s.groups = append(s.groups, group{from: k, flat: flat, gain: gain})
+		last++
+	}
+	s.groups[last].to = k + 1
+	s.groups[last].signal += gain * s.estimates[k].Hi * s.estimates[k].Hi
+}
+
+func (g group) size() float64 { return float64(g.to - g.from) }
+
+// loadings returns how the curve at a row moves along each direction.
+func (s *spectrum) loadings(row []float64) []float64 {
+	loadings := make([]float64, len(s.directions))
+	for k, direction := range s.directions {
+		loadings[k] = direction.DotFloats(row).Hi
+	}
+	return loadings
+}
+
+// share is a linear quantity's stake in one group: Σ loading² and Σ loading·estimate.
+type share struct{ squared, estimated float64 }
+
+func (s *spectrum) shares(loadings []float64) []share {
+	shares := make([]share, len(s.groups))
+	for i, g := range s.groups {
+		for k := g.from; k < g.to; k++ {
+			shares[i].squared += loadings[k] * loadings[k]
+			shares[i].estimated += loadings[k] * s.estimates[k].Hi
+		}
+	}
+	return shares
+}
