@@ -1,0 +1,169 @@
+package table
+
+import (
+	"context"
+	"math"
+	"slices"
+)
+
+// A Field asks for one column.
+type Field struct {
+	Column int
+	// AsText reads any column as levels. Numbers and dates are then spelled
+	// canonically, so 4.0 and 4 are the one level 4.
+	AsText bool
+}
+
+// A Batch is consecutive rows of the requested fields. It may have no rows.
+type Batch struct {
+	Index int   // 0, 1, 2… in file order
+	Lines []int // the 1-based line, or sheet row, where each row starts
+	// Values[field][row] is a number, a date in seconds since 1970 UTC, an
+	// index into Levels[field], or NaN if the cell is missing.
+	Values  [][]float64
+	Levels  [][]string // per field, this batch's distinct texts in order of appearance; nil for numbers and dates
+	Missing bool       // whether any value is NaN
+	Skipped []int      // lines left out as totals, notes or repeated headers
+}
+
+// A batcher turns chunks into batches, in one goroutine and in reused memory.
+type batcher struct {
+	table  *Table
+	fields []fieldReader
+	grid   grid
+	batch  Batch
+}
+
+type fieldReader struct {
+	valueReader
+	asText  bool
+	values  []float64
+	levels  []string
+	missing bool
+	byCell  map[string]float64 // by raw spelling
+	byName  map[string]float64
+}
+
+func (t *Table) newBatcher(fields []Field) *batcher {
+	b := &batcher{table: t, fields: make([]fieldReader, len(fields))}
+	for i, field := range fields {
+		f := &b.fields[i]
+		f.valueReader = t.newValueReader(field.Column)
+		if f.asText = field.AsText || f.Kind == Text; f.asText {
+			f.byCell, f.byName = map[string]float64{}, map[string]float64{}
+		}
+	}
+	return b
+}
+
+// parse returns the chunk's batch, or the first fault in it.
+func (b *batcher) parse(ctx context.Context, c chunk, index int) (*Batch, error) {
+	g := &b.grid
+	fault := g.load(b.table.layout, c)
+	b.batch = Batch{Index: index, Lines: g.lines, Values: b.batch.Values[:0], Levels: b.batch.Levels[:0]}
+	if len(g.skipped) > 0 {
+		b.batch.Skipped = slices.Clone(g.skipped)
+	}
+	for i := range b.fields {
+		f := &b.fields[i]
+		if done, err := f.readAll(ctx, g); err != nil {
+			fault, g.rows = err, g.rows[:done] // only an earlier fault can replace this one
+		}
+		b.batch.Values, b.batch.Levels = append(b.batch.Values, f.values), append(b.batch.Levels, f.levels)
+		b.batch.Missing = b.batch.Missing || f.missing
+	}
+	return &b.batch, fault
+}
+
+// readAll fills f.values, and returns how many rows precede an error.
+func (f *fieldReader) readAll(ctx context.Context, g *grid) (done int, err error) {
+	f.values, f.missing = slices.Grow(f.values[:0], len(g.rows))[:len(g.rows)], false
+	switch {
+	case f.asText:
+		return f.readLevels(ctx, g)
+	case f.Kind == Date:
+		for i := range g.rows {
+			if err := f.readCell(ctx, g, i); err != nil {
+				return i, err
+			}
+		}
+		return len(g.rows), nil
+	}
+	return f.readNumbers(ctx, g)
+}
+
+// readNumbers tries the quickest conversion first, except right after a long number.
+func (f *fieldReader) readNumbers(ctx context.Context, g *grid) (int, error) {
+	const shortCell = 12
+	wasLong := false
+	for i := 0; i < len(g.rows); i++ {
+		if !wasLong {
+			if i += g.shortDecimals(f.values[i:], g.rows[i:], f.cell, f.current.point()); i == len(g.rows) {
+				break
+			}
+		}
+		ok := false
+		if r := g.rows[i]; f.cell < int(r.width) {
+			at := int(r.at) + f.cell
+			start, end := unpadded(g.text, int(g.marks[at])+1, int(g.marks[at+1]))
+			if wasLong = end-start > shortCell; start < end {
+				f.values[i], ok = longDecimal(g.text, start, end, f.current.point())
+			}
+		}
+		if !ok {
+			if err := f.readCell(ctx, g, i); err != nil {
+				return i, err
+			}
+		}
+	}
+	return len(g.rows), nil
+}
+
+// readCell is the general path for a number or a date.
+func (f *fieldReader) readCell(ctx context.Context, g *grid, i int) error {
+	cell := g.row(g.rows[i]).cell(f.cell)
+	if len(cell) == 0 || !isDigit(cell[0]) && isMissingValue(cell) {
+		f.values[i], f.missing = math.NaN(), true
+		return nil
+	}
+	value, ok, err := f.read(ctx, cell)
+	if !ok && err == nil {
+		return f.fault(cell, g.lines[i])
+	}
+	f.values[i] = value
+	return err
+}
+
+func (f *fieldReader) readLevels(ctx context.Context, g *grid) (int, error) {
+	clear(f.byCell)
+	clear(f.byName)
+	f.levels = []string{}
+	for i, s := range g.rows {
+		raw := g.row(s).raw(f.cell)
+		index, ok := f.byCell[string(raw)]
+		if !ok {
+			text, missing, err := f.clean(ctx, cellText(raw))
+			if err != nil {
+				return i, err
+			}
+			index = f.levelIndex(text, missing)
+			f.byCell[string(raw)] = index
+		}
+		f.values[i] = index
+	}
+	return len(g.rows), nil
+}
+
+func (f *fieldReader) levelIndex(text string, missing bool) float64 {
+	if missing {
+		f.missing = true
+		return math.NaN()
+	}
+	name := levelName(text)
+	index, ok := f.byName[name]
+	if !ok {
+		index = float64(len(f.levels))
+		f.byName[name], f.levels = index, append(f.levels, name)
+	}
+	return index
+}

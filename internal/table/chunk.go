@@ -1,0 +1,205 @@
+package table
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"sync/atomic"
+)
+
+// blockBytes is how much text makes a batch. It is small enough that a
+// block and its columns stay in a core's cache.
+const blockBytes = 256 << 10
+
+// A chunk is whole rows of UTF-8 text that end in a line break.
+type chunk struct {
+	text  []byte
+	line  int // of the first row
+	lines int // line breaks in text
+}
+
+// A chunker cuts a source into chunks. Goroutines take a ticket each and read
+// its block at the same time. Only the search for the last row's end goes in order.
+type chunker struct {
+	source    *Source
+	container container
+	dialect   dialect
+	raw       countingReader // nil inside when blocks are read by offset
+	stream    io.Reader      // raw, unwrapped
+
+	index  int
+	ended  bool
+	latest chan leftover
+}
+
+// leftover is the unfinished row at the end of a block.
+type leftover struct {
+	text []byte
+	line int
+}
+
+// A ticket is the right to one block.
+type ticket struct {
+	index      int
+	size       int
+	read       int64 // bytes of the source used so far
+	last       bool
+	err        error
+	from, onto chan leftover
+}
+
+// A block is a reusable buffer with room before its data for a leftover.
+type block struct{ buffer []byte }
+
+const leftoverRoom = 4 << 10
+
+func (b *block) data(size int) []byte {
+	if len(b.buffer) < leftoverRoom+size+1 {
+		b.buffer = make([]byte, leftoverRoom+size+1)
+	}
+	return b.buffer[leftoverRoom : leftoverRoom+size]
+}
+
+// joined returns prefix followed by the block's size bytes of data.
+func (b *block) joined(prefix []byte, size int) []byte {
+	if len(prefix) > leftoverRoom {
+		return slices.Concat(prefix, b.data(size))
+	}
+	start := leftoverRoom - len(prefix)
+	copy(b.buffer[start:], prefix)
+	return b.buffer[start : leftoverRoom+size]
+}
+
+func (t *Table) newChunker(last bool) *chunker {
+	c := &chunker{source: t.source, container: t.container, dialect: t.dialect, latest: make(chan leftover, 1)}
+	if t.source.pipe != nil || t.container != plainText {
+		c.raw.inner = t.source.reader(last)
+	}
+	c.latest <- leftover{line: 1}
+	return c
+}
+
+// take returns the next ticket, or false after the last. A stream can only be
+// read in order, so its block is filled here. Calls must not overlap.
+func (c *chunker) take(ctx context.Context, b *block) (ticket, bool) {
+	if c.ended {
+		return ticket{}, false
+	}
+	t := ticket{index: c.index, from: c.latest, onto: make(chan leftover, 1)}
+	if c.raw.inner != nil {
+		t.size, t.err = c.readStream(ctx, b.data(blockBytes))
+		t.read, t.last = c.raw.count.Load(), t.size < blockBytes
+	} else {
+		start := int64(t.index) * blockBytes
+		t.read = min(start+blockBytes, c.source.size)
+		t.size, t.last = int(t.read-start), t.read == c.source.size
+	}
+	c.index, c.latest, c.ended = t.index+1, t.onto, t.last
+	return t, true
+}
+
+func (c *chunker) readStream(ctx context.Context, data []byte) (int, error) {
+	var size int
+	err := c.source.interruptibly(ctx, func() (err error) {
+		if c.stream == nil {
+			if c.stream, err = unwrap(&c.raw, c.container); err != nil {
+				return err
+			}
+		}
+		size, err = fill(c.stream, data)
+		return err
+	})
+	if err != nil {
+		return 0, err
+	}
+	return size, nil
+}
+
+// fill reads until data is full or r ends. Unlike io.ReadFull it keeps the
+// end of r apart from an io.ErrUnexpectedEOF that r itself reports.
+func fill(r io.Reader, data []byte) (size int, err error) {
+	for size < len(data) && err == nil {
+		var n int
+		n, err = r.Read(data[size:])
+		size += n
+	}
+	if err == io.EOF {
+		err = nil
+	}
+	return size, err
+}
+
+// cut turns a ticket into its chunk, which lives in b. After an error, later
+// tickets wait until ctx is done.
+func (c *chunker) cut(ctx context.Context, t ticket, b *block) (chunk, error) {
+	if err := c.load(t, b); err != nil {
+		return chunk{}, err
+	}
+	before, err := receive(ctx, t.from)
+	if err != nil {
+		return chunk{}, err
+	}
+	text := b.joined(before.text, t.size)
+	if t.index == 0 {
+		text = bytes.TrimPrefix(text, []byte(byteOrderMark))
+	}
+	if t.last && !bytes.HasSuffix(text, newline) {
+		text = append(text, '\n')
+	}
+	end := len(text)
+	if !t.last || c.source.partial {
+		end = c.dialect.lastRowEnd(text)
+	}
+	lines := bytes.Count(text[:end], newline)
+	if len(text)-end > maxRowBytes {
+		return chunk{}, rowTooLong(before.line + lines)
+	}
+	t.onto <- leftover{bytes.Clone(text[end:]), before.line + lines}
+	text, err = toUTF8(text[:end])
+	return chunk{text: text, line: before.line, lines: lines}, err
+}
+
+func (c *chunker) load(t ticket, b *block) error {
+	if t.err != nil {
+		return t.err
+	}
+	data := b.data(t.size)
+	if c.raw.inner == nil {
+		n, err := c.source.data.ReadAt(data, t.read-int64(t.size))
+		if n < len(data) && err == io.EOF {
+			return errors.New("the file became shorter while it was open; open it again")
+		} else if n < len(data) {
+			return err
+		}
+	}
+	if c.dialect.bareReturns {
+		returnsToNewlines(data)
+	}
+	return nil
+}
+
+func rowTooLong(line int) error {
+	return faultf(line, "the row is longer than the limit of %d MB; look for a quote that is never closed", maxRowBytes>>20)
+}
+
+func returnsToNewlines(text []byte) {
+	for i, c := range text {
+		if c == '\r' {
+			text[i] = '\n'
+		}
+	}
+}
+
+// countingReader counts bytes for progress reports.
+type countingReader struct {
+	inner io.Reader
+	count atomic.Int64
+}
+
+func (r *countingReader) Read(b []byte) (int, error) {
+	n, err := r.inner.Read(b)
+	r.count.Add(int64(n))
+	return n, err
+}

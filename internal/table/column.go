@@ -1,0 +1,196 @@
+package table
+
+import (
+	"bytes"
+	"strconv"
+)
+
+// Kind is what a column holds.
+type Kind int
+
+// The kinds of column.
+const (
+	Number Kind = iota
+	Date
+	Text
+	Empty // no value in the head of the source; scanned as Number
+)
+
+func (k Kind) String() string {
+	if k < Number || k > Empty {
+		return "Kind(" + strconv.Itoa(int(k)) + ")"
+	}
+	return [...]string{"number", "date", "text", "empty"}[k]
+}
+
+// A Column has a unique name that is safe to print.
+type Column struct {
+	Name string
+	Kind Kind
+}
+
+// column adds how to read the cells.
+type column struct {
+	Column
+	cell        int        // position in a row
+	unit        []byte     // written after every number
+	convention  convention // as far as the flags and the head settle it
+	trustPoints bool       // nothing in the file suggests that 1.234 means 1234
+	searchable  bool       // the rest of the source may settle the convention
+	late        lateConvention
+}
+
+func (c *column) parse(cell []byte, as convention) (float64, bool) {
+	if c.Kind == Date {
+		return parseDate(cell, as)
+	}
+	if c.unit != nil {
+		cell = trim(bytes.TrimSuffix(cell, c.unit))
+	}
+	return parseNumber(cell, as)
+}
+
+// evidence returns the convention that a cell shows, if any.
+func (c *column) evidence(cell []byte) convention {
+	r := readBothWays(c.parse, cell)
+	if r.ambiguous && c.trustPoints && bytes.IndexByte(cell, '.') >= 0 {
+		return decimalPoint
+	}
+	return r.settles
+}
+
+// tally counts the readings of a column's cells.
+type tally struct {
+	valid, free int
+	settles     [3]int // by convention
+}
+
+func (t *tally) add(r reading) bool {
+	if r.valid {
+		t.valid++
+		t.settles[r.settles]++
+	}
+	if r.free {
+		t.free++
+	}
+	return r.valid
+}
+
+// majority returns the convention that most cells show.
+func (t tally) majority() convention {
+	switch {
+	case t.settles[second] > t.settles[first]:
+		return second
+	case t.settles[first] > 0:
+		return first
+	}
+	return unsettled
+}
+
+// study settles the kind and the unit from the cells that are not missing.
+// Half of them decide, so that stray text among numbers becomes an error.
+func (c *column) study(cells [][]byte) tally {
+	var numbers, dates tally
+	var others [][]byte
+	for _, cell := range cells {
+		if !numbers.add(readBothWays(parseNumber, cell)) && !dates.add(readBothWays(parseDate, cell)) {
+			others = append(others, cell)
+		}
+	}
+	switch {
+	case len(cells) == 0:
+		c.Kind = Empty
+	case dates.valid > numbers.valid && 2*dates.valid >= len(cells):
+		c.Kind = Date
+		return dates
+	case len(others) == len(cells) && c.adoptUnit(cells):
+		for _, cell := range cells {
+			numbers.add(readBothWays(c.parse, cell))
+		}
+	case 2*numbers.valid < len(cells) && !areMeasurements(cells, others, numbers.valid):
+		c.Kind = Text
+	}
+	return numbers
+}
+
+// adoptUnit reports whether all cells are numbers in one unit, and remembers it.
+func (c *column) adoptUnit(cells [][]byte) bool {
+	_, shared, _ := splitUnit(cells[0])
+	for _, cell := range cells {
+		if _, unit, ok := splitUnit(cell); !ok || !bytes.Equal(unit, shared) {
+			return false
+		}
+	}
+	c.unit = bytes.Clone(shared)
+	return true
+}
+
+// areMeasurements reports whether a column with few clean numbers is numeric
+// all the same: the rest nearly are (<0.5), or repeat a few codes (ND).
+func areMeasurements(cells, others [][]byte, numbers int) bool {
+	if 2*(numbers+countFunc(others, resemblesNumber)) >= len(cells) {
+		return true
+	}
+	if numbers < 3 {
+		return false
+	}
+	codes := distinct(others)
+	return len(others) > 0 && distinct(cells)-codes > 2*codes
+}
+
+func countFunc[T any](items []T, match func(T) bool) (n int) {
+	for _, item := range items {
+		if match(item) {
+			n++
+		}
+	}
+	return n
+}
+
+func distinct(cells [][]byte) int {
+	seen := map[string]bool{}
+	for _, cell := range cells {
+		seen[string(cell)] = true
+	}
+	return len(seen)
+}
+
+// present appends the cells at one position that are not missing.
+func present(cells [][]byte, rows []headRow, position int) [][]byte {
+	for _, r := range rows {
+		if cell := r.cell(position); !isMissingValue(cell) {
+			cells = append(cells, cell)
+		}
+	}
+	return cells
+}
+
+// studyColumns settles each column's kind, and its convention as far as rows do.
+func (l *layout) studyColumns(rows []headRow, s settings) {
+	var cells [][]byte
+	var shown [3]bool // conventions that some column of numbers shows
+	for _, c := range l.columns {
+		cells = present(cells[:0], rows, c.cell)
+		counts := c.study(cells)
+		c.convention = counts.majority()
+		c.searchable = c.Kind != Date || counts.free < counts.valid
+		switch {
+		case c.Kind == Date && s.dateOrder != unsettled:
+			c.convention = s.dateOrder
+		case c.Kind != Date && s.decimal != unsettled:
+			c.convention = s.decimal
+		case c.Kind == Number:
+			shown[c.convention] = true
+		}
+	}
+	// Semicolons are the mark of a country that writes 1.234 for 1234.
+	trustPoints := !shown[decimalComma] && (l.delimiter != ';' || shown[decimalPoint])
+	for _, c := range l.columns {
+		c.trustPoints = trustPoints && c.Kind != Date
+		for i := 0; i < len(rows) && c.Kind == Number && c.convention == unsettled; i++ {
+			if cell := rows[i].cell(c.cell); bytes.IndexByte(cell, '.') >= 0 {
+				c.convention = c.evidence(cell)
+			}
+		}
+	}
+}

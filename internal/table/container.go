@@ -1,0 +1,117 @@
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+)
+
+// A container is how a source wraps its text.
+type container int
+
+const (
+	plainText container = iota // readable at any offset
+	wideText                   // UTF-16
+	gzipped
+	zipped
+)
+
+// magicBytes is enough of a source's start to tell its container.
+const magicBytes = 4
+
+func containerOf(start []byte) container {
+	switch {
+	case bytes.HasPrefix(start, []byte("\x1f\x8b")):
+		return gzipped
+	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
+		return zipped
+	}
+	if _, name := encodingOf(start[:min(len(start), magicBytes)]); strings.HasPrefix(name, "utf-16") {
+		return wideText
+	}
+	return plainText
+}
+
+// unwrap returns the text inside r, in an encoding whose ASCII bytes stand for themselves.
+func unwrap(r io.Reader, c container) (io.Reader, error) {
+	if c == plainText {
+		return r, nil
+	}
+	if c == gzipped {
+		inner, err := gzip.NewReader(bufio.NewReaderSize(r, 64<<10))
+		if err != nil {
+			return nil, gzipFault(err)
+		}
+		r = gzipReader{inner}
+	}
+	buffered := bufio.NewReader(r)
+	start, err := buffered.Peek(magicBytes)
+	if err != nil && err != io.EOF {
+		return nil, err
+	}
+	if containerOf(start) != wideText {
+		return buffered, nil
+	}
+	enc, _ := encodingOf(start)
+	return enc.NewDecoder().Reader(buffered), nil
+}
+
+// gzipReader keeps a truncated archive from passing for the end of the text.
+type gzipReader struct{ inner io.Reader }
+
+func (r gzipReader) Read(b []byte) (int, error) {
+	n, err := r.inner.Read(b)
+	if err != nil && err != io.EOF {
+		err = gzipFault(err)
+	}
+	return n, err
+}
+
+func gzipFault(err error) error {
+	return fmt.Errorf("the gzip data is damaged or cut short (%w); copy or download it again", err)
+}
+
+// otherFormats are files that people mistake for tables, by their first bytes.
+var otherFormats = [...]struct{ magic, name string }{
+	{"\xd0\xcf\x11\xe0", "an old .xls or a password-protected workbook"},
+	{"PK\x03\x04", "a compressed archive"},
+	{"\x28\xb5\x2f\xfd", "a zstd archive"},
+	{"\xfd7zXZ", "an xz archive"},
+	{"BZh9", "a bzip2 archive"},
+	{"PAR1\x15", "a Parquet file"},
+	{"%PDF-", "a PDF document"},
+	{"<?xml", "XML"},
+	{"<!DOCTYPE", "a web page"},
+	{"<!doctype", "a web page"},
+	{"<html", "a web page"},
+	{`{"`, "JSON"},
+	{"[{", "JSON"},
+	{"{\n", "JSON"},
+	{"[\n", "JSON"},
+}
+
+// checkIsText refuses a source whose first bytes are not those of a text table.
+func checkIsText(start []byte) error {
+	const remedy = "; save the table as CSV or .xlsx"
+	for _, format := range otherFormats {
+		if bytes.HasPrefix(start, []byte(format.magic)) {
+			return errors.New("this is " + format.name + remedy)
+		}
+	}
+	controls := 0
+	start = start[:min(len(start), 4096)]
+	for _, c := range start {
+		if c < ' ' && (c < '\t' || c > '\r') && c != '\x1b' && c != '\x1f' {
+			controls++
+		}
+	}
+	if controls > 2 && controls > len(start)/50 {
+		return errors.New("this is a binary file, not a table" + remedy)
+	}
+	return nil
+}

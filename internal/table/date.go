@@ -1,0 +1,326 @@
+package table
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// ParseDate reads one date, with or without a time, as seconds since 1970 UTC.
+// It refuses a date whose day and month could be swapped.
+func ParseDate(text string) (seconds float64, ok bool) {
+	r := readBothWays(parseDate, trim([]byte(text)))
+	return r.value, r.valid && !r.ambiguous
+}
+
+// FormatDate writes ISO 8601 in UTC: the date alone at midnight, and
+// otherwise as many digits of the time as [ParseDate] needs to restore it.
+func FormatDate(seconds float64) string {
+	whole := math.Floor(seconds)
+	moment := time.Unix(int64(whole), 0).UTC()
+	if math.Mod(seconds, 24*60*60) == 0 {
+		return moment.Format(time.DateOnly)
+	}
+	fraction := "0"
+	for places := 1; places <= 20 && whole+parseFraction([]byte(fraction[1:])) != seconds; places++ {
+		fraction = strconv.FormatFloat(seconds-whole, 'f', places, 64)
+	}
+	return moment.Format("2006-01-02T15:04:05") + fraction[1:] + "Z"
+}
+
+// parseFraction reads a decimal mark and the digits after it.
+func parseFraction(text []byte) float64 {
+	if len(text) < 2 {
+		return 0
+	}
+	value, _ := strconv.ParseFloat("."+string(text[1:]), 64) // only digits, so it cannot fail
+	return value
+}
+
+func isDate(cell []byte) bool { return len(cell) >= 6 && readBothWays(parseDate, cell).valid }
+
+// parseDate reads a trimmed cell. While the order is unsettled it accepts only
+// spellings that start with the year or name the month.
+func parseDate(cell []byte, order convention) (float64, bool) {
+	p := dateParser{text: cell}
+	if !p.date(order) || p.at < len(cell) && !p.timeOfDay() || p.at < len(cell) {
+		return 0, false
+	}
+	if p.month < 1 || p.month > 12 || p.day < 1 || p.day > 28 && p.day > daysIn(p.year, p.month) {
+		return 0, false
+	}
+	midnight := time.Date(p.year, time.Month(p.month), p.day, 0, 0, 0, 0, time.UTC).Unix()
+	return float64(midnight+int64(p.seconds)) + p.fraction, true
+}
+
+func daysIn(year, month int) int {
+	return time.Date(year, time.Month(month+1), 0, 0, 0, 0, 0, time.UTC).Day()
+}
+
+type dateParser struct {
+	text             []byte
+	at               int
+	year, month, day int
+	seconds          int // from midnight UTC
+	fraction         float64
+}
+
+// peek returns the next byte, or 0 at the end.
+func (p *dateParser) peek() byte {
+	if p.at < len(p.text) {
+		return p.text[p.at]
+	}
+	return 0
+}
+
+func (p *dateParser) accept(c byte) bool {
+	if p.peek() != c {
+		return false
+	}
+	p.at++
+	return true
+}
+
+func (p *dateParser) skip(set string) {
+	for strings.IndexByte(set, p.peek()) >= 0 {
+		p.at++
+	}
+}
+
+func (p *dateParser) number() (value, digits int) {
+	text, at := p.text, p.at
+	for ; at < len(text) && isDigit(text[at]); at++ {
+		value = value*10 + int(text[at]-'0')
+	}
+	digits, p.at = at-p.at, at
+	return value, digits
+}
+
+// small reads a number of one or two digits, or returns -1.
+func (p *dateParser) small() int {
+	if value, digits := p.number(); digits == 1 || digits == 2 {
+		return value
+	}
+	return -1
+}
+
+func (p *dateParser) word() []byte {
+	start := p.at
+	for isLetter(p.peek()) {
+		p.at++
+	}
+	return p.text[start:p.at]
+}
+
+// acceptWord consumes the next word if it is one of these.
+func (p *dateParser) acceptWord(words ...string) bool {
+	start := p.at
+	if equalsAny(p.word(), words...) {
+		return true
+	}
+	p.at = start
+	return false
+}
+
+// name consumes one of count English names, or three or more of its first letters.
+func (p *dateParser) name(count int, nameOf func(int) string) (index int, ok bool) {
+	start := p.at
+	word := p.word()
+	for i := 0; i < count && len(word) >= 3; i++ {
+		if name := nameOf(i); len(word) <= len(name) && equalsAny(word, name[:len(word)]) {
+			p.skip(" ,.-/")
+			return i, true
+		}
+	}
+	p.at = start
+	return 0, false
+}
+
+func (p *dateParser) monthName() bool {
+	index, ok := p.name(12, func(i int) string { return time.Month(i + 1).String() })
+	p.month = index + 1
+	return ok
+}
+
+func (p *dateParser) date(order convention) bool {
+	if isLetter(p.peek()) {
+		p.name(7, func(i int) string { return time.Weekday(i).String() })
+		if p.monthName() {
+			return p.afterMonthName()
+		}
+	}
+	lead, digits := p.number()
+	switch digits {
+	case 8: // 20240131T1200; without the T it is a number
+		p.year, p.month, p.day = lead/10000, lead/100%100, lead%100
+		return p.peek() == 'T'
+	case 4:
+		p.year = lead
+		return p.afterYear()
+	case 1, 2:
+		p.day = lead
+		return p.afterSmallNumber(order, digits)
+	}
+	return false
+}
+
+// afterYear reads the rest of 2024-01-31, 2024/1/31, 2024-Jan-31, 2024年1月31日 or 2024-01.
+func (p *dateParser) afterYear() bool {
+	separator := p.peek()
+	if separator != '-' && separator != '/' && separator != '.' {
+		return p.acceptText("年") && p.markedNumber(&p.month, "月") && p.markedNumber(&p.day, "日")
+	}
+	p.at++
+	if !isLetter(p.peek()) || !p.monthName() {
+		if p.month = p.small(); !p.accept(separator) {
+			p.day = 1
+			return separator == '-' && len(p.text) == len("2024-01")
+		}
+	}
+	p.day = p.small()
+	return true
+}
+
+func (p *dateParser) acceptText(text string) bool {
+	found := bytes.HasPrefix(p.text[p.at:], []byte(text))
+	if found {
+		p.at += len(text)
+	}
+	return found
+}
+
+func (p *dateParser) markedNumber(into *int, mark string) bool {
+	*into = p.small()
+	return p.acceptText(mark)
+}
+
+// afterMonthName reads the rest of Jan 2024, January 31st, 2024 or Jan 31 12:00:00 UTC 2024.
+func (p *dateParser) afterMonthName() bool {
+	value, digits := p.number()
+	if digits == 4 {
+		p.year, p.day = value, 1
+		return true
+	}
+	p.day = value
+	p.acceptWord("st", "nd", "rd", "th")
+	if rest := p.text[p.at:]; len(rest) > 3 && rest[3] == ':' && !p.timeOfDay() {
+		return false
+	}
+	p.skip(" ,-/")
+	return digits <= 2 && p.yearNumber(false)
+}
+
+// afterSmallNumber reads the rest of 31 Jan 2024, 31-Jan-24, 31/01/2024 or 1/31/24.
+func (p *dateParser) afterSmallNumber(order convention, digits int) bool {
+	p.acceptWord("st", "nd", "rd", "th")
+	separator, start := p.peek(), p.at
+	if p.skip(" .-/"); p.monthName() {
+		return p.yearNumber(true)
+	}
+	if p.at != start+1 || separator == ' ' || order == unsettled {
+		return false
+	}
+	if p.month = p.small(); order == monthFirst {
+		p.day, p.month = p.month, p.day
+	}
+	// 24-01-31 may start with the year, and 1.2.10 is more likely a version.
+	return p.accept(separator) && p.yearNumber(separator == '/' || separator == '.' && digits == 2)
+}
+
+// yearNumber reads four digits or, if allowed, two that mean 1969 to 2068, as in POSIX.
+func (p *dateParser) yearNumber(allowShort bool) bool {
+	year, digits := p.number()
+	if p.year = year; digits == 2 && allowShort {
+		p.year = 1969 + (year+31)%100
+		return true
+	}
+	return digits == 4
+}
+
+// timeOfDay reads the time and zone that follow a date.
+func (p *dateParser) timeOfDay() bool {
+	compact := p.accept('T')
+	if !compact && !p.accept(' ') && !p.accept(',') {
+		return false
+	}
+	for p.accept(' ') {
+	}
+	hour, minute, second, ok := p.clock(compact)
+	if !ok {
+		return false
+	}
+	if p.at < len(p.text) && p.peek() != 'Z' {
+		if hour, ok = p.halfOfDay(hour); !ok {
+			return false
+		}
+	}
+	p.seconds = hour*3600 + minute*60 + second
+	return (hour < 24 || p.seconds == 24*3600) && minute < 60 && second <= 60 && p.zone()
+}
+
+func (p *dateParser) clock(compact bool) (hour, minute, second int, ok bool) {
+	value, digits := p.number()
+	switch {
+	case compact && digits == 4:
+		return value / 100, value % 100, 0, true
+	case compact && digits == 6:
+		hour, minute, second = value/10000, value/100%100, value%100
+	case (digits == 1 || digits == 2) && p.accept(':'):
+		hour = value
+		if minute, digits = p.number(); digits != 2 || !p.accept(':') {
+			return hour, minute, 0, digits == 2
+		}
+		if second, digits = p.number(); digits != 2 {
+			return 0, 0, 0, false
+		}
+	default:
+		return value, 0, 0, compact && digits == 2
+	}
+	if start := p.at; p.accept('.') || p.accept(',') {
+		if _, digits = p.number(); digits == 0 {
+			return 0, 0, 0, false
+		}
+		p.fraction = parseFraction(p.text[start:p.at])
+	}
+	return hour, minute, second, true
+}
+
+// halfOfDay applies AM or PM, if one follows.
+func (p *dateParser) halfOfDay(hour int) (int, bool) {
+	_ = p.accept(' ') || p.acceptText("\u202f")
+	switch {
+	case p.acceptWord("am"):
+		return hour % 12, hour <= 12
+	case p.acceptWord("pm"):
+		return hour%12 + 12, hour <= 12
+	}
+	return hour, true
+}
+
+// zone applies Z, UTC or an offset, if one follows. Names such as CST mean
+// different things in different countries and are not read.
+func (p *dateParser) zone() bool {
+	if p.at == len(p.text) || p.accept('Z') {
+		return true
+	}
+	p.accept(' ')
+	p.acceptWord("utc", "gmt")
+	sign := 1
+	if p.accept('-') {
+		sign = -1
+	} else if !p.accept('+') {
+		return true
+	}
+	hours, digits := p.number()
+	minutes := 0
+	if digits == 4 {
+		hours, minutes = hours/100, hours%100
+	} else if p.accept(':') {
+		minutes = p.small()
+	}
+	p.acceptText(" UTC")
+	p.seconds -= sign * (hours*3600 + minutes*60)
+	return digits > 0 && digits <= 4 && hours <= 14 && minutes >= 0 && minutes < 60
+}

@@ -1,0 +1,146 @@
+package table
+
+import "bytes"
+
+// How much of the head each candidate delimiter is tried on.
+const (
+	trialRows  = 100
+	trialCells = 200
+)
+
+// A trial is how well one delimiter explains the head.
+type trial struct {
+	delimiter byte
+	rows      []headRow
+	width     int     // the commonest
+	fits      int     // rows of that width
+	misfits   int     // rows that are divided, but to another width
+	found     int     // numbers and dates among the cells of rows that fit
+	values    float64 // their share of those cells
+}
+
+// detectDialect returns the dialect and the first line that may belong to the table.
+func detectDialect(h head, s settings) (d dialect, fromLine int, err error) {
+	d = dialect{delimiter: s.delimiter, bareReturns: h.bareReturns, hashLabels: hasHashLabels(h.text)}
+	fromLine = max(s.headerLine, 1)
+	if declared, ok := declaredDelimiter(h.line(1)); ok {
+		if fromLine = max(fromLine, 2); d.delimiter == 0 {
+			d.delimiter = declared
+		}
+	}
+	if d.delimiter == 0 {
+		d.delimiter, err = detectDelimiter(h, d, fromLine, s)
+	}
+	return d, fromLine, err
+}
+
+// declaredDelimiter reads Excel's sep=; line.
+func declaredDelimiter(line []byte) (byte, bool) {
+	line = bytes.Trim(line, "\"\r\n")
+	if len(line) < 5 || !equalsAny(line[:4], "sep=") || len(bytes.Trim(line[5:], ",;\t\"")) > 0 {
+		return 0, false
+	}
+	delimiter, err := parseDelimiter(string(line[4:5]))
+	return delimiter, err == nil
+}
+
+// hasHashLabels reports whether the lines that start like #12 are the data:
+// at most a header starts otherwise, and they come last.
+func hasHashLabels(text []byte) bool {
+	labels, others := 0, 0
+	for line := range bytes.Lines(text) {
+		if startsWithHashLabel(line) {
+			labels++
+		} else if line[0] != '#' && len(trim(line)) > 0 {
+			if others++; others > 1 || labels > 0 {
+				return false
+			}
+		}
+	}
+	return labels > 1
+}
+
+func detectDelimiter(h head, d dialect, fromLine int, s settings) (byte, error) {
+	best := trial{delimiter: singleColumn}
+	for _, d.delimiter = range []byte("\t;|,") {
+		if bytes.IndexByte(h.text, d.delimiter) < 0 {
+			continue
+		}
+		t := try(h, d, fromLine)
+		if len(t.rows) == 0 && best.width == 0 && bytes.Count(h.text, []byte{d.delimiter}) >= maxColumns {
+			return d.delimiter, nil // too wide, which splitting the head reports
+		}
+		if t.width > 1 && (t.fits > best.fits || t.fits == best.fits && t.values > best.values) {
+			best = t
+		}
+	}
+	if d.delimiter = whitespace; bytes.ContainsAny(h.text, " \t") {
+		if t := try(h, d, fromLine); t.width > 1 && t.beats(best) {
+			best = t
+		}
+	}
+	return best.orSingleColumn(s)
+}
+
+func try(h head, d dialect, fromLine int) trial {
+	t := trial{delimiter: d.delimiter}
+	t.rows, _ = h.rows(d, fromLine, trialRows) // a faulty quote only shortens the trial
+	t.width = commonest(t.rows, headRow.width)
+	cells := 0
+	for i := len(t.rows) - 1; i >= 0; i-- {
+		r := t.rows[i]
+		if r.width() != t.width {
+			t.misfits += min(r.width()-1, 1)
+			continue
+		}
+		t.fits++
+		for c := 0; c < t.width && cells < trialCells; c++ {
+			if cell := r.cell(c); !isMissingValue(cell) {
+				if cells++; isValue(cell) {
+					t.found++
+				}
+			}
+		}
+	}
+	t.values = float64(t.found) / float64(max(cells, 1))
+	return t
+}
+
+// beats reports whether whitespace explains the rows better than a
+// punctuation mark or a tab. Spaces occur in text, so it needs a clear reason.
+func (t trial) beats(other trial) bool {
+	switch {
+	case other.delimiter == singleColumn:
+		return t.values > 0 || len(t.rows) == 1
+	case other.delimiter == '\t':
+		return t.fits > other.fits && other.misfits > 0 && t.found >= other.found
+	case t.values == other.values:
+		return t.values > 0 && t.fits > other.fits && other.fits*2 < t.fits
+	}
+	// Where the other finds values, so does whitespace in "1 , 2"; but it finds fewer.
+	return t.values > other.values && t.fits >= other.fits && (other.delimiter == ',' || other.values == 0)
+}
+
+// orSingleColumn returns the trial's delimiter unless it only cuts single
+// values apart, as in 2 Jan 2024 or, under a one-word header, 1,5.
+func (t trial) orSingleColumn(s settings) (byte, error) {
+	if len(t.rows) == 0 {
+		return t.delimiter, nil
+	}
+	top, body := t.rows[0], t.rows[min(1, len(t.rows)-1):]
+	all := func(match func([]byte) bool) bool {
+		return countFunc(body, func(r headRow) bool { return !match(r.whole()) && !isMissingValue(r.whole()) }) == 0
+	}
+	hasTitle := top.width() == 1 && !isValue(top.whole())
+	switch {
+	case (top.width() != t.width || isDate(top.whole())) && all(isDate):
+		return singleColumn, nil
+	case t.delimiter != ',' || !hasTitle && !isNumber(top.whole()) || !all(isNumber):
+		return t.delimiter, nil
+	case s.decimal == decimalComma || t.fits < len(body) || top.width() == 1 && !hasTitle:
+		return singleColumn, nil
+	case hasTitle && top.nextLine == body[0].line:
+		return 0, faultf(body[0].line, "%s could be one number or several; say which with --decimal comma or --delimiter ,", excerpt(body[0].whole()))
+	}
+	return t.delimiter, nil
+}

@@ -1,0 +1,80 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+)
+
+// ErrNoRows matches the error of a source that is empty or has only a header.
+// A live snapshot may get past it when more lines arrive.
+var ErrNoRows = errors.New("no data rows")
+
+// Error is a fault in the input. Line and Column are zero where they do not apply.
+type Error struct {
+	File    string
+	Line    int
+	Column  string
+	Message string
+
+	cause error
+}
+
+func (e *Error) Error() string {
+	var b strings.Builder
+	b.WriteString(e.File)
+	if e.Line > 0 {
+		fmt.Fprintf(&b, ", line %d", e.Line)
+	}
+	if e.Column != "" {
+		fmt.Fprintf(&b, `, column "%s"`, e.Column)
+	}
+	return Harmless(b.String() + ": " + e.Message)
+}
+
+// Unwrap returns the underlying error, if there is one.
+func (e *Error) Unwrap() error { return e.cause }
+
+// faultf describes a fault at a line, or in the whole input if line is 0.
+// The exported entry points add the file through inFile.
+func faultf(line int, format string, args ...any) *Error {
+	return &Error{Line: line, Message: fmt.Sprintf(format, args...)}
+}
+
+func noRows(message string) *Error { return &Error{Message: message, cause: ErrNoRows} }
+
+// inFile returns err as an *Error that names the file.
+func inFile(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if fault, ok := errors.AsType[*Error](err); ok {
+		named := *fault
+		named.File = name
+		return &named
+	}
+	if path, ok := errors.AsType[*fs.PathError](err); ok && path.Path == name {
+		return &Error{File: name, Message: path.Err.Error(), cause: err}
+	}
+	return &Error{File: name, Message: err.Error(), cause: err}
+}
+
+// guarded runs f and turns a panic into an error.
+func guarded(f func() error) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("internal error: %v", p)
+		}
+	}()
+	return f()
+}
+
+// excerpt quotes the start of a cell for a message.
+func excerpt(cell []byte) string {
+	const most = 40
+	if text := fmt.Sprintf("%.*s", most, cell); len(text) < len(cell) {
+		return `"` + Harmless(text) + `…"`
+	}
+	return `"` + Harmless(string(cell)) + `"`
+}

@@ -1,0 +1,237 @@
+package table
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+)
+
+// A heading is the part of a table above its data.
+type heading struct {
+	names    *headRow // nil if there is no header
+	groups   *headRow // the row above names, which supplies those left empty
+	data     []headRow
+	doubtful []int // lines taken for units without looking like them
+}
+
+// A profile is what the lower rows of the head look like, to tell data from what is above it.
+type profile struct {
+	dialect
+	width  int
+	valued []bool // by position: mostly numbers or dates
+}
+
+func newProfile(d dialect, rows []headRow) profile {
+	const sample = 40
+	lower := rows[max(len(rows)/3, len(rows)-sample, min(1, len(rows)-1)):]
+	p := profile{dialect: d, width: commonest(rows, headRow.width)}
+	var cells [][]byte
+	for i := range p.width {
+		cells = present(cells[:0], lower, i)
+		values := countFunc(cells, func(cell []byte) bool { return isValue(cell) || resemblesNumber(cell) })
+		p.valued = append(p.valued, values > 0 && 2*values >= len(cells))
+	}
+	return p
+}
+
+// A census counts what a row has in the positions that hold values.
+type census struct{ values, nearValues, words int }
+
+func (p profile) census(r headRow) (c census) {
+	for i, valued := range p.valued {
+		switch cell := r.cell(i); {
+		case !valued || isMissingValue(cell):
+		case isValue(cell):
+			c.values++
+		case resemblesNumber(cell):
+			c.nearValues++
+		default:
+			c.words++
+		}
+	}
+	return c
+}
+
+// fit scores a row as the header: its names, less any beyond the table's width.
+func (p profile) fit(r headRow) int {
+	if r.extent > p.width {
+		return min(r.filled, p.width)*2 - 1
+	}
+	return r.filled * 2
+}
+
+// isTitle reports whether a row is too short to be part of the table.
+func (p profile) isTitle(r headRow) bool {
+	if p.delimiter == whitespace {
+		return r.width() != p.width && r.width() != p.width-1
+	}
+	return r.filled == 1 && len(r.cell(0)) > 0 && countFunc(p.valued[1:], func(v bool) bool { return v }) > 0
+}
+
+// findHeading divides rows, of which there is at least one.
+func (p profile) findHeading(rows []headRow) heading {
+	if !slices.Contains(p.valued, true) {
+		top := max(slices.IndexFunc(rows, func(r headRow) bool { return r.width() >= p.width && 2*r.filled > p.width }), 0)
+		return heading{names: &rows[top], data: rows[top+1:]}
+	}
+	start := p.firstValues(rows)
+	h := p.chooseNames(rows, start)
+	if start < len(rows)-1 && p.isNumericHeader(rows[start], rows[start+1:], h.names) {
+		return heading{names: &rows[start], data: rows[start+1:]}
+	}
+	return h
+}
+
+// firstValues finds the first row with values, past any block of notes such as "Samples,12".
+func (p profile) firstValues(rows []headRow) int {
+	start, fullest := -1, 0
+	for i, r := range rows[:min(len(rows), trialRows)] {
+		c := p.census(r)
+		afterGap := i > 0 && r.line > rows[i-1].nextLine
+		switch {
+		case start < 0 && c.values > 0 && (p.delimiter != whitespace || r.width() == p.width || c.words == 0):
+			start = i
+		case start >= 0 && c.words > 0 && c.values+c.nearValues == 0 && i < len(rows)-1 && r.extent <= p.width &&
+			(r.filled > fullest || afterGap && r.filled == fullest && c.words > 1 && p.census(rows[start]).words > 0):
+			start = -1
+		}
+		if r.extent <= p.width {
+			fullest = max(fullest, r.filled)
+		}
+	}
+	if start < 0 {
+		return len(rows)
+	}
+	return start
+}
+
+// chooseNames picks the header among rows[:start], which have no values.
+func (p profile) chooseNames(rows []headRow, start int) heading {
+	h := heading{data: rows[start:]}
+	for i := range start {
+		r := &rows[i]
+		c := p.census(*r)
+		switch {
+		case h.names == nil && c.words+c.nearValues == 0 && (r.filled == p.width && p.width > 1 || isMissingText(r.cell(0))):
+			return heading{data: rows[i:]}
+		case h.names == nil:
+			h.names = r
+		case p.fit(*r) <= p.fit(*h.names) && !p.isTitle(*h.names) && p.isUnits(*r):
+		case c.words == 0 && !p.isTitle(*r):
+			h.data = rows[i:]
+			return h
+		case p.replaces(*r, *h.names):
+			h.groups, h.names, h.doubtful = h.names, r, nil
+		case c.words > 1 && c.nearValues == 0 || p.isTitle(*r):
+			h.doubtful = append(h.doubtful, r.line)
+		default:
+			h.data = rows[i:]
+			return h
+		}
+	}
+	return h
+}
+
+// replaces reports whether r is a better header than one above it.
+func (p profile) replaces(r, above headRow) bool {
+	for i, valued := range p.valued {
+		if valued && len(above.cell(i)) == 0 && len(r.cell(i)) > 0 && r.extent <= p.width {
+			return true
+		}
+	}
+	if p.fit(r) != p.fit(above) {
+		return p.fit(r) > p.fit(above) || above.extent > p.width && r.width() == p.width-1
+	}
+	isProse := p.width == 1 && bytes.ContainsRune(above.whole(), ' ') && !bytes.ContainsRune(r.whole(), ' ')
+	return r.line > above.nextLine || p.isTitle(above) || isProse || hasRepeats(above) && !hasRepeats(r) ||
+		p.delimiter == whitespace && p.census(r).words > 1
+}
+
+func hasRepeats(r headRow) bool {
+	var cells [][]byte
+	for i := range r.width() {
+		if cell := r.cell(i); len(cell) > 0 {
+			cells = append(cells, cell)
+		}
+	}
+	return distinct(cells) < len(cells)
+}
+
+// isUnits reports whether a row holds units, or a rule drawn under the header.
+func (p profile) isUnits(r headRow) bool {
+	units := 0
+	for i := range r.width() {
+		cell := r.cell(i)
+		switch isValued := i < p.width && p.valued[i]; {
+		case len(cell) == 0:
+		case len(bytes.Trim(cell, "-=:+")) == 0, isValued && isUnit(string(cell)):
+			units++
+		case isValued && (isValue(cell) || resemblesNumber(cell)):
+			return false
+		}
+	}
+	return 2*units >= r.filled
+}
+
+// isUnit recognises common units, and anything in brackets or with a unit's signs.
+func isUnit(text string) bool {
+	const units = " s ms us ns sec secs seconds min minutes h hr hrs hours d day days weeks months yr year years" +
+		" m mm cm km nm um in inch inches ft mi miles metres meters g mg kg t lb lbs oz grams l ml dl mol ppm ppb" +
+		" c f k degc degf deg rad v mv kv a ma w kw mw kwh mwh j kj kcal n kn pa hpa kpa mpa bar psi mmhg hz khz mhz" +
+		" ohm db rpm mph mpg hp kb mb gb usd eur gbp jpy chf pct percent count units "
+	if isMissingText([]byte(text)) {
+		return false
+	}
+	return strings.ContainsAny(text[:1], "([") || strings.ContainsAny(text, "%/°µμ²³^$€£¥Ω") ||
+		!strings.Contains(text, " ") && strings.Contains(units, " "+strings.ToLower(text)+" ")
+}
+
+// isNumericHeader reports whether the first row with values is a header such
+// as country,2019,2020 or pandas' ,0,1,2.
+func (p profile) isNumericHeader(r headRow, below []headRow, above *headRow) bool {
+	if above != nil && !p.isTitle(*above) && (p.fit(*above) >= p.fit(r) || 2*above.filled > p.width) {
+		return false
+	}
+	if c := p.census(r); c.words > 0 {
+		return true
+	}
+	years, counted := 0, 0
+	for i, valued := range p.valued {
+		value, ok := parseNumber(r.cell(i), unsettled)
+		switch {
+		case !valued || !ok:
+		case isYear(r.cell(i)) && !slices.ContainsFunc(below, func(b headRow) bool { return isYear(b.cell(i)) }):
+			years++
+		case int(value) == counted:
+			counted++
+		default:
+			return false
+		}
+	}
+	if years > 0 {
+		return counted == 0 && (years > 1 || !p.valued[0])
+	}
+	return counted == r.filled && len(r.cell(0)) == 0 && string(below[0].cell(0)) == "0"
+}
+
+func isYear(cell []byte) bool {
+	return len(cell) == 4 && digitCount(cell) == 4 && string(cell) >= "1800" && string(cell) <= "2100"
+}
+
+// commentedNames returns the header in a comment such as "# x y" just above the data, if any.
+func (p profile) commentedNames(h head, firstData headRow) *headRow {
+	line := firstData.line - 1
+	text := h.line(line)
+	if !p.isComment(text) {
+		return nil
+	}
+	for _, candidate := range [][]byte{bytes.TrimLeft(text, "# "), text} {
+		r := p.splitLine(candidate, line)
+		c := p.census(r)
+		isProse := p.width == 1 && bytes.ContainsRune(r.whole(), ' ') || bytes.ContainsAny(r.raw(0), ":=")
+		if r.width() == p.width && len(r.cell(0)) > 0 && c.words > 0 && c.values == 0 && !isProse {
+			return &r
+		}
+	}
+	return nil
+}

@@ -1,0 +1,206 @@
+package table
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// A layout is everything that the head settles about a table.
+type layout struct {
+	dialect
+	summaries
+	columns       []*column
+	firstLine     int      // where the data may start
+	header        [][]byte // its cells, to recognise it when it is repeated
+	numericHeader bool     // the header starts like a number
+}
+
+// width is the number of cells that a row may fill.
+func (l *layout) width() int { return l.columns[len(l.columns)-1].cell + 1 }
+
+// headRows is how many rows of the head settle the kinds of columns.
+const headRows = 2000
+
+func detectLayout(h head, s settings) (*layout, error) {
+	d, fromLine, err := detectDialect(h, s)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := h.rows(d, fromLine, headRows)
+	if len(rows) < 2 && err != nil {
+		return nil, err
+	}
+	whole := h.whole && err == nil && len(rows) < headRows
+	top, err := chooseHeading(h, d, rows, s)
+	if err != nil {
+		return nil, err
+	}
+	l := &layout{dialect: d, firstLine: top.data[0].line}
+	if len(top.doubtful) > 0 {
+		l.firstLine, l.lines = top.doubtful[0], top.doubtful
+	}
+	l.nameColumns(top)
+	l.studyColumns(slices.DeleteFunc(slices.Clone(top.data), l.isUnfitForStudy), s)
+	l.studySummaries(top.data, whole)
+	return l, nil
+}
+
+// chooseHeading applies --header, or else finds the header. The result has data.
+func chooseHeading(h head, d dialect, rows []headRow, s settings) (top heading, err error) {
+	if s.headerLine > 0 && len(trim(h.line(s.headerLine))) == 0 {
+		return top, faultf(s.headerLine, "--header names a line that is empty or not in the head of the file")
+	}
+	if len(rows) == 0 {
+		return top, noRows("there is no data in it")
+	}
+	p := newProfile(d, rows)
+	switch {
+	case s.noHeader:
+		top.data = rows[max(slices.IndexFunc(rows, func(r headRow) bool { return !p.isTitle(r) }), 0):]
+	case s.headerLine > 0:
+		top = p.headingAt(h, rows, s.headerLine)
+	default:
+		top = p.detectHeading(h, rows)
+	}
+	if len(top.data) == 0 {
+		return top, noRows("there is a header but no rows of data")
+	}
+	return top, nil
+}
+
+func (p profile) headingAt(h head, rows []headRow, line int) heading {
+	top := heading{names: &rows[0], data: rows[1:]}
+	if rows[0].line != line {
+		names := p.splitLine(bytes.TrimLeft(h.line(line), "# "), line)
+		if top = (heading{names: p.commentedNames(h, rows[0]), data: rows}); top.names == nil || top.names.line != line {
+			top.names = &names
+		}
+	}
+	if len(top.data) > 1 && p.isUnits(top.data[0]) {
+		top.data = top.data[1:]
+	}
+	return top
+}
+
+func (p profile) detectHeading(h head, rows []headRow) heading {
+	top := p.findHeading(rows)
+	if len(top.data) == 0 {
+		return top
+	}
+	if top.names != nil && p.isTitle(*top.names) && !p.lacksRowNames(top) {
+		top.names = p.widelySpaced(*top.names)
+	}
+	if top.names == nil {
+		top.names = p.commentedNames(h, top.data[0])
+	}
+	return top
+}
+
+// widelySpaced returns the names in an aligned header whose names contain single spaces, or nil.
+func (p profile) widelySpaced(r headRow) *headRow {
+	if p.delimiter != whitespace {
+		return nil
+	}
+	names := strings.Split(strings.ReplaceAll(string(r.whole()), "\t", "  "), "  ")
+	names = slices.DeleteFunc(names, func(name string) bool { return strings.TrimSpace(name) == "" })
+	if r = (dialect{delimiter: '\t'}).splitLine([]byte(strings.Join(names, "\t")+"\n"), r.line); r.width() != p.width {
+		return nil
+	}
+	return &r
+}
+
+// lacksRowNames reports whether each row starts with a name that the header
+// has no cell for, as R writes them.
+func (d dialect) lacksRowNames(top heading) bool {
+	width := top.names.width() + 1
+	if commonest(top.data, headRow.width) != width || !slices.ContainsFunc(top.data, func(r headRow) bool { return r.extent == width }) {
+		return false
+	}
+	names := present(nil, top.data, 0)
+	if distinct(names) < len(top.data) {
+		return false
+	}
+	// Bare numbers may be data instead: under a title, or cut at a decimal comma.
+	isQuoted := bytes.HasPrefix(trim(top.data[0].raw(0)), quote)
+	isCounted := string(names[0]) == "1" || string(names[0]) == "0"
+	return isQuoted || width > 2 && (!isValue(names[0]) || isCounted && (d.delimiter == whitespace || d.delimiter == '\t'))
+}
+
+// nameColumns creates the columns, leaving out those at the edges that have neither name nor data.
+func (l *layout) nameColumns(top heading) {
+	names := l.headerNames(top)
+	isUnused := func(i int) bool {
+		return names[i] == "" && !slices.ContainsFunc(top.data, func(r headRow) bool { return len(r.cell(i)) > 0 })
+	}
+	start, end := 0, len(names)
+	for end > 1 && isUnused(end-1) {
+		end--
+	}
+	for start < end-1 && isUnused(start) {
+		start++
+	}
+	for i, name := range uniqueNames(names[start:end], top.names != nil) {
+		l.columns = append(l.columns, &column{Column: Column{Name: name}, cell: start + i})
+	}
+}
+
+// headerNames returns a name, perhaps empty, for each position in a row.
+func (l *layout) headerNames(top heading) []string {
+	if top.names == nil {
+		return make([]string, commonest(top.data, headRow.width))
+	}
+	var names []string
+	if l.lacksRowNames(top) {
+		names = append(names, "")
+	}
+	for i := range top.names.width() {
+		cell := top.names.cell(i)
+		l.header = append(l.header, bytes.Clone(cell))
+		if g := top.groups; len(cell) == 0 && g != nil && g.filled > 1 && g.nextLine == top.names.line {
+			cell = g.cell(i)
+		}
+		names = append(names, cleanName(cell))
+	}
+	l.numericHeader = len(l.header) > 0 && len(l.header[0]) > 0 && l.header[0][0] <= '9'
+	return names
+}
+
+// cleanName joins a name that is wrapped over lines, and makes it safe to print.
+func cleanName(cell []byte) string {
+	lines := strings.FieldsFunc(string(cell), func(r rune) bool { return r == '\n' || r == '\r' })
+	for i, line := range lines {
+		lines[i] = strings.TrimSpace(line)
+	}
+	return Harmless(norm.NFC.String(strings.Join(lines, " ")))
+}
+
+// uniqueNames fills in the empty names and numbers the repeated ones.
+func uniqueNames(names []string, hasHeader bool) []string {
+	if !hasHeader && len(names) <= 2 {
+		return []string{"x", "y"}[2-len(names):]
+	}
+	written := map[string]bool{}
+	for _, name := range names {
+		written[name] = true
+	}
+	uses := map[string]int{}
+	unique := make([]string, len(names))
+	for i, name := range names {
+		base := name
+		if name == "" && i == 0 && hasHeader {
+			base = "row"
+		} else if name == "" {
+			base = "c" + strconv.Itoa(i+1)
+		}
+		for unique[i] = base; uses[unique[i]] > 0 || unique[i] != name && written[unique[i]]; {
+			uses[base] = max(uses[base], 1) + 1
+			unique[i] = base + "_" + strconv.Itoa(uses[base])
+		}
+		uses[unique[i]]++
+	}
+	return unique
+}

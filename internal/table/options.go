@@ -1,0 +1,89 @@
+package table
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Limits on the input, listed for users in docs/files.md.
+const (
+	maxRowBytes      = 4 << 20
+	maxColumns       = 16384
+	maxSheetBytes    = 2 << 30   // the XML of one sheet, which is streamed
+	maxStringsBytes  = 256 << 20 // the XML of a workbook's shared texts
+	maxMetadataBytes = 16 << 20  // any other XML part
+)
+
+// Options settle what detection cannot. Each is a command-line flag, and an
+// empty one is detected.
+type Options struct {
+	Sheet     string // --sheet NAME or number
+	Delimiter string // --delimiter: one character, "tab" or "space"
+	Decimal   string // --decimal point|comma
+	DateOrder string // --date-order dmy|mdy
+	Header    string // --header LINE|none
+}
+
+// Validate reports the first option that has no meaning.
+func (o Options) Validate() error {
+	_, err := o.parse()
+	return err
+}
+
+// settings are Options in parsed form. Zero values mean detect.
+type settings struct {
+	sheet      string
+	delimiter  byte
+	decimal    convention
+	dateOrder  convention
+	headerLine int
+	noHeader   bool
+}
+
+func (o Options) parse() (s settings, err error) {
+	s.sheet = o.Sheet
+	if s.delimiter, err = parseDelimiter(o.Delimiter); err != nil {
+		return s, err
+	}
+	if s.decimal, err = parseConvention("--decimal", o.Decimal, "point", "comma"); err != nil {
+		return s, err
+	}
+	if s.dateOrder, err = parseConvention("--date-order", o.DateOrder, "dmy", "mdy"); err != nil {
+		return s, err
+	}
+	if s.noHeader = o.Header == "none"; s.noHeader || o.Header == "" {
+		return s, nil
+	}
+	if s.headerLine, err = strconv.Atoi(o.Header); err != nil || s.headerLine < 1 {
+		return s, fmt.Errorf("--header takes a line number or none, not %q", o.Header)
+	}
+	return s, nil
+}
+
+func parseDelimiter(text string) (byte, error) {
+	switch text {
+	case "":
+		return 0, nil
+	case "tab", `\t`:
+		return '\t', nil
+	case "space":
+		return whitespace, nil
+	}
+	if len(text) != 1 || text[0] >= 0x80 || isDigit(text[0]) || isLetter(text[0]) || strings.ContainsAny(text, "\"#\r\n\x00") {
+		return 0, fmt.Errorf("--delimiter takes tab, space or one ASCII punctuation mark other than \" and #, not %q", text)
+	}
+	return text[0], nil
+}
+
+func parseConvention(flag, text, firstName, secondName string) (convention, error) {
+	switch strings.ToLower(text) {
+	case "":
+		return unsettled, nil
+	case firstName:
+		return first, nil
+	case secondName:
+		return second, nil
+	}
+	return unsettled, fmt.Errorf("%s takes %s or %s, not %q", flag, firstName, secondName, text)
+}

@@ -1,0 +1,152 @@
+package table
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+	"sync"
+)
+
+var errPipeSpent = errors.New("the piped input was already read and not kept")
+
+// pipe makes a stream readable at any offset by remembering it.
+type pipe struct {
+	input     io.Reader
+	owned     io.Closer // the input, if this package opened it
+	store     spool
+	following sync.Once
+
+	reading sync.Mutex // held while blocked on input; guards buffer
+	buffer  []byte
+
+	mu      sync.Mutex
+	start   []byte        // the first bytes, which tell the container
+	size    int64         // bytes stored
+	lines   int64         // bytes up to the last line break
+	end     error         // why no more will be stored; io.EOF is the normal end
+	changed chan struct{} // closed and replaced when any of these changes
+}
+
+type pipeState struct {
+	size, lines int64
+	end         error
+	changed     <-chan struct{}
+}
+
+func (p *pipe) state() pipeState {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	state := pipeState{p.size, p.lines, p.end, p.changed}
+	if p.end != nil {
+		state.lines = p.size
+	} else if containerOf(p.start) != plainText {
+		state.lines = 0
+	}
+	return state
+}
+
+// record notes that data was stored, and that the input ended if end is not nil.
+func (p *pipe) record(data []byte, end error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.start = append(p.start, data[:min(len(data), magicBytes-len(p.start))]...)
+	if i := bytes.LastIndexAny(data, "\r\n"); i >= 0 {
+		p.lines = p.size + int64(i) + 1
+	}
+	p.size += int64(len(data))
+	if p.end == nil {
+		p.end = end
+	}
+	close(p.changed)
+	p.changed = make(chan struct{})
+}
+
+// pull stores one more read of the input, unless more than size bytes are stored already.
+func (p *pipe) pull(size int64) {
+	p.reading.Lock()
+	defer p.reading.Unlock()
+	if state := p.state(); state.size > size || state.end != nil {
+		return
+	}
+	if p.buffer == nil {
+		p.buffer = make([]byte, 64<<10)
+	}
+	var n int
+	end := guarded(func() (err error) {
+		n, err = p.input.Read(p.buffer)
+		return err
+	})
+	if _, err := p.store.Write(p.buffer[:n]); err != nil {
+		n, end = 0, err
+	}
+	p.record(p.buffer[:n], end)
+}
+
+func (p *pipe) follow() {
+	p.following.Do(func() {
+		go func() {
+			for state := p.state(); state.end == nil; state = p.state() {
+				p.pull(state.size)
+			}
+		}()
+	})
+}
+
+// ReadAt blocks until the bytes have arrived or the input has ended.
+func (p *pipe) ReadAt(b []byte, offset int64) (int, error) {
+	state := p.state()
+	for ; state.size < offset+int64(len(b)) && state.end == nil; state = p.state() {
+		p.pull(state.size)
+	}
+	n, err := p.store.ReadAt(b, offset)
+	if err == io.EOF {
+		err = state.end
+	}
+	return n, err
+}
+
+func (p *pipe) Close() error {
+	p.record(nil, os.ErrClosed)
+	if p.owned != nil {
+		_ = p.owned.Close() // only read from
+	}
+	return p.store.Close()
+}
+
+// detach stops the storing and returns the rest of the input, provided that
+// offset is where the stored bytes end. Otherwise it returns nil.
+func (p *pipe) detach(offset int64) io.Reader {
+	p.reading.Lock()
+	defer p.reading.Unlock()
+	if state := p.state(); state.size > offset || state.end != nil {
+		return nil
+	}
+	p.record(nil, errPipeSpent)
+	return p.input
+}
+
+// lastReader reads what a pipe has stored and then takes over its input.
+type lastReader struct {
+	pipe   *pipe
+	offset int64
+	rest   io.Reader
+}
+
+func (r *lastReader) Read(b []byte) (int, error) {
+	if r.rest == nil && r.offset == r.pipe.state().size {
+		r.rest = r.pipe.detach(r.offset)
+	}
+	if r.rest != nil {
+		return r.rest.Read(b)
+	}
+	n, err := r.pipe.store.ReadAt(b, r.offset)
+	r.offset += int64(n)
+	if err == io.EOF {
+		if state := r.pipe.state(); r.offset == state.size {
+			return n, state.end
+		}
+		return n, nil
+	}
+	return n, err
+}

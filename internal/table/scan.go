@@ -1,0 +1,157 @@
+package table
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"sync"
+)
+
+// A Request says what a scan reads.
+type Request struct {
+	Fields []Field
+	// Last promises that the source is not read again, so a pipe need not be kept.
+	Last bool
+	// Progress, if set, is called after each merge with bytes of the source. The total is 0 if unknown.
+	Progress func(done, total int64)
+}
+
+// Workers returns how many goroutines a scan uses at most. The cap keeps memory small.
+func Workers() int { return min(runtime.GOMAXPROCS(0), 8) }
+
+// Scan parses batches on all cores and calls work on each from the goroutine
+// that parsed it, numbered 0 to Workers()-1. Work may modify the batch, whose
+// Lines and Values are reused once it returns. Merge gets the results in file
+// order, in the calling goroutine.
+//
+// The first error in file order ends the scan, and a panic in work counts as
+// one. No call of work outlasts Scan.
+func Scan[T any](ctx context.Context, t *Table, r Request, work func(worker int, b *Batch) (T, error), merge func(T) error) error {
+	mayForget, err := t.check(r)
+	if err != nil {
+		return err
+	}
+	workers := Workers()
+	if t.source.pipe == nil && t.container == plainText {
+		workers = int(min(int64(workers), t.source.size/blockBytes+1))
+	}
+	s := &scan[T]{table: t, request: r, work: work, chunks: t.newChunker(mayForget), queue: make(chan chan outcome[T], 4*workers)}
+	var running sync.WaitGroup
+	defer running.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	for worker := range workers {
+		running.Go(func() { s.run(ctx, worker) })
+	}
+	return s.mergeAll(ctx, merge)
+}
+
+// check validates a request and reports whether a pipe may be read without
+// keeping it. It may not if settling a convention could need a second reading.
+func (t *Table) check(r Request) (mayForget bool, err error) {
+	mayForget = r.Last
+	for _, f := range r.Fields {
+		if f.Column < 0 || f.Column >= len(t.columns) {
+			return false, fmt.Errorf("%s has no column %d", t.Name(), f.Column)
+		}
+		if c := t.columns[f.Column]; c.Kind != Text && c.convention == unsettled && c.searchable {
+			mayForget = false
+		}
+	}
+	return mayForget, nil
+}
+
+type scan[T any] struct {
+	table   *Table
+	request Request
+	work    func(worker int, b *Batch) (T, error)
+	chunks  *chunker
+
+	turn  sync.Mutex           // keeps the queue in the order of the tickets
+	queue chan chan outcome[T] // its capacity bounds the results that await merging
+}
+
+type outcome[T any] struct {
+	result T
+	err    error
+	read   int64
+	last   bool
+}
+
+func (s *scan[T]) run(ctx context.Context, worker int) {
+	var b block
+	parser := s.table.newBatcher(s.request.Fields)
+	for ctx.Err() == nil {
+		reply := make(chan outcome[T], 1)
+		t, ok := s.enqueue(ctx, &b, reply)
+		if !ok {
+			return
+		}
+		out := outcome[T]{read: t.read, last: t.last}
+		out.err = guarded(func() error {
+			c, err := s.chunks.cut(ctx, t, &b)
+			var batch *Batch
+			if err == nil {
+				batch, err = parser.parse(ctx, c, t.index)
+			}
+			if err != nil {
+				return s.table.source.explain(ctx, err)
+			}
+			out.result, err = s.work(worker, batch)
+			return err
+		})
+		if reply <- out; out.err != nil {
+			return
+		}
+	}
+}
+
+// enqueue takes the next ticket and reserves its place in the order of merging.
+func (s *scan[T]) enqueue(ctx context.Context, b *block, reply chan outcome[T]) (ticket, bool) {
+	s.turn.Lock()
+	defer s.turn.Unlock()
+	t, ok := s.chunks.take(ctx, b)
+	if !ok {
+		return t, false
+	}
+	select {
+	case s.queue <- reply:
+		return t, true
+	case <-ctx.Done():
+		return t, false
+	}
+}
+
+func (s *scan[T]) mergeAll(ctx context.Context, merge func(T) error) error {
+	for {
+		reply, err := receive(ctx, s.queue)
+		if err != nil {
+			return err
+		}
+		out, err := receive(ctx, reply)
+		if err != nil {
+			return err
+		}
+		if out.err != nil {
+			return out.err
+		}
+		if err := merge(out.result); err != nil {
+			return err
+		}
+		if s.request.Progress != nil {
+			s.request.Progress(out.read, s.table.source.size)
+		}
+		if out.last {
+			return nil
+		}
+	}
+}
+
+// receive waits for a value, unless ctx is done.
+func receive[T any](ctx context.Context, from <-chan T) (value T, err error) {
+	select {
+	case value = <-from:
+	case <-ctx.Done():
+	}
+	return value, ctx.Err()
+}

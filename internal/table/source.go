@@ -1,0 +1,157 @@
+package table
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"math"
+	"os"
+)
+
+// memoryLimit is the size up to which a file or a pipe is held in memory.
+const memoryLimit = 4 << 20
+
+// A Source is bytes that can be read again and again. It is safe for concurrent use.
+type Source struct {
+	name    string
+	data    io.ReaderAt
+	size    int64     // of data, unless it is a pipe
+	pipe    *pipe     // nil if the size is known
+	partial bool      // a snapshot that more bytes will follow
+	closer  io.Closer // may be nil
+}
+
+// File opens a path. A small file is copied to memory, so later edits on disk
+// do not change it. A FIFO or a device behaves as a [Pipe].
+func File(path string) (*Source, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, inFile(path, err)
+	}
+	source, err := fromFile(path, file)
+	if err != nil || source.closer == nil {
+		_ = file.Close() // only read from
+	}
+	return source, inFile(path, err)
+}
+
+func fromFile(path string, file *os.File) (*Source, error) {
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		return nil, err
+	case info.IsDir():
+		return nil, errors.New("this is a folder; name a data file inside it")
+	case !info.Mode().IsRegular():
+		source := Pipe(path, file)
+		source.pipe.owned = file
+		return source, nil
+	case info.Size() > memoryLimit:
+		return &Source{name: path, data: file, size: info.Size(), closer: file}, nil
+	}
+	content := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	_, err = content.ReadFrom(file)
+	return Bytes(path, content.Bytes()), err
+}
+
+// Bytes returns a source that reads data, which must not change afterwards.
+func Bytes(name string, data []byte) *Source {
+	return &Source{name: name, data: bytes.NewReader(data), size: int64(len(data))}
+}
+
+// Pipe returns a source that reads r once, as far as needed, and remembers
+// it: a few megabytes in memory and the rest in an unlinked temporary file.
+func Pipe(name string, r io.Reader) *Source {
+	p := &pipe{input: r, changed: make(chan struct{})}
+	return &Source{name: name, data: p, pipe: p, closer: p}
+}
+
+// Name returns the name that messages use for the source.
+func (s *Source) Name() string { return s.name }
+
+// Close releases the source's file. It does not close the reader given to [Pipe].
+func (s *Source) Close() error {
+	if s.closer == nil {
+		return nil
+	}
+	return s.closer.Close()
+}
+
+// Follow starts draining a pipe in the background. It does nothing for a file.
+func (s *Source) Follow() {
+	if s.pipe != nil {
+		s.pipe.follow()
+	}
+}
+
+// Snapshot returns the complete lines that have arrived, their size in bytes,
+// and whether the input has ended. Compressed and UTF-16 input shows nothing
+// until it ends. A file is its own snapshot. A snapshot need not be closed.
+func (s *Source) Snapshot() (snap *Source, size int64, done bool) {
+	if s.pipe == nil {
+		return s, s.size, true
+	}
+	state := s.pipe.state()
+	if state.end != nil && state.end != io.EOF {
+		return &Source{name: s.name, data: s.pipe, pipe: s.pipe}, state.lines, true // reading it reports the failure
+	}
+	done = state.end != nil
+	return &Source{name: s.name, data: s.pipe, size: state.lines, partial: !done}, state.lines, done
+}
+
+// Wait blocks until a snapshot would be larger than size, the input ends or ctx is done.
+func (s *Source) Wait(ctx context.Context, size int64) error {
+	for s.pipe != nil {
+		state := s.pipe.state()
+		if state.lines > size || state.end != nil {
+			break
+		}
+		select {
+		case <-state.changed:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+// reader reads from the start. With last, a pipe stops remembering its input.
+func (s *Source) reader(last bool) io.Reader {
+	switch {
+	case s.pipe == nil:
+		return io.NewSectionReader(s.data, 0, s.size)
+	case last:
+		return &lastReader{pipe: s.pipe}
+	}
+	return io.NewSectionReader(s.data, 0, math.MaxInt64)
+}
+
+// whole waits for the end of a pipe and returns a source of known size.
+func (s *Source) whole(ctx context.Context) (*Source, error) {
+	s.Follow()
+	if err := s.Wait(ctx, math.MaxInt64); err != nil {
+		return nil, err
+	}
+	snap, _, _ := s.Snapshot()
+	if snap.pipe != nil {
+		return nil, snap.pipe.state().end
+	}
+	return snap, nil
+}
+
+// interruptibly runs read, which may block on a pipe, and abandons it when ctx
+// is done. After an error the caller must not touch what read writes to.
+func (s *Source) interruptibly(ctx context.Context, read func() error) error {
+	if s.pipe == nil {
+		return guarded(read)
+	}
+	done := make(chan error, 1)
+	go func() { done <- guarded(read) }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

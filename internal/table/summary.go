@@ -1,0 +1,240 @@
+package table
+
+import (
+	"bytes"
+	"math"
+	"slices"
+)
+
+// A role is what a row below the header is.
+type role int
+
+const (
+	ignoredRow role = iota // blank, or faulty
+	dataRow
+	summaryRow // totals, a footnote or the header again: left out and reported
+)
+
+// summaries tells rows about the data from the data.
+type summaries struct {
+	textColumn  int      // position of the first column of text, or -1
+	identifiers bool     // that column never repeats, so Mean in it is no level
+	levels      []string // labels that are ordinary levels of that column
+	lines       []int    // rows that only the head as a whole shows to be summaries, ascending
+}
+
+func (s *summaries) lastSummaryLine() int {
+	if len(s.lines) == 0 {
+		return 0
+	}
+	return s.lines[len(s.lines)-1]
+}
+
+// A label is a word that may head a summary row, by how surely it does.
+type label int
+
+const (
+	noLabel      label = iota
+	otherLabel         // Max, Count: a summary only where a number belongs
+	averageLabel       // also a rating
+	totalLabel         // also a kind of eclipse
+	certainLabel
+)
+
+func labelOf(cell []byte) label {
+	var lower [16]byte
+	if len(cell) < 2 || len(cell) > len(lower) {
+		return noLabel
+	}
+	for i, c := range cell {
+		if lower[i] = c; isLetter(c) {
+			lower[i] |= 0x20
+		}
+	}
+	n := len(cell)
+	if cell[n-1] == ':' {
+		n--
+	}
+	switch string(lower[:n]) {
+	case "grand total", "subtotal", "sub-total", "sub total", "totals", "gesamtergebnis", "total général", "total general", "合計", "合计", "总计":
+		return certainLabel
+	case "total", "sum", "summe", "gesamt", "insgesamt", "totale", "totaal", "totalt", "somme", "suma", "Итого":
+		return totalLabel
+	case "mean", "average", "avg", "median", "mittelwert", "moyenne", "overall":
+		return averageLabel
+	case "min", "max", "minimum", "maximum", "count", "sd", "std", "stdev", "std dev", "all":
+		return otherLabel
+	}
+	return noLabel
+}
+
+// roleOf classifies a row, and refuses one whose cells cannot be matched to the columns.
+func (l *layout) roleOf(r row, line int) (role, error) {
+	lead, cell := 0, r.cell(0)
+	for len(cell) == 0 {
+		if lead++; lead >= r.width() {
+			return ignoredRow, nil
+		}
+		cell = r.cell(lead)
+	}
+	if l.isSummary(r, lead, cell) || line <= l.lastSummaryLine() && slices.Contains(l.lines, line) {
+		return summaryRow, nil
+	}
+	width := l.width()
+	for i := r.width() - 1; i >= width; i-- {
+		if extra := r.cell(i); len(extra) > 0 {
+			if l.delimiter == whitespace && l.hasTrailingComment(r) {
+				break
+			}
+			return ignoredRow, faultf(line, "the row has %d cells but the table has %d, so %s has no column; put quotes around a cell that contains the delimiter, or set --delimiter or --header", i+1, width, excerpt(extra))
+		}
+	}
+	if l.delimiter == whitespace && r.width() < width {
+		return ignoredRow, faultf(line, "the row has %d of %d cells, and spaces do not show which are missing; write NA for those, or set --delimiter", r.width(), width)
+	}
+	return dataRow, nil
+}
+
+func (l *layout) hasTrailingComment(r row) bool {
+	return bytes.HasPrefix(r.cell(l.width()), []byte("#"))
+}
+
+// isSummary judges a row by its first filled cell, at position lead, and by its first text column.
+func (l *layout) isSummary(r row, lead int, cell []byte) bool {
+	if l.textColumn >= 0 && l.isSummaryLabel(r.cell(l.textColumn)) {
+		return true
+	}
+	if isDigit(cell[0]) && !l.numericHeader {
+		return false
+	}
+	if l.repeatsHeader(r) {
+		return true
+	}
+	index := lead - l.columns[0].cell
+	if lead == l.textColumn || index < 0 || index >= len(l.columns) {
+		return false
+	}
+	if l.columns[index].Kind == Text {
+		return labelOf(cell) >= totalLabel && l.textColumn < lead
+	}
+	return startsWithLabel(cell) || index == 0 && l.isFootnote(r, lead)
+}
+
+// isSummaryLabel judges a cell of the first text column.
+func (l *layout) isSummaryLabel(cell []byte) bool {
+	kind := labelOf(cell)
+	return kind == certainLabel ||
+		(kind == totalLabel || kind == averageLabel && l.identifiers) && !equalsAny(cell, l.levels...)
+}
+
+// startsWithLabel accepts Mean, Total 2024 and Q1 total.
+func startsWithLabel(cell []byte) bool {
+	if !isLetter(cell[0]) && cell[0] < 0x80 {
+		return false
+	}
+	firstWord, _, _ := bytes.Cut(cell, []byte(" "))
+	lastWord := cell[bytes.LastIndexByte(cell, ' ')+1:]
+	return labelOf(cell) != noLabel || labelOf(firstWord) >= totalLabel || labelOf(lastWord) >= totalLabel
+}
+
+func (l *layout) repeatsHeader(r row) bool {
+	for i, name := range l.header {
+		if !bytes.Equal(r.cell(i), name) {
+			return false
+		}
+	}
+	return len(l.header) > 0 && (!l.numericHeader || r.width() > 1) && (len(l.header) > 1 || l.textColumn < 0)
+}
+
+// isFootnote reports whether a row is a phrase such as "Source: census" or "(12 rows)", and nothing else.
+func (l *layout) isFootnote(r row, lead int) bool {
+	cell := r.cell(lead)
+	if len(l.columns) < 2 || !isLetter(cell[0]) && cell[0] != '(' && cell[0] != '*' {
+		return false
+	}
+	if l.delimiter == whitespace {
+		return cell[len(cell)-1] == ':'
+	}
+	return bytes.ContainsAny(cell, " :") && newHeadRow(r, 0, 0).filled == 1 && !isValue(cell) && !resemblesNumber(cell)
+}
+
+// resemblesRow reports whether a comment could be a row of data, such as #3,4.5.
+func (l *layout) resemblesRow(comment []byte) bool {
+	return startsWithHashLabel(comment) && len(l.columns) > 1 && l.splitLine(comment, 0).extent == l.width()
+}
+
+// isUnfitForStudy reports whether a row might not be data, before the columns' kinds are known.
+func (l *layout) isUnfitForStudy(r headRow) bool {
+	lead := l.columns[0].cell
+	return r.line > l.firstLine && (labelOf(r.cell(lead)) >= totalLabel || l.repeatsHeader(r.row) ||
+		len(r.cell(lead)) > 0 && l.isFootnote(r.row, lead))
+}
+
+// studySummaries learns from the head which labels are levels. If the head is
+// the whole table, it also finds a last row of totals that has no known label.
+func (l *layout) studySummaries(rows []headRow, whole bool) {
+	l.textColumn = -1
+	if i := slices.IndexFunc(l.columns, func(c *column) bool { return c.Kind == Text }); i >= 0 {
+		l.textColumn = l.columns[i].cell
+		cells := present(nil, rows, l.textColumn)
+		l.identifiers = len(cells) > 5 && distinct(cells) == len(cells)
+		l.findLevels(rows)
+	}
+	if last := len(rows) - 1; whole && last >= 3 && l.isUnlabelledTotal(rows[last], rows[:last]) {
+		l.lines = append(l.lines, rows[last].line)
+	}
+}
+
+// findLevels notes each label that has data below it and never sums the rows above it.
+func (l *layout) findLevels(rows []headRow) {
+	var totals []string
+	start := 0
+	for i, r := range rows {
+		cell := r.cell(l.textColumn)
+		if labelOf(cell) < averageLabel {
+			continue
+		}
+		hasDataBelow := slices.ContainsFunc(rows[i+1:], func(b headRow) bool {
+			return b.filled > 1 && labelOf(b.cell(l.textColumn)) == noLabel
+		})
+		if sums, _ := l.countSums(r, rows[start:i]); sums > 0 && i-start > 1 && !equalsAny(cell, l.levels...) {
+			totals = append(totals, string(cell))
+		} else if hasDataBelow && !equalsAny(cell, totals...) && !equalsAny(cell, l.levels...) {
+			l.levels = append(l.levels, string(cell))
+		}
+		start = i + 1
+	}
+}
+
+// isUnlabelledTotal reports whether r sums the rows above it, and is set apart
+// by an empty cell or, with two sums or more, by a text of its own.
+func (l *layout) isUnlabelledTotal(r headRow, above []headRow) bool {
+	position := max(l.textColumn, l.columns[0].cell)
+	mark := r.cell(position)
+	if isValue(mark) || slices.ContainsFunc(above, func(a headRow) bool { return bytes.Equal(a.cell(position), mark) }) {
+		return false
+	}
+	sums, numbers := l.countSums(r, above)
+	return sums > 0 && sums == numbers && (sums > 1 || len(mark) == 0 || startsWithLabel(mark))
+}
+
+// countSums counts r's numbers, and those that are the sum of their column in above.
+func (l *layout) countSums(r headRow, above []headRow) (sums, numbers int) {
+	for _, c := range l.columns {
+		as := max(c.convention, decimalPoint)
+		total, ok := c.parse(r.cell(c.cell), as)
+		if !ok || c.Kind != Number {
+			continue
+		}
+		sum, terms := 0.0, 0
+		for _, a := range above {
+			if value, ok := c.parse(a.cell(c.cell), as); ok && value != 0 {
+				sum, terms = sum+value, terms+1
+			}
+		}
+		if numbers++; terms > 1 && math.Abs(sum-total) <= 1e-9*math.Abs(total) {
+			sums++
+		}
+	}
+	return sums, numbers
+}

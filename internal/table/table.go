@@ -1,0 +1,125 @@
+package table
+
+import (
+	"context"
+	"errors"
+	"io"
+)
+
+// A Table is a source with its layout detected. It is immutable: scans may
+// repeat and run concurrently.
+type Table struct {
+	*layout
+	source    *Source
+	container container
+	unpacked  io.Closer // the text of a workbook's sheet, if source is that
+}
+
+// Open detects the layout from the head of s, which must stay open while the table is used.
+func Open(ctx context.Context, s *Source, o Options) (*Table, error) {
+	settings, err := o.parse()
+	if err != nil {
+		return nil, err
+	}
+	t := &Table{source: s}
+	var h head
+	err = s.interruptibly(ctx, func() error {
+		start := make([]byte, magicBytes)
+		n, err := fill(s.reader(false), start)
+		if t.container = containerOf(start[:n]); err == nil && t.container != zipped {
+			h, err = readHead(ctx, s, t.container, settings.headerLine)
+		}
+		return err
+	})
+	switch {
+	case err != nil:
+	case t.container == zipped:
+		t, err = openWorkbook(ctx, s, settings)
+	case settings.sheet != "":
+		err = errors.New("--sheet is for .xlsx workbooks, and this is a text table")
+	default:
+		t.layout, err = detectLayout(h, settings)
+	}
+	if err != nil {
+		return nil, s.explain(ctx, err)
+	}
+	return t, nil
+}
+
+// explain names the source in an error of reading it, unless the reading was cancelled.
+func (s *Source) explain(ctx context.Context, err error) error {
+	if err != nil && ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return inFile(s.name, err)
+}
+
+// Name returns the name of the source.
+func (t *Table) Name() string { return t.source.name }
+
+// Columns returns the columns in file order.
+func (t *Table) Columns() []Column {
+	columns := make([]Column, len(t.columns))
+	for i, c := range t.columns {
+		columns[i] = c.Column
+	}
+	return columns
+}
+
+// Close releases an unpacked sheet. It leaves the source open.
+func (t *Table) Close() error {
+	if t.unpacked == nil {
+		return nil
+	}
+	return t.unpacked.Close()
+}
+
+// Records visits every data row with its cells in clean form: numbers with a
+// decimal point and no grouping, dates in ISO 8601, missing cells empty, and
+// any other cell as its text, which has not been made [Harmless].
+func (t *Table) Records(ctx context.Context, visit func(line int, cells []string) error) error {
+	readers := make([]valueReader, len(t.columns))
+	for i := range readers {
+		readers[i] = t.newValueReader(i)
+	}
+	return t.eachRow(ctx, func(r row, line int) error {
+		cells := make([]string, len(readers))
+		for i := range readers {
+			text, missing, err := readers[i].clean(ctx, r.cell(readers[i].cell))
+			if err != nil {
+				return err
+			}
+			if !missing {
+				cells[i] = text
+			}
+		}
+		return visit(line, cells)
+	})
+}
+
+// eachRow visits the data rows in order, in the calling goroutine.
+func (t *Table) eachRow(ctx context.Context, visit func(r row, line int) error) error {
+	var b block
+	var g grid
+	chunks := t.newChunker(false)
+	for ctx.Err() == nil {
+		ticket, ok := chunks.take(ctx, &b)
+		if !ok {
+			return nil
+		}
+		c, err := chunks.cut(ctx, ticket, &b)
+		if err != nil {
+			return t.source.explain(ctx, err)
+		}
+		rowErr := g.load(t.layout, c)
+		for i, s := range g.rows {
+			if err := visit(g.row(s), g.lines[i]); err != nil {
+				return err
+			}
+		}
+		if rowErr != nil {
+			return t.source.explain(ctx, rowErr)
+		}
+	}
+	return ctx.Err()
+}
