@@ -12,7 +12,8 @@ type Table struct {
 	*layout
 	source    *Source
 	container container
-	unpacked  io.Closer // the text of a workbook's sheet, if source is that
+	sheet     string    // the name of the sheet that source was unpacked from, if any
+	unpacked  io.Closer // that sheet's text
 }
 
 // Open detects the layout from the head of s, which must stay open while the table is used.
@@ -56,6 +57,9 @@ func (s *Source) explain(ctx context.Context, err error) error {
 
 // Name returns the name of the source.
 func (t *Table) Name() string { return t.source.name }
+
+// Sheet returns the name of the workbook sheet that was read, or "" for a text table.
+func (t *Table) Sheet() string { return t.sheet }
 
 // Columns returns the columns in file order.
 func (t *Table) Columns() []Column {

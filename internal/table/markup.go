@@ -1,0 +1,175 @@
+package table
+
+import (
+	"bytes"
+	"errors"
+	"html"
+	"io"
+	"slices"
+	"strconv"
+	"unicode/utf8"
+)
+
+// A tagReader walks the tags of a sheet or its shared texts. These are large
+// and regular, and encoding/xml would take most of the time to read a workbook.
+type tagReader struct {
+	input  io.Reader
+	buffer []byte
+	unread []byte
+	depth  int
+	err    error
+
+	// The current tag, valid until the next.
+	name       []byte // without a namespace prefix
+	attributes []byte
+	opens      bool
+	closes     bool   // with opens for <v/>
+	before     []byte // the text between the previous tag and this one, still escaped
+}
+
+var errMarkup = errors.New("its XML is malformed")
+
+// next moves to the next tag. When it returns false, r.err tells whether the part was complete.
+func (r *tagReader) next() bool {
+	for r.err == nil {
+		open := indexEither(r.unread, 0, '<', '<')
+		end := indexEither(r.unread, open, '>', '>')
+		if end == len(r.unread) {
+			if !r.refill() {
+				return false
+			}
+			continue
+		}
+		tag := r.unread[open+1 : end]
+		r.before, r.unread = r.unread[:open], r.unread[end+1:]
+		if len(tag) == 0 || bytes.HasPrefix(tag, []byte("![")) {
+			r.err = errMarkup // no spreadsheet writes CDATA, and skipping it would lose text
+			return false
+		}
+		if tag[0] != '?' && tag[0] != '!' {
+			r.setTag(tag)
+			return true
+		}
+	}
+	return false
+}
+
+func (r *tagReader) setTag(tag []byte) {
+	r.opens, r.closes = tag[0] != '/', tag[0] == '/' || tag[len(tag)-1] == '/'
+	if !r.opens {
+		tag = tag[1:]
+		r.depth--
+	} else if !r.closes {
+		r.depth++
+	}
+	start, end := 0, 0
+	for ; end < len(tag) && tag[end] > ' ' && tag[end] != '/'; end++ {
+		if tag[end] == ':' {
+			start = end + 1
+		}
+	}
+	r.name, r.attributes = tag[start:end], tag[end:]
+}
+
+func (r *tagReader) refill() bool {
+	const step = 64 << 10
+	kept := len(r.unread)
+	if kept > maxRowBytes {
+		r.err = errMarkup
+		return false
+	}
+	r.buffer = slices.Grow(append(r.buffer[:0], r.unread...), step)
+	var n int
+	n, r.err = fill(r.input, r.buffer[kept:kept+step])
+	if r.unread = r.buffer[:kept+n]; n == 0 && r.err == nil && r.depth != 0 {
+		r.err = errMarkup
+	}
+	return n > 0 && r.err == nil
+}
+
+// nextAttribute consumes one attribute of the current tag. The name is empty after the last.
+func (r *tagReader) nextAttribute() (name, value []byte) {
+	text := r.attributes
+	open := indexEither(text, 0, '"', '\'')
+	if open == len(text) {
+		return nil, nil
+	}
+	end := indexEither(text, open+1, text[open], text[open])
+	r.attributes = text[min(end+1, len(text)):]
+	for name = text[:open]; len(name) > 0 && name[0] <= ' '; {
+		name = name[1:]
+	}
+	for len(name) > 0 && name[len(name)-1] <= '=' {
+		name = name[:len(name)-1]
+	}
+	return name, text[open+1 : end]
+}
+
+// appendContent appends the text in the <v> and <t> elements of the element
+// just opened, and moves past its end. Pronunciation hints are left out.
+func (r *tagReader) appendContent(text []byte) []byte {
+	if r.closes {
+		return text
+	}
+	isHint := false
+	for inside := r.depth; r.next() && r.depth >= inside; {
+		switch {
+		case string(r.name) == "rPh":
+			isHint = !r.closes
+		case !r.opens && !isHint && (string(r.name) == "v" || string(r.name) == "t"):
+			text = appendUnescaped(text, r.before)
+		}
+		if len(text) > maxRowBytes {
+			r.err = errMarkup
+		}
+	}
+	return text
+}
+
+// appendUnescaped resolves XML's entities and Excel's _x000D_ escapes.
+func appendUnescaped(out, text []byte) []byte {
+	if indexEither(text, 0, '&', '_') == len(text) {
+		return append(out, text...)
+	}
+	text = []byte(html.UnescapeString(string(text)))
+	for len(text) > 0 {
+		if len(text) >= 7 && text[0] == '_' && text[1] == 'x' && text[6] == '_' {
+			if code, err := strconv.ParseUint(string(text[2:6]), 16, 16); err == nil {
+				out, text = utf8.AppendRune(out, rune(code)), text[7:]
+				continue
+			}
+		}
+		out, text = append(out, text[0]), text[1:]
+	}
+	return out
+}
+
+// sharedTexts is the table of texts that cells refer to by number.
+type sharedTexts struct {
+	joined []byte
+	ends   []uint32
+}
+
+func (s *sharedTexts) read(part io.Reader) error {
+	r := tagReader{input: part}
+	var text []byte
+	for r.next() {
+		if r.opens && string(r.name) == "si" {
+			text = r.appendContent(text[:0])
+			s.joined = append(s.joined, text...)
+			s.ends = append(s.ends, uint32(len(s.joined)))
+		}
+	}
+	return r.err
+}
+
+func (s *sharedTexts) text(index int) ([]byte, bool) {
+	if index < 0 || index >= len(s.ends) {
+		return nil, false
+	}
+	start := uint32(0)
+	if index > 0 {
+		start = s.ends[index-1]
+	}
+	return s.joined[start:s.ends[index]], true
+}

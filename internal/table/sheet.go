@@ -1,0 +1,250 @@
+package table
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"math"
+	"strconv"
+)
+
+const (
+	maxSheetRows = 1 << 20 // Excel's own limit
+	maxPadding   = 256     // empty cells added to a row, so that one stray cell cannot inflate a sheet
+)
+
+// A sheetUnpacker writes a sheet as comma-separated text whose line numbers are the sheet's rows.
+type sheetUnpacker struct {
+	*workbook
+	out     io.Writer
+	decimal convention
+
+	text    []byte // not yet written
+	content []byte // of the current cell
+	line    int    // the current row
+	column  int    // the last cell seen in it, from 1
+	written int    // cells written in it
+	width   int    // the most cells in a row so far
+	size    int64  // bytes written
+}
+
+func (u *sheetUnpacker) unpack(ctx context.Context, part io.Reader) error {
+	r := tagReader{input: part}
+	for r.next() {
+		var err error
+		switch {
+		case !r.opens:
+		case string(r.name) == "c":
+			err = u.addCell(&r)
+		case string(r.name) == "row":
+			err = u.startRow(&r)
+		}
+		if err == nil && len(u.text) > blockBytes {
+			err = u.flush(ctx)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if r.err != nil {
+		return r.err
+	}
+	u.endRow()
+	return u.flush(ctx)
+}
+
+func (u *sheetUnpacker) flush(ctx context.Context) error {
+	if u.size += int64(len(u.text)); u.size > maxSheetBytes {
+		return faultf(u.line, "the sheet unpacks to more than the limit of %d MB; save it as CSV", maxSheetBytes>>20)
+	}
+	if _, err := u.out.Write(u.text); err != nil {
+		return faultf(0, "%v", err)
+	}
+	u.text = u.text[:0]
+	return ctx.Err()
+}
+
+func (u *sheetUnpacker) startRow(r *tagReader) error {
+	line := u.line + 1
+	for name, value := r.nextAttribute(); len(name) > 0; name, value = r.nextAttribute() {
+		if string(name) == "r" {
+			line = smallInteger(value)
+			break
+		}
+	}
+	if line <= u.line || line > maxSheetRows {
+		return errMarkup
+	}
+	if u.line > 0 {
+		u.endRow()
+	}
+	for u.line++; u.line < line; u.line++ {
+		u.text = append(u.text, '\n')
+	}
+	return nil
+}
+
+// endRow pads the row to the widest so far, since a sheet does not store empty cells.
+func (u *sheetUnpacker) endRow() {
+	if u.width = max(u.width, u.written); u.written > 0 {
+		u.padTo(min(u.width, u.written+maxPadding))
+	}
+	u.text, u.column, u.written = append(u.text, '\n'), 0, 0
+}
+
+func (u *sheetUnpacker) addCell(r *tagReader) error {
+	column, style, kind := u.column+1, 0, numberCell
+	for name, value := r.nextAttribute(); len(name) > 0; name, value = r.nextAttribute() {
+		switch string(name) {
+		case "r":
+			column = columnNumber(value)
+		case "s":
+			style = smallInteger(value)
+		case "t":
+			kind = cellTypeOf(value)
+		}
+	}
+	if column <= u.column || column > maxColumns || u.line == 0 {
+		return errMarkup
+	}
+	u.column = column
+	if u.content = r.appendContent(u.content[:0]); len(u.content) == 0 {
+		return nil
+	}
+	u.padTo(column)
+	return u.addContent(kind, style)
+}
+
+// padTo writes the delimiters that lead to a column.
+func (u *sheetUnpacker) padTo(column int) {
+	for u.written = max(u.written, 1); u.written < column; u.written++ {
+		u.text = append(u.text, ',')
+	}
+}
+
+type cellType int
+
+const (
+	numberCell cellType = iota
+	sharedCell
+	booleanCell
+	errorCell
+	textCell
+)
+
+func cellTypeOf(attribute []byte) cellType {
+	switch string(attribute) {
+	case "n":
+		return numberCell
+	case "s":
+		return sharedCell
+	case "b":
+		return booleanCell
+	case "e":
+		return errorCell
+	}
+	return textCell
+}
+
+func (u *sheetUnpacker) addContent(kind cellType, style int) error {
+	switch {
+	case kind == sharedCell:
+		text, ok := u.texts.text(smallInteger(u.content))
+		if !ok {
+			return errMarkup
+		}
+		u.addText(text)
+	case kind == booleanCell && string(u.content) == "0":
+		u.text = append(u.text, "FALSE"...)
+	case kind == booleanCell:
+		u.text = append(u.text, "TRUE"...)
+	case kind == errorCell:
+		u.text = append(u.text, "#N/A"...)
+	case kind == textCell || !isStoredNumber(u.content):
+		u.addText(u.content)
+	case 0 <= style && style < len(u.dateStyles) && u.dateStyles[style]:
+		u.addDate()
+	default:
+		u.addNumber()
+	}
+	return nil
+}
+
+// addText quotes a text, on one line. A comment stays bare in the first column, so that it is skipped.
+func (u *sheetUnpacker) addText(text []byte) {
+	isComment := u.column == 1 && bytes.HasPrefix(text, []byte("# "))
+	if !isComment {
+		u.text = append(u.text, '"')
+	}
+	for _, c := range text {
+		switch c {
+		case '"':
+			u.text = append(u.text, '"', '"')
+		case '\r':
+		case '\n':
+			u.text = append(u.text, ' ')
+		default:
+			u.text = append(u.text, c)
+		}
+	}
+	if !isComment {
+		u.text = append(u.text, '"')
+	}
+}
+
+func isStoredNumber(content []byte) bool {
+	for _, c := range content {
+		if !isDigit(c) && c != '.' && c != '-' && c != '+' && c|0x20 != 'e' {
+			return false
+		}
+	}
+	return true
+}
+
+// addNumber writes a stored number so that it agrees with --decimal and cannot pass for grouped thousands.
+func (u *sheetUnpacker) addNumber() {
+	if n := len(u.content); n > 4 && u.content[n-4] == '.' && digitCount(u.content[n-3:]) == 3 {
+		u.content = append(u.content, '0')
+	}
+	if u.decimal == decimalComma {
+		u.addText(bytes.Replace(u.content, []byte("."), []byte(","), 1))
+	} else {
+		u.text = append(u.text, u.content...)
+	}
+}
+
+// addDate writes a count of days as ISO 8601, to the millisecond that spreadsheets keep.
+func (u *sheetUnpacker) addDate() {
+	const daysTo1970, daysTo1904, lastDay = 25569, 1462, 2958465
+	days, err := strconv.ParseFloat(string(u.content), 64)
+	if err != nil || math.Abs(days) > lastDay {
+		u.addNumber()
+		return
+	}
+	if u.from1904 {
+		days += daysTo1904
+	} else if 1 <= days && days < 60 {
+		days++ // Excel counts a 29 February 1900
+	}
+	u.text = append(u.text, FormatDate(math.Round((days-daysTo1970)*864e5)/1000)...)
+}
+
+// smallInteger reads up to nine digits, or returns -1.
+func smallInteger(text []byte) int {
+	if len(text) == 0 || len(text) > 9 || digitCount(text) < len(text) {
+		return -1
+	}
+	n := 0
+	for _, c := range text {
+		n = n*10 + int(c-'0')
+	}
+	return n
+}
+
+// columnNumber reads the letters of a reference such as AB12.
+func columnNumber(reference []byte) (n int) {
+	for i := 0; i < len(reference) && i < 4 && isLetter(reference[i]); i++ {
+		n = n*26 + int(reference[i]|0x20-'a') + 1
+	}
+	return n
+}
