@@ -43,11 +43,18 @@ func readHead(ctx context.Context, s *Source, c container, headerLine int) (head
 		if err := checkIsText(h.text); err != nil {
 			return head{}, err
 		}
-		h.bareReturns = bytes.Count(h.text, []byte("\r")) > 4*bytes.Count(h.text, newline)
+		h.bareReturns = hasBareReturns(h.text)
 		if h.whole || len(h.text) > maxRowBytes || h.uncommentedLines()-headLines >= headerLine || ctx.Err() != nil {
 			return h.finished()
 		}
 	}
+}
+
+// hasBareReturns reports whether most lines end in CR alone.
+func hasBareReturns(text []byte) bool {
+	count := func(end string) int { return bytes.Count(text, []byte(end)) }
+	returns, newlines := count("\r"), count("\n")
+	return returns > newlines && returns-count("\r\n")-count("\r\r\n") > newlines
 }
 
 func firstReadSize(s *Source, c container) int {

@@ -74,7 +74,11 @@ func (p profile) findHeading(rows []headRow) heading {
 		top := max(slices.IndexFunc(rows, func(r headRow) bool { return r.width() >= p.width && 2*r.filled > p.width }), 0)
 		return heading{names: &rows[top], data: rows[top+1:]}
 	}
-	start := p.firstValues(rows)
+	rows = rows[p.notesEnd(rows):]
+	start := slices.IndexFunc(rows, p.hasValues)
+	if start < 0 {
+		start = len(rows)
+	}
 	h := p.chooseNames(rows, start)
 	if start < len(rows)-1 && p.isNumericHeader(rows[start], rows[start+1:], h.names) {
 		return heading{names: &rows[start], data: rows[start+1:]}
@@ -82,69 +86,93 @@ func (p profile) findHeading(rows []headRow) heading {
 	return h
 }
 
-// firstValues finds the first row with values, past any block of notes such as "Samples,12".
-func (p profile) firstValues(rows []headRow) int {
-	start, fullest := -1, 0
-	for i, r := range rows[:min(len(rows), trialRows)] {
-		c := p.census(r)
+func (p profile) hasValues(r headRow) bool {
+	c := p.census(r)
+	return c.values > 0 && (p.delimiter != whitespace || r.width() == p.width || c.words == 0)
+}
+
+// notesEnd finds the header below a block of notes that have values, such as
+// "Samples,12". It is wider than the notes, or a gap sets it apart. Without notes the result is 0.
+func (p profile) notesEnd(rows []headRow) int {
+	start, fullest := slices.IndexFunc(rows, p.hasValues), 0
+	for i := 0; i < min(len(rows)-1, trialRows) && start >= 0; i++ {
+		r := rows[i]
+		if r.extent > p.width {
+			continue
+		}
 		afterGap := i > 0 && r.line > rows[i-1].nextLine
-		switch {
-		case start < 0 && c.values > 0 && (p.delimiter != whitespace || r.width() == p.width || c.words == 0):
-			start = i
-		case start >= 0 && c.words > 0 && c.values+c.nearValues == 0 && i < len(rows)-1 && r.extent <= p.width &&
-			(r.filled > fullest || afterGap && r.filled == fullest && c.words > 1 && p.census(rows[start]).words > 0):
-			start = -1
+		if i > start && (r.filled > fullest || r.filled == fullest && afterGap) {
+			c := p.census(r)
+			if c.words > 0 && c.values+c.nearValues == 0 && (r.filled > fullest || p.census(rows[start]).words > 0) {
+				return i
+			}
 		}
-		if r.extent <= p.width {
-			fullest = max(fullest, r.filled)
-		}
+		fullest = max(fullest, r.filled)
 	}
-	if start < 0 {
-		return len(rows)
-	}
-	return start
+	return 0
 }
 
 // chooseNames picks the header among rows[:start], which have no values.
 func (p profile) chooseNames(rows []headRow, start int) heading {
-	h := heading{data: rows[start:]}
+	var h heading
 	for i := range start {
 		r := &rows[i]
 		c := p.census(*r)
 		switch {
-		case h.names == nil && c.words+c.nearValues == 0 && (r.filled == p.width && p.width > 1 || isMissingText(r.cell(0))):
+		case h.names == nil && p.isDataWithoutValues(rows[i:]):
 			return heading{data: rows[i:]}
 		case h.names == nil:
 			h.names = r
-		case p.fit(*r) <= p.fit(*h.names) && !p.isTitle(*h.names) && p.isUnits(*r):
-		case c.words == 0 && !p.isTitle(*r):
-			h.data = rows[i:]
-			return h
-		case p.replaces(*r, *h.names):
+		case c.words > 0 && p.outranks(*r, *h.names):
 			h.groups, h.names, h.doubtful = h.names, r, nil
-		case c.words > 1 && c.nearValues == 0 || p.isTitle(*r):
+		case p.isUnits(*r):
+		case c.words > 0 && p.fit(*r) == p.fit(*h.names) && p.followsTitle(*r, *h.names):
+			h.groups, h.names, h.doubtful = nil, r, nil
+		case c.nearValues == 0 && (c.words > 1 || c.words == 1 && r.filled == 1 && p.width > 1):
 			h.doubtful = append(h.doubtful, r.line)
 		default:
 			h.data = rows[i:]
 			return h
 		}
 	}
+	h.data = rows[start:]
 	return h
 }
 
-// replaces reports whether r is a better header than one above it.
-func (p profile) replaces(r, above headRow) bool {
+// isDataWithoutValues reports whether the first of rows has only missing or dirty cells where values belong.
+func (p profile) isDataWithoutValues(rows []headRow) bool {
+	r, c := rows[0], p.census(rows[0])
+	if c.words > 0 || p.isTitle(r) {
+		return false
+	}
+	if c.nearValues > 1 { // may be names such as 10 mg and 20 mg
+		return len(rows) > 1 && p.census(rows[1]).nearValues > 0
+	}
+	return c.nearValues == 1 || r.filled == p.width || r.filled > 0 && isMissingText(r.cell(r.extent-1))
+}
+
+// outranks reports whether r is surely a better header than a row above it.
+func (p profile) outranks(r, above headRow) bool {
 	for i, valued := range p.valued {
-		if valued && len(above.cell(i)) == 0 && len(r.cell(i)) > 0 && r.extent <= p.width {
+		if valued && len(above.cell(i)) == 0 && len(r.cell(i)) > 0 && r.extent <= p.width && (i > 0 || !p.isUnits(r)) {
 			return true
 		}
 	}
-	if p.fit(r) != p.fit(above) {
-		return p.fit(r) > p.fit(above) || above.extent > p.width && r.width() == p.width-1
+	if above.extent > p.width && p.delimiter == whitespace {
+		return !p.isTitle(r)
 	}
-	isProse := p.width == 1 && bytes.ContainsRune(above.whole(), ' ') && !bytes.ContainsRune(r.whole(), ' ')
-	return r.line > above.nextLine || p.isTitle(above) || isProse || hasRepeats(above) && !hasRepeats(r) ||
-		p.delimiter == whitespace && p.census(r).words > 1
+	isProse := p.width == 1 && bytes.ContainsRune(above.whole(), ' ') && !bytes.ContainsAny(r.whole(), " ([")
+	return p.fit(r) > p.fit(above) || isProse ||
+		p.fit(r) == p.fit(above) && hasRepeats(above) && !hasRepeats(r)
+}
+
+// followsTitle reports whether the row above r is a title that happens to have as many cells.
+func (p profile) followsTitle(r, above headRow) bool {
+	if p.delimiter == whitespace {
+		return r.line > above.nextLine || p.census(r).words > 1
+	}
+	spaced := []byte{p.delimiter, ' '}
+	return r.line > above.nextLine || bytes.Contains(above.whole(), spaced) && !bytes.Contains(r.whole(), spaced)
 }
 
 func hasRepeats(r headRow) bool {
@@ -164,13 +192,14 @@ func (p profile) isUnits(r headRow) bool {
 		cell := r.cell(i)
 		switch isValued := i < p.width && p.valued[i]; {
 		case len(cell) == 0:
-		case len(bytes.Trim(cell, "-=:+")) == 0, isValued && isUnit(string(cell)):
-			units++
-		case isValued && (isValue(cell) || resemblesNumber(cell)):
+		case isValued && isValue(cell):
 			return false
+		case len(bytes.Trim(cell, "-=:+")) == 0, equalsAny(cell, "unit", "units"),
+			isValued && !resemblesNumber(cell) && isUnit(string(cell)), !isValued && (cell[0] == '(' || cell[0] == '['):
+			units++
 		}
 	}
-	return 2*units >= r.filled
+	return 2*units > r.filled || 2*units == r.filled && p.census(r).words > 1
 }
 
 // isUnit recognises common units, and anything in brackets or with a unit's signs.
@@ -178,7 +207,7 @@ func isUnit(text string) bool {
 	const units = " s ms us ns sec secs seconds min minutes h hr hrs hours d day days weeks months yr year years" +
 		" m mm cm km nm um in inch inches ft mi miles metres meters g mg kg t lb lbs oz grams l ml dl mol ppm ppb" +
 		" c f k degc degf deg rad v mv kv a ma w kw mw kwh mwh j kj kcal n kn pa hpa kpa mpa bar psi mmhg hz khz mhz" +
-		" ohm db rpm mph mpg hp kb mb gb usd eur gbp jpy chf pct percent count units "
+		" ohm db rpm mph mpg hp kb mb gb usd eur gbp jpy chf pct percent count date utc yyyy-mm-dd "
 	if isMissingText([]byte(text)) {
 		return false
 	}

@@ -92,7 +92,7 @@ func (p profile) detectHeading(h head, rows []headRow) heading {
 		return top
 	}
 	if top.names != nil && p.isTitle(*top.names) && !p.lacksRowNames(top) {
-		top.names = p.widelySpaced(*top.names)
+		top.names = p.joinedNames(*top.names, top.data[0])
 	}
 	if top.names == nil {
 		top.names = p.commentedNames(h, top.data[0])
@@ -100,13 +100,22 @@ func (p profile) detectHeading(h head, rows []headRow) heading {
 	return top
 }
 
-// widelySpaced returns the names in an aligned header whose names contain single spaces, or nil.
-func (p profile) widelySpaced(r headRow) *headRow {
+// joinedNames rescues a header with more words than there are columns: names
+// set apart by wider gaps, or two words over a date with its time. Otherwise it returns nil.
+func (p profile) joinedNames(r, data headRow) *headRow {
 	if p.delimiter != whitespace {
 		return nil
 	}
 	names := strings.Split(strings.ReplaceAll(string(r.whole()), "\t", "  "), "  ")
 	names = slices.DeleteFunc(names, func(name string) bool { return strings.TrimSpace(name) == "" })
+	if len(names) != p.width {
+		names = strings.Fields(string(r.whole()))
+		for i := 0; i < min(p.width, len(names)-1) && len(names) > p.width; i++ {
+			if cell := data.cell(i); bytes.ContainsRune(cell, ' ') && isDate(cell) {
+				names = slices.Replace(names, i, i+2, names[i]+" "+names[i+1])
+			}
+		}
+	}
 	if r = (dialect{delimiter: '\t'}).splitLine([]byte(strings.Join(names, "\t")+"\n"), r.line); r.width() != p.width {
 		return nil
 	}

@@ -180,7 +180,7 @@ func (l *layout) studySummaries(rows []headRow, whole bool) {
 		l.identifiers = len(cells) > 5 && distinct(cells) == len(cells)
 		l.findLevels(rows)
 	}
-	if last := len(rows) - 1; whole && last >= 3 && l.isUnlabelledTotal(rows[last], rows[:last]) {
+	if last := len(rows) - 1; whole && last >= 2 && l.isUnlabelledTotal(rows[last], rows[:last]) {
 		l.lines = append(l.lines, rows[last].line)
 	}
 }
@@ -215,7 +215,10 @@ func (l *layout) isUnlabelledTotal(r headRow, above []headRow) bool {
 		return false
 	}
 	sums, numbers := l.countSums(r, above)
-	return sums > 0 && sums == numbers && (sums > 1 || len(mark) == 0 || startsWithLabel(mark))
+	if len(mark) > 0 && startsWithLabel(mark) {
+		return sums > 0
+	}
+	return len(above) > 2 && sums > 0 && sums == numbers && (sums > 1 || len(mark) == 0)
 }
 
 // countSums counts r's numbers, and those that are the sum of their column in above.
