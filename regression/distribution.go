@@ -88,6 +88,13 @@ func (d Distribution) SD() float64 {
 	return math.Sqrt(d.variance(d.posterior.full.node) + d.covarianceOfMeans(&d))
 }
 
+// HalfWidth returns half the central 68% interval. It equals SD for a normal
+// distribution, but always exists and ignores the far tails.
+func (d Distribution) HalfWidth() float64 {
+	lower, upper := d.Interval(math.Erf(1 / math.Sqrt2))
+	return (upper - lower) / 2
+}
+
 // Covariance returns the covariance with another quantity of the same
 // posterior, taking any noise added to the two as independent. It is NaN if it
 // does not exist.

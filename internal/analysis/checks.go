@@ -1,0 +1,85 @@
+package analysis
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/credible/credible/regression"
+)
+
+// Checks say whether a result can be believed.
+type Checks struct {
+	// LeftOut has an entry for each of the result's Shown rows. Its LogDensity is
+	// NaN if a flat prior cannot do without the row.
+	LeftOut []regression.LeftOut
+	// Score covers the fair sample of those rows.
+	Score Score
+	// Unscored counts the rows that could not be left out.
+	Unscored int
+	// Notes are the result's own and those on its residuals, most serious first.
+	Notes []Note
+}
+
+// Score sums up predictions of readings that the fit had not seen.
+type Score struct {
+	Rows       int
+	LogDensity float64 // summed over the rows
+	Covered    int     // rows within their observation interval
+}
+
+// Coverage returns the share of rows within their interval; NaN if there are none.
+func (s Score) Coverage() float64 { return float64(s.Covered) / float64(s.Rows) }
+
+// Merge adds the rows of other.
+func (s *Score) Merge(other Score) {
+	s.Rows, s.LogDensity, s.Covered = s.Rows+other.Rows, s.LogDensity+other.LogDensity, s.Covered+other.Covered
+}
+
+func (s *Score) add(logDensity float64, covered bool) {
+	if s.Rows, s.LogDensity = s.Rows+1, s.LogDensity+logDensity; covered {
+		s.Covered++
+	}
+}
+
+// Covers reports whether a reading with the given predictive probability below
+// it lies within the central interval of that level.
+func Covers(probability, level float64) bool { return math.Abs(probability-0.5) <= level/2 }
+
+// Check runs leave-one-out on the kept rows, and examines the residuals.
+func (r *Result) Check(ctx context.Context) (*Checks, error) {
+	c, err := r.leaveOneOut(ctx)
+	if err == nil {
+		c.Notes = r.AllNotes()
+	}
+	return c, err
+}
+
+func (r *Result) leaveOneOut(ctx context.Context) (*Checks, error) {
+	c := &Checks{LeftOut: make([]regression.LeftOut, len(r.Shown))}
+	err := inParallel(ctx, len(r.Shown), func(from, to int) error {
+		for i := from; i < to; i++ {
+			row, err := r.Shown[i], error(nil)
+			c.LeftOut[i], err = r.Posterior.LeaveOneOut(row.Design, row.Y, row.Error)
+			if nan := math.NaN(); errors.Is(err, regression.ErrImproper) {
+				c.LeftOut[i] = regression.LeftOut{LogDensity: nan, Probability: nan, Residual: nan, Leverage: nan}
+			} else if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for i, out := range c.LeftOut {
+		switch {
+		case r.Shown[i].Extreme:
+		case math.IsNaN(out.LogDensity):
+			c.Unscored++
+		default:
+			c.Score.add(out.LogDensity, Covers(out.Probability, r.Settings.Level))
+		}
+	}
+	return c, nil
+}

@@ -1,0 +1,142 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/table"
+	"github.com/credible/credible/regression"
+)
+
+// Comparison is one model's standing among several fitted to the same rows.
+type Comparison struct {
+	*Result
+	Score Score
+	// Difference is the leave-one-out log density less the best model's, and
+	// DifferenceSE its standard error.
+	Difference, DifferenceSE float64
+	// Probability is the posterior probability of the model; NaN unless the
+	// user stated the prior and the models share one prior on the noise.
+	Probability float64
+}
+
+// Compare fits each formula to the rows that all of them can use, and ranks them
+// by leave-one-out, best first.
+func Compare(ctx context.Context, t *table.Table, recipe Recipe, formulas []string, reading dataset.Reading) ([]Comparison, error) {
+	spec, err := commonRows(t, recipe.Spec, formulas)
+	if err != nil {
+		return nil, err
+	}
+	var results []*Result
+	var checks []*Checks
+	var weights []string
+	for _, spec.Formula = range formulas {
+		data, err := dataset.Load(ctx, t, spec, reading)
+		if err != nil {
+			return nil, err
+		}
+		result, err := NewSubject(data).Fit(recipe.Settings.For(data.Weights))
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", data.Spec.Formula, err)
+		}
+		checked, err := result.leaveOneOut(ctx)
+		if err != nil {
+			return nil, err
+		}
+		results, checks, weights = append(results, result), append(checks, checked), append(weights, data.Weights...)
+	}
+	slices.Sort(weights)
+	for _, own := range recipe.Settings.Own {
+		if _, err := findWeight(own.Weight, slices.Compact(slices.Clone(weights))); err != nil {
+			return nil, err
+		}
+	}
+	return rank(results, checks)
+}
+
+// commonRows returns a spec that requires every column that any formula uses.
+func commonRows(t *table.Table, spec dataset.Spec, formulas []string) (dataset.Spec, error) {
+	var response string
+	for _, spec.Formula = range formulas {
+		model, err := dataset.Bind(t, spec)
+		if err != nil {
+			return spec, err
+		}
+		if response = cmp.Or(response, model.Response()); model.Response() != response {
+			return spec, fmt.Errorf("densities of %s and of %s cannot be compared; give every formula the same response", response, model.Response())
+		}
+		for _, v := range model.Variables() {
+			spec.Required = append(spec.Required, v)
+		}
+	}
+	return spec, nil
+}
+
+func rank(results []*Result, checks []*Checks) ([]Comparison, error) {
+	// A row counts only if every model could leave it out.
+	byLine := map[int][]regression.LeftOut{}
+	for m, r := range results {
+		for i, out := range checks[m].LeftOut {
+			if row := r.Shown[i]; !row.Extreme && !math.IsNaN(out.LogDensity) {
+				byLine[row.Line] = append(byLine[row.Line], out)
+			}
+		}
+	}
+	models, densities := make([]Comparison, len(results)), make([][]float64, len(results))
+	for _, row := range results[0].Shown {
+		for m := 0; m < len(models) && len(byLine[row.Line]) == len(models); m++ {
+			out := byLine[row.Line][m]
+			models[m].Score.add(out.LogDensity, Covers(out.Probability, results[m].Settings.Level))
+			densities[m] = append(densities[m], out.LogDensity)
+		}
+	}
+	if len(densities[0]) == 0 {
+		return nil, errors.New("no row can be left out of every model, so there is nothing to rank them by")
+	}
+	best := 0
+	for m := range models {
+		if models[m].Score.LogDensity > models[best].Score.LogDensity {
+			best = m
+		}
+	}
+	for m, probability := range probabilities(results) {
+		differences := floats.SubTo(make([]float64, len(densities[m])), densities[m], densities[best])
+		models[m].Result, models[m].Probability = results[m], probability
+		models[m].Difference = floats.Sum(differences)
+		models[m].DifferenceSE = math.Sqrt(float64(len(differences)) * stat.Variance(differences, nil))
+	}
+	slices.SortStableFunc(models, func(a, b Comparison) int { return cmp.Compare(b.Score.LogDensity, a.Score.LogDensity) })
+	return models, nil
+}
+
+// probabilities weighs equally likely models by their evidence. That depends
+// heavily on the prior, so it is withheld unless the user chose one.
+func probabilities(results []*Result) []float64 {
+	evidence := make([]float64, len(results))
+	for m, r := range results {
+		stated := (r.Model.Prior.Kind() == regression.ScalePrior && !r.Settings.Tune) || len(r.Settings.Own) == len(r.Weights)
+		if !stated || !sameNoisePrior(r.Posterior.Noise().Prior(), results[0].Posterior.Noise().Prior()) {
+			return slices.Repeat([]float64{math.NaN()}, len(results))
+		}
+		evidence[m] = r.Posterior.LogEvidence()
+	}
+	total := floats.LogSumExp(evidence)
+	for m := range evidence {
+		evidence[m] = math.Exp(evidence[m] - total)
+	}
+	return evidence
+}
+
+func sameNoisePrior(a, b regression.NoisePrior) bool {
+	numbers := func(p regression.NoisePrior) []float64 { return append(p.Noise.Parameters(), p.Lower, p.Upper) }
+	same := func(x, y float64) bool { return x == y || math.Abs(x/y-1) < 1e-8 }
+	return a.Noise.Kind() == b.Noise.Kind() && slices.EqualFunc(numbers(a), numbers(b), same)
+}

@@ -1,0 +1,72 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/text"
+)
+
+// duplicateNotes reports identical rows where the noise is too large, beside
+// the rounding of the response, for so many to coincide.
+func duplicateNotes(d *dataset.Data, l *leastSquares) []Note {
+	rows := d.FairRows()
+	order := make([]*dataset.Row, len(rows))
+	for i := range rows {
+		order[i] = &rows[i]
+	}
+	byInputs := func(a, b *dataset.Row) int { return slices.Compare(a.Design, b.Design) }
+	slices.SortFunc(order, func(a, b *dataset.Row) int { return cmp.Or(byInputs(a, b), cmp.Compare(a.Y, b.Y)) })
+	var copies, equalPairs, pairs, sameInputs, sameRow float64
+	for i := 1; i < len(order); i++ {
+		if sameInputs, sameRow = sameInputs+1, sameRow+1; byInputs(order[i-1], order[i]) != 0 {
+			sameInputs, sameRow = 0, 0
+		} else if order[i-1].Y != order[i].Y {
+			sameRow = 0
+		}
+		copies, equalPairs, pairs = copies+min(sameRow, 1), equalPairs+sameRow, pairs+sameInputs
+	}
+	if copies < max(3, 0.2*float64(len(rows))) {
+		return nil
+	}
+	sigma := math.Sqrt(l.squares/l.degrees) * d.Solver.TypicalError()
+	chance := resolution(rows) / (2 * math.SqrtPi * sigma) // that two readings at one input coincide
+	if equalPairs < 3*chance*pairs || (distuv.Poisson{Lambda: chance * pairs}).Survival(equalPairs-1) > falseAlarm {
+		return nil
+	}
+	return []Note{{
+		Code:    DuplicateRows,
+		Finding: fmt.Sprintf("%s exactly repeat another, far more than the noise would allow. Copies narrow the bands without adding evidence.", text.Count(int(copies), "row")),
+		Remedy:  "Remove them unless they were measured again.",
+	}}
+}
+
+// resolution returns the step on which the responses lie, in the response's own
+// units: 25 for weights to the nearest 25 g.
+func resolution(rows []dataset.Row) float64 {
+	places := 0
+	for _, r := range rows {
+		_, decimals, _ := strings.Cut(strconv.FormatFloat(r.Point[0], 'f', -1, 64), ".")
+		places = max(places, len(decimals))
+	}
+	step, least, greatest := 0.0, rows[0], rows[0]
+	for _, r := range rows {
+		for next := math.Round(math.Abs(r.Point[0]-rows[0].Point[0]) * math.Pow10(min(places, 100))); next != 0; {
+			step, next = next, math.Mod(step, next)
+		}
+		if r.Y < least.Y {
+			least = r
+		} else if r.Y > greatest.Y {
+			greatest = r
+		}
+	}
+	stretch := (greatest.Y - least.Y) / math.Abs(greatest.Point[0]-least.Point[0]) // by any transform
+	return step / math.Pow10(min(places, 100)) * stretch
+}

@@ -1,0 +1,215 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/text"
+	"github.com/credible/credible/regression"
+)
+
+// Code identifies a kind of note to programs.
+type Code string
+
+// The codes of notes.
+const (
+	PriorConflict    Code = "prior-conflict"
+	Curvature        Code = "curvature"
+	Outlier          Code = "outlier"
+	NoiseMismatch    Code = "noise-mismatch"
+	UnevenNoise      Code = "uneven-noise"
+	Autocorrelation  Code = "autocorrelation"
+	DuplicateRows    Code = "duplicate-rows"
+	NoiseUnknown     Code = "noise-unknown"
+	DependentColumns Code = "dependent-columns"
+	ExactFit         Code = "exact-fit"
+	SimilarLevels    Code = "similar-levels"
+	Tuned            Code = "tuned"
+	DroppedRows      Code = "dropped-rows"
+	SkippedRows      Code = "skipped-rows"
+	HeldInputs       Code = "held-inputs"
+	Extrapolation    Code = "extrapolation"
+	SearchLimit      Code = "search-limit"
+)
+
+var bySeriousness = []Code{
+	PriorConflict, Curvature, Outlier, NoiseMismatch, UnevenNoise, Autocorrelation, DuplicateRows,
+	NoiseUnknown, DependentColumns, ExactFit, SimilarLevels, Tuned, DroppedRows, SkippedRows,
+}
+
+// Note is a reason for doubt, or a fact not to miss, with what to try next.
+type Note struct {
+	Code    Code
+	Finding string
+	Remedy  string // on the command line
+	Keys    string // the remedy in the dashboard, if that differs
+}
+
+// Message returns the note for the command line.
+func (n Note) Message() string { return strings.TrimSpace(n.Finding + " " + n.Remedy) }
+
+// KeyMessage returns the note for the dashboard.
+func (n Note) KeyMessage() string {
+	return strings.TrimSpace(n.Finding + " " + cmp.Or(n.Keys, n.Remedy))
+}
+
+// falseAlarm is the chance that one test raises a note on sound data. There are
+// seven tests, and together they must stay below 1 in 20.
+const falseAlarm = 0.006
+
+// Notes returns the notes that need no pass over the rows, most serious first.
+func (r *Result) Notes() []Note {
+	notes := slices.Concat(r.priorNotes(), r.noiseNotes(), r.columnNotes(), DroppedNotes(r.Dropped, r.Name))
+	if r.Skipped.Count > 0 {
+		notes = append(notes, Note{Code: SkippedRows, Finding: fmt.Sprintf("Left out %s of totals, notes or repeated headings: %s.", text.Count(r.Skipped.Count, "row"), r.Skipped)})
+	}
+	if r.Settings.Repeat > 1 && r.Fitted() > 0 {
+		notes = append(notes, Note{
+			DuplicateRows, fmt.Sprintf("Each row counts %d times, which is right only if it was measured that often.", r.Settings.Repeat),
+			"Otherwise drop --repeat.", "Otherwise press r.",
+		})
+	}
+	return sortNotes(notes)
+}
+
+// AllNotes returns Notes and those from examining the residuals, which takes a
+// pass over the kept rows the first time.
+func (r *Result) AllNotes() []Note {
+	if r.Fitted() < r.Count {
+		return r.Notes()
+	}
+	return sortNotes(slices.Concat(r.Notes(), r.diagnosis().notes))
+}
+
+func sortNotes(notes []Note) []Note {
+	slices.SortStableFunc(notes, func(a, b Note) int { return slices.Index(bySeriousness, a.Code) - slices.Index(bySeriousness, b.Code) })
+	return notes
+}
+
+// DroppedNotes reports the rows of a file that lack a value, if any do.
+func DroppedNotes(dropped dataset.Tally, file string) []Note {
+	if dropped.Count == 0 {
+		return nil
+	}
+	return []Note{{
+		Code:    DroppedRows,
+		Finding: fmt.Sprintf("Dropped %s of %s with a missing value: %s.", text.Count(dropped.Count, "row"), file, dropped),
+		Remedy:  "Check that they are not unlike the rest.",
+	}}
+}
+
+// scatter returns the least-squares estimate of σ and its degrees of freedom.
+func (r *Result) scatter() (sigma, degrees float64) {
+	degrees = float64(r.Fitted() - r.solver.Rank())
+	return math.Sqrt(r.solver.ResidualSumOfSquares() / degrees), degrees
+}
+
+func (r *Result) priorNotes() (notes []Note) {
+	switch {
+	case r.tunedToZero:
+		notes = append(notes, Note{Code: Tuned, Finding: "The evidence is greatest at τ = 0, where every weight is zero, so τ was left alone.", Remedy: "The inputs may explain nothing."})
+	case r.Settings.Tune:
+		notes = append(notes, Note{
+			Tuned, fmt.Sprintf("τ = %s was tuned on these same data, so the intervals may be too narrow.", text.Number(r.Model.Prior.Scale())),
+			"Check on new rows with predict --on.", "See how much it matters in the Prior view.",
+		})
+	}
+	if r.Fitted() == 0 {
+		return notes
+	}
+	// A conflict inflates a learned σ and so hides itself; judge it at the σ of the residuals.
+	sigma, spare := r.scatter()
+	if r.Posterior.Noise().Known() || spare == 0 || r.solver.ExactFit() {
+		sigma, spare = r.Posterior.Noise().Quantile(0.5), math.Inf(1)
+	}
+	distance, degrees := r.Posterior.PriorConflict(sigma)
+	if spare < 30 { // allow for an estimate of σ that is low by chance
+		distance, _ = r.Posterior.PriorConflict(sigma * math.Sqrt(spare/distuv.ChiSquared{K: spare}.Quantile(0.2)))
+	}
+	if degrees > 0 && (distuv.ChiSquared{K: degrees}).Survival(distance) < falseAlarm/2 {
+		notes = append(notes, Note{
+			PriorConflict, fmt.Sprintf("The prior fights the data, which lie %s prior sds from it.", text.Digits(math.Sqrt(distance), 2)),
+			"Widen the prior, or use --prior auto.", "Widen it with →.",
+		})
+	}
+	return notes
+}
+
+func (r *Result) noiseNotes() []Note {
+	noise := r.Posterior.Noise()
+	sigma, spare := r.scatter()
+	switch {
+	case r.Fitted() == 0:
+	case noise.Known():
+		return r.mismatchNotes(sigma/noise.Mean(), spare)
+	case spare == 0:
+		finding := "With no more rows than weights, the data say next to nothing of the noise, so its prior sets the bands."
+		if floor := noise.Prior().Lower; floor > 0 {
+			finding += fmt.Sprintf(" σ is held above %s, the rounding of %s.", text.Digits(floor, 2), r.Design.Response())
+		}
+		return []Note{{NoiseUnknown, finding, "Add rows, or give --noise.", "Add rows, or press n to state it."}}
+	case r.solver.ExactFit():
+		finding := fmt.Sprintf("The curve fits exactly, so σ is held above %s, the rounding of %s.", text.Digits(noise.Prior().Lower, 2), r.Design.Response())
+		if r.Model.Prior.Kind() == regression.FlatPrior || noise.Prior().Lower == 0 {
+			finding = "The curve fits exactly, so the data show no noise and the bands may be far too narrow."
+		}
+		return []Note{{ExactFit, finding, "If you know the noise, give --noise.", "If you know the noise, press n."}}
+	}
+	return nil
+}
+
+// mismatchNotes compares the scatter of the residuals with a known noise.
+func (r *Result) mismatchNotes(ratio, degrees float64) []Note {
+	if degrees == 0 || r.solver.ExactFit() {
+		return nil
+	}
+	below := distuv.ChiSquared{K: degrees}.CDF(degrees * ratio * ratio)
+	if min(below, 1-below) > falseAlarm/2 || math.Abs(math.Log(ratio)) < 0.05 {
+		return nil
+	}
+	verdict := "too narrow"
+	if ratio < 1 {
+		verdict = "too wide"
+	}
+	return []Note{{
+		NoiseMismatch, fmt.Sprintf("The points scatter %s times as much as the stated noise, so the bands are %s.", text.Digits(ratio, 2), verdict),
+		"Try --noise learn.", "Press n to learn it.",
+	}}
+}
+
+func (r *Result) columnNotes() (notes []Note) {
+	var dependent []string
+	for j, name := range r.Weights {
+		if r.Solver.Dependent(j) {
+			dependent = append(dependent, name)
+		}
+	}
+	if len(dependent) > 0 {
+		notes = append(notes, Note{
+			Code:    DependentColumns,
+			Finding: fmt.Sprintf("The data cannot tell %s from earlier terms, so the prior divides their effect.", text.List(dependent, 5)),
+			Remedy:  "Drop a term, or add rows that separate them.",
+		})
+	}
+	for _, v := range r.Variables {
+		spellings := map[string]string{}
+		for _, level := range v.Levels {
+			if other, ok := spellings[strings.ToLower(level)]; ok {
+				notes = append(notes, Note{
+					Code:    SimilarLevels,
+					Finding: fmt.Sprintf("In %s, %q and %q differ only in letter case and count as two levels.", v.Name, other, level),
+					Remedy:  "If they are one, spell them alike.",
+				})
+				break
+			}
+			spellings[strings.ToLower(level)] = level
+		}
+	}
+	return notes
+}

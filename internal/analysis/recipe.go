@@ -1,0 +1,109 @@
+package analysis
+
+import (
+	"io"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/examples"
+	"github.com/credible/credible/internal/table"
+	"github.com/credible/credible/internal/text"
+	"github.com/credible/credible/regression"
+)
+
+// StandardInput is the data argument that reads a pipe.
+const StandardInput = "-"
+
+// Recipe is everything that a user chose.
+type Recipe struct {
+	Source   string // a path, StandardInput or an example
+	Table    table.Options
+	Spec     dataset.Spec
+	Settings Settings
+	// Axis and Held choose a line through the inputs; see [dataset.Data.Slice].
+	Axis, Held string
+}
+
+// NewRecipe returns the defaults for a source. An example brings its own.
+func NewRecipe(source string) (Recipe, error) {
+	r := Recipe{Source: source, Settings: Settings{Repeat: 1, Level: DefaultLevel}}
+	example, err := examples.Find(source)
+	if example != nil {
+		r.Source = examples.Prefix + example.Name
+		r.Spec = dataset.Spec{Formula: example.Formula, Errors: example.Errors}
+		r.Settings.Prior, r.Settings.Noise = example.Prior, example.Noise
+	}
+	return r, err
+}
+
+// OpenSource opens a data argument. The caller closes it.
+func OpenSource(argument string, stdin io.Reader) (*table.Source, error) {
+	example, err := examples.Find(argument)
+	switch {
+	case err != nil:
+		return nil, err
+	case example != nil:
+		return table.Bytes(argument, []byte(example.CSV())), nil
+	case argument == StandardInput:
+		return table.Pipe("standard input", stdin), nil
+	default:
+		return table.File(argument)
+	}
+}
+
+// Command returns the shell command that reproduces the recipe with a
+// subcommand, or with "" in the dashboard. Extra arguments go last.
+func (r Recipe) Command(subcommand string, extra ...string) string {
+	defaults, _ := NewRecipe(r.Source) // an unknown example has no defaults to leave out
+	source := r.Source
+	if source != StandardInput && strings.HasPrefix(source, "-") {
+		source = "./" + source
+	}
+	args := append(strings.Fields("credible "+subcommand), source)
+	if formula := r.Spec.Formula; strings.HasPrefix(formula, "-") {
+		args = append(args, " "+formula)
+	} else if formula != "" {
+		args = append(args, formula)
+	}
+	flag := func(name, value, byDefault string) {
+		if value != byDefault {
+			args = append(args, "--"+name, value)
+		}
+	}
+	s := r.Settings
+	if s.Prior.Kind() == regression.ScalePrior {
+		flag("prior-scale", SpellPrior(s.Prior), SpellPrior(defaults.Settings.Prior))
+	} else {
+		flag("prior", SpellPrior(s.Prior), SpellPrior(defaults.Settings.Prior))
+	}
+	for _, own := range s.Own {
+		flag("prior", own.String(), "")
+	}
+	flag("noise", SpellNoise(s.Noise), SpellNoise(defaults.Settings.Noise))
+	flag("errors", r.Spec.Errors, defaults.Spec.Errors)
+	flag("repeat", strconv.Itoa(s.Repeat), "1")
+	flag("exclude", r.Spec.Edits.Excluded.String(), "")
+	flag("level", text.Exact(s.Level), text.Exact(DefaultLevel))
+	flag("sheet", r.Table.Sheet, "")
+	flag("delimiter", r.Table.Delimiter, "")
+	flag("decimal", r.Table.Decimal, "")
+	flag("date-order", r.Table.DateOrder, "")
+	flag("header", r.Table.Header, "")
+	flag("x", r.Axis, "")
+	flag("hold", r.Held, "")
+	if s.Tune {
+		args = append(args, "--tune")
+	}
+	if s.PriorOnly {
+		args = append(args, "--prior-only")
+	}
+	args = append(args, extra...)
+	for i, arg := range args {
+		// Only a NUL cannot be quoted, and no argument can hold one.
+		args[i], _ = syntax.Quote(strings.ReplaceAll(arg, "\x00", ""), syntax.LangBash)
+	}
+	return strings.Join(args, " ")
+}

@@ -1,0 +1,218 @@
+package analysis
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"sync"
+
+	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/text"
+	"github.com/credible/credible/regression"
+)
+
+// Subject is loaded data, with what is learned of it once for all settings.
+type Subject struct {
+	*dataset.Data
+	diagnosis func() diagnosis
+}
+
+// NewSubject prepares data to be fitted.
+func NewSubject(d *dataset.Data) *Subject {
+	return &Subject{d, sync.OnceValue(func() diagnosis { return diagnose(d) })}
+}
+
+// Result is one fit. It is immutable.
+type Result struct {
+	*Subject
+	Settings  Settings
+	Posterior *regression.Posterior
+	// Model is what was fitted: Settings with the names resolved and τ tuned.
+	Model regression.Model
+	// Shown is the rows that the fit rests on, as far as they are kept.
+	Shown []dataset.Row
+
+	solver      *regression.Solver // for the rows shown
+	tunedToZero bool
+}
+
+// ErrNotTunable reports a request to tune a prior that has no τ.
+var ErrNotTunable = errors.New("only a stated prior scale is tuned, since tuning the auto prior makes intervals too narrow")
+
+// Fit returns the posterior under the settings.
+func (s *Subject) Fit(settings Settings) (*Result, error) {
+	r := &Result{Subject: s, Settings: settings, Shown: s.Rows, solver: s.Solver}
+	r.Model = regression.Model{Prior: settings.Prior, Noise: settings.Noise, Repeat: settings.Repeat}
+	for _, own := range settings.Own {
+		j, err := findWeight(own.Weight, s.Weights)
+		if err != nil {
+			return nil, err
+		}
+		r.Model.Prior = r.Model.Prior.With(j, own.Normal)
+	}
+	err := r.tune()
+	if err == nil {
+		err = r.chooseRows()
+	}
+	if err == nil {
+		r.Posterior, err = r.solver.Posterior(r.Model)
+	}
+	if err != nil {
+		return nil, r.explain(err)
+	}
+	return r, nil
+}
+
+func (r *Result) tune() error {
+	if !r.Settings.Tune {
+		return nil
+	}
+	if r.Model.Prior.Kind() != regression.ScalePrior {
+		return ErrNotTunable
+	}
+	tau, err := r.Solver.Tune(r.Model)
+	if r.tunedToZero = tau == 0; !r.tunedToZero {
+		r.Model.Prior = r.Model.Prior.WithScale(tau)
+	}
+	return err
+}
+
+func (r *Result) chooseRows() error {
+	if r.Model.PriorOnly = r.Settings.PriorOnly; r.Model.PriorOnly {
+		r.Shown = nil
+		return nil
+	}
+	if r.Settings.Hidden == 0 {
+		return nil
+	}
+	r.Shown = r.Rows[:max(0, len(r.Rows)-r.Settings.Hidden)]
+	sums, err := dataset.Sum(r.Shown, len(r.Weights))
+	if err == nil {
+		r.solver, err = r.Solver.Subset(sums)
+	}
+	return err
+}
+
+// explain names the column in an error from the engine, and adds the remedy.
+func (r *Result) explain(err error) error {
+	err = dataset.NameColumn(err, r.Design)
+	switch {
+	case !errors.Is(err, regression.ErrImproper):
+		return err
+	case errors.Is(err, regression.ErrDependent):
+		return fmt.Errorf("%w; leave it out, or use the auto prior", err)
+	case len(r.Shown) == 0:
+		return fmt.Errorf("without rows %w; use the auto prior or a prior scale", regression.ErrImproper)
+	default:
+		return fmt.Errorf("%w; use the auto prior, or state the noise", err)
+	}
+}
+
+// Refit returns the posterior of the same rows at another prior scale.
+func (r *Result) Refit(scale float64) (*regression.Posterior, error) {
+	model := r.Model
+	if model.Prior.Kind() == regression.FlatPrior {
+		model.Prior = regression.Auto(scale)
+	}
+	model.Prior = model.Prior.WithScale(scale)
+	return r.solver.Posterior(model)
+}
+
+// Fitted returns the number of rows that the posterior rests on, before repeats.
+func (r *Result) Fitted() int {
+	if r.Settings.PriorOnly || r.Settings.Hidden > 0 {
+		return len(r.Shown)
+	}
+	return r.Count
+}
+
+// TailsDominate reports whether so few rows inform σ that a standard deviation
+// is set by the far tail, or does not exist.
+func (r *Result) TailsDominate() bool {
+	rank := min(r.solver.Rank(), r.Fitted())
+	return !r.Posterior.Noise().Known() && r.Fitted()-rank <= 2
+}
+
+// Scale returns a width for a distribution that always exists: its standard
+// deviation, or half its central 68% interval where the tails dominate.
+func (r *Result) Scale(d regression.Distribution) float64 {
+	if r.TailsDominate() {
+		return d.HalfWidth()
+	}
+	return d.SD()
+}
+
+// NoiseEstimate returns σ, or its posterior mean, or its median where the tails dominate.
+func (r *Result) NoiseEstimate() float64 {
+	if noise := r.Posterior.Noise(); !r.TailsDominate() && !math.IsNaN(noise.Mean()) {
+		return noise.Mean()
+	}
+	return r.Posterior.Noise().Quantile(0.5)
+}
+
+// DescribePrior states the prior on the weights in words.
+func (r *Result) DescribePrior() string {
+	prior, which := r.Model.Prior, "every weight"
+	var parts []string
+	for _, own := range r.Settings.Own {
+		parts, which = append(parts, fmt.Sprintf("%s ~ N(%s, %s²)", own.Weight, text.Exact(own.Mean), text.Exact(own.SD))), "every other weight"
+	}
+	switch prior.Kind() {
+	case regression.ScalePrior:
+		parts = append(parts, fmt.Sprintf("%s ~ N(0, τ²), τ = %s", which, text.Digits(prior.Scale(), 6)))
+		if r.Settings.Tune && !r.tunedToZero {
+			parts[len(parts)-1] += " (tuned)"
+		}
+	case regression.AutoPrior:
+		parts = append(parts, fmt.Sprintf("auto: the curve's sd is %s times the spread of %s", text.Number(prior.Scale()), r.Design.Response()))
+	case regression.FlatPrior:
+		parts = append(parts, "flat on "+which)
+	}
+	return strings.Join(parts, "; ")
+}
+
+// DescribeNoise states what was assumed of σ in words.
+func (r *Result) DescribeNoise() string {
+	prior := r.Posterior.Noise().Prior()
+	description := "learned, with the prior " + spellCall(noiseNames[prior.Noise.Kind()], rounded(prior.Noise.Parameters())...)
+	switch prior.Noise.Kind() {
+	case regression.KnownNoise:
+		description = "known, σ = " + text.Digits(prior.Lower, 6)
+	case regression.LearnedNoise:
+		description = "learned, with a log-uniform prior"
+	default:
+	}
+	if r.Spec.Errors != "" {
+		description += "; each row's noise is σ × " + r.Spec.Errors
+	}
+	return description
+}
+
+func rounded(values []float64) []float64 {
+	for i, x := range values {
+		values[i] = text.Round(x, 6)
+	}
+	return values
+}
+
+// DescribeRows states how many rows were fitted, and in what experiment.
+func (r *Result) DescribeRows() string {
+	description := text.Count(r.Count, "row")
+	switch {
+	case r.Settings.PriorOnly:
+		return "prior only, " + description + " ignored"
+	case r.Settings.Hidden > 0:
+		description = text.Integer(len(r.Shown)) + " of " + description
+	}
+	if r.Settings.Repeat > 1 {
+		description += " × " + text.Integer(r.Settings.Repeat)
+	}
+	if r.ExcludedCount > 0 {
+		description += ", " + text.Integer(r.ExcludedCount) + " excluded"
+	}
+	if r.Dropped.Count > 0 {
+		description += ", " + text.Integer(r.Dropped.Count) + " dropped"
+	}
+	return description
+}

@@ -1,0 +1,194 @@
+package analysis
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/numeric"
+	"github.com/credible/credible/regression"
+)
+
+// Range is a stretch of an input. An open end is infinite.
+type Range struct{ From, To float64 }
+
+// Solution says where the curve reaches the response of a row.
+type Solution struct {
+	dataset.Row
+	// Crossings are where the mean equals Y; there are none if it never does.
+	Crossings []float64
+	// Latent and Observation hold the inputs whose band contains Y.
+	Latent, Observation []Range
+	// Extrapolated reports that there are crossings, but none within the data.
+	Extrapolated bool
+}
+
+// Inverse solves for one input. It is safe for concurrent use.
+type Inverse struct {
+	result     *Result
+	axis       int
+	replicates float64
+	grid       []float64
+
+	mutex sync.Mutex
+	lines map[string]*line // by the other inputs
+}
+
+// NewInverse prepares to solve for the axis, from the mean of some replicate readings.
+func (r *Result) NewInverse(axis, replicates int) (*Inverse, error) {
+	if axis == dataset.NoAxis || r.Variables[axis].Kind == formula.Category {
+		return nil, errors.New("solving needs an input that is a number or a date")
+	}
+	grid := searchGrid(r.Variables[axis], r.Design.ShortestPeriod(axis))
+	return &Inverse{result: r, axis: axis, replicates: float64(replicates), grid: grid, lines: map[string]*line{}}, nil
+}
+
+// Notes says where the search stops short of the whole line.
+func (in *Inverse) Notes() []Note {
+	if in.result.Design.ShortestPeriod(in.axis) == 0 {
+		return nil
+	}
+	v := in.result.Variables[in.axis]
+	return []Note{{Code: SearchLimit, Finding: fmt.Sprintf("A seasonal curve may cross without end, so %s was searched from %s to %s; an open end means that far.",
+		v.Name, v.Format(in.grid[0]), v.Format(in.grid[len(in.grid)-1]))}}
+}
+
+// Solve answers for the row's Y, with the other inputs as in its Point.
+func (in *Inverse) Solve(row dataset.Row) (Solution, error) {
+	s := Solution{Row: row}
+	l := in.line(row.Point)
+	if len(l.pieces) == 0 {
+		return s, &PointError{row.Line, fmt.Errorf("the model has no value at %s", in.result.Describe(row.Point, in.result.Inputs))}
+	}
+	for _, p := range l.pieces {
+		for _, x := range p.mean.Crossings(row.Y) {
+			if !p.hasPole || p.reaches(x, row.Y) {
+				s.Crossings = append(s.Crossings, x)
+			}
+		}
+		s.Latent = append(s.Latent, p.containing(0, row.Y)...)
+		s.Observation = append(s.Observation, p.containing(in.result.errorOf(row)/math.Sqrt(in.replicates), row.Y)...)
+	}
+	v := in.result.Variables[in.axis]
+	s.Extrapolated = len(s.Crossings) > 0 && !slices.ContainsFunc(s.Crossings, func(x float64) bool { return x >= v.Min && x <= v.Max })
+	return s, nil
+}
+
+// maxRemembered bounds the memory spent on lines and bands that may not recur.
+const maxRemembered = 64
+
+// remember returns cache[key], building it outside the lock if it is new.
+func remember[K comparable, V any](mutex *sync.Mutex, cache map[K]*V, key K, build func() *V) *V {
+	mutex.Lock()
+	value := cache[key]
+	mutex.Unlock()
+	if value != nil {
+		return value
+	}
+	value = build()
+	mutex.Lock()
+	defer mutex.Unlock()
+	if len(cache) >= maxRemembered {
+		clear(cache)
+	}
+	cache[key] = value
+	return value
+}
+
+// line is the model along the axis, in the pieces on which it is defined.
+type line struct{ pieces []*piece }
+
+type piece struct {
+	at      func(x float64) (regression.Distribution, bool)
+	level   float64
+	xs      []float64
+	latent  []regression.Distribution // at xs
+	ends    Range
+	mean    *numeric.Curve
+	hasPole bool // whether the mean may jump
+
+	mutex sync.Mutex
+	bands map[float64]*band // by the multiple of σ
+}
+
+type band struct{ lower, upper *numeric.Curve }
+
+func (in *Inverse) line(held dataset.Point) *line {
+	slice := dataset.Slice{Axis: in.axis, Held: held}
+	key := in.result.Assignments(held, in.result.Others(slice))
+	return remember(&in.mutex, in.lines, key, func() *line { return in.newLine(slice) })
+}
+
+func (in *Inverse) newLine(slice dataset.Slice) *line {
+	r := in.result
+	designAt := func(xs ...float64) [][]float64 {
+		rows, _ := dataset.DesignRows(r.Design.NewEvaluator(), slice.Along(xs)) // Latent refuses the rows at fault
+		return rows
+	}
+	at := func(x float64) (regression.Distribution, bool) {
+		d, err := r.Posterior.Latent(designAt(x)[0])
+		return d, err == nil
+	}
+	defined := func(x float64) bool { _, ok := at(x); return ok }
+	undefined := func(x float64) bool { return slices.ContainsFunc(designAt(x)[0], math.IsNaN) }
+
+	l := new(line)
+	for _, stretch := range definedStretches(in.grid, defined, undefined) {
+		p := &piece{at: at, level: r.Settings.Level, ends: stretch.ends, hasPole: r.Design.MayJump(), bands: map[float64]*band{}}
+		for i, row := range designAt(stretch.xs...) {
+			if d, err := r.Posterior.Latent(row); err == nil {
+				p.xs, p.latent = append(p.xs, stretch.xs[i]), append(p.latent, d)
+			}
+		}
+		p.mean = p.curve(regression.Distribution.Centre)
+		l.pieces = append(l.pieces, p)
+	}
+	return l
+}
+
+func (p *piece) curve(value func(regression.Distribution) float64) *numeric.Curve {
+	ys := make([]float64, len(p.xs))
+	for i, d := range p.latent {
+		ys[i] = value(d)
+	}
+	return numeric.NewCurve(func(x float64) float64 {
+		if d, ok := p.at(x); ok {
+			return value(d)
+		}
+		return math.NaN()
+	}, p.xs, ys)
+}
+
+// reaches tells a true crossing from a jump past y, as 1/x makes at zero.
+func (p *piece) reaches(x, y float64) bool {
+	d, ok := p.at(x)
+	return ok && math.Abs(d.Centre()-y) <= 1e-4*(math.Abs(y)+p.latent[len(p.latent)/2].HalfWidth())
+}
+
+// containing returns where the band with the given multiple of σ contains y.
+func (p *piece) containing(noise, y float64) (ranges []Range) {
+	b := remember(&p.mutex, p.bands, noise, func() *band {
+		edge := func(probability float64) *numeric.Curve {
+			return p.curve(func(d regression.Distribution) float64 { return d.WithNoise(noise).Quantile(probability) })
+		}
+		return &band{edge((1 - p.level) / 2), edge((1 + p.level) / 2)}
+	})
+	// The band holds y just where one edge is below it, so every crossing enters or leaves.
+	bounds := append(b.lower.Crossings(y), b.upper.Crossings(y)...)
+	slices.SortFunc(bounds, cmp.Compare)
+	if b.lower.StartsBelow(y) != b.upper.StartsBelow(y) {
+		bounds = slices.Insert(bounds, 0, p.ends.From)
+	}
+	if len(bounds)%2 == 1 {
+		bounds = append(bounds, p.ends.To)
+	}
+	for pair := range slices.Chunk(bounds, 2) {
+		ranges = append(ranges, Range{pair[0], pair[1]})
+	}
+	return ranges
+}

@@ -1,0 +1,91 @@
+package dataset
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/table"
+	"github.com/credible/credible/internal/text"
+)
+
+// rowNumberColumn counts the rows from 1, unless the table has a column of that name.
+const rowNumberColumn = "row"
+
+// Columns returns the columns that a formula may name: the table's, and then
+// the row number. Row names and the column of errors are reserved.
+func Columns(t *table.Table, errorColumn string) []formula.Column {
+	var columns []formula.Column
+	for _, c := range t.Columns() {
+		column := formula.Column{Name: c.Name}
+		column.Reserved = c.Kind == table.Empty || c.Name == "rownames" || strings.EqualFold(c.Name, errorColumn)
+		switch c.Kind {
+		case table.Date:
+			column.Kind = formula.Date
+		case table.Text:
+			column.Kind = formula.Category
+		case table.Number, table.Empty:
+		}
+		columns = append(columns, column)
+	}
+	if !slices.ContainsFunc(columns, func(c formula.Column) bool { return strings.EqualFold(c.Name, rowNumberColumn) }) {
+		columns = append(columns, formula.Column{Name: rowNumberColumn, Reserved: true})
+	}
+	return columns
+}
+
+func columnNames(columns []formula.Column) []string {
+	names := make([]string, len(columns))
+	for i, c := range columns {
+		names[i] = c.Name
+	}
+	return names
+}
+
+// NoFormulaError reports a table with no obvious formula.
+type NoFormulaError struct {
+	File    string
+	Columns []formula.Column // those that are not reserved
+	Try     string           // a formula that would work; "" if there is none
+}
+
+func (e *NoFormulaError) Error() string {
+	columns := text.List(columnNames(e.Columns), 30)
+	if e.Try == "" {
+		return fmt.Sprintf("%s has no column of numbers to predict; its columns are: %s", e.File, columns)
+	}
+	return fmt.Sprintf("%s needs a formula, such as '%s'; its columns are: %s", e.File, e.Try, columns)
+}
+
+// defaultFormula returns the formula that the columns leave no doubt about.
+func defaultFormula(file string, columns []formula.Column) (string, error) {
+	free := slices.DeleteFunc(slices.Clone(columns), func(c formula.Column) bool { return c.Reserved })
+	var numbers, dates []string
+	for _, c := range free {
+		switch c.Kind {
+		case formula.Number:
+			numbers = append(numbers, c.Name)
+		case formula.Date:
+			dates = append(dates, c.Name)
+		case formula.Category:
+		}
+	}
+	spell := func(response, input string) string { return formula.Quote(response) + " ~ " + formula.Quote(input) }
+	names := columnNames(free)
+	x, xErr := text.Find("column", "x", names)
+	y, yErr := text.Find("column", "y", names)
+	switch {
+	case xErr == nil && yErr == nil:
+		return spell(names[y], names[x]), nil
+	case len(numbers) == 0:
+		return "", &NoFormulaError{File: file, Columns: free}
+	case len(numbers) == 1 && len(dates) == 0 && !strings.EqualFold(numbers[0], rowNumberColumn):
+		return spell(numbers[0], rowNumberColumn), nil
+	}
+	try := spell(numbers[len(numbers)-1], slices.Concat(dates, numbers)[0])
+	if len(numbers)+len(dates) == 2 {
+		return try, nil
+	}
+	return "", &NoFormulaError{File: file, Columns: free, Try: try}
+}

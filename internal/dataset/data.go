@@ -1,0 +1,174 @@
+package dataset
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/table"
+	"github.com/credible/credible/internal/text"
+	"github.com/credible/credible/regression"
+)
+
+// Data is a table as one formula sees it. It is immutable.
+type Data struct {
+	Name      string
+	Spec      Spec // with the formula and the column of errors filled in
+	Design    *formula.Design
+	Weights   []string
+	Variables []Variable
+	Inputs    []int // which variables are inputs
+	Solver    *regression.Solver
+
+	Count int // of the rows fitted
+	// Rows are in file order: all of them, or a sample if there are more than MaxRows.
+	Rows     []Row
+	Excluded []Row // up to MaxRows of them, without Design
+	// Dropped rows miss a value, and Skipped ones are totals or notes.
+	Dropped, Skipped Tally
+	ExcludedCount    int
+
+	table *table.Table
+}
+
+// MaxRows is the most rows that are kept in full.
+const MaxRows = 10_000
+
+// Row is one row of the data.
+type Row struct {
+	Line   int
+	Point  Point
+	Y      float64 // the response, with any transform
+	Error  float64 // 1 without a column of errors
+	Design []float64
+	// Extreme marks a row kept beside a sample only to show the range of the data.
+	Extreme bool
+}
+
+// Point holds a value for each variable. Only the inputs matter to a prediction.
+type Point []float64
+
+// Sampled reports whether Rows is only a sample.
+func (d *Data) Sampled() bool { return d.Count > MaxRows }
+
+// Table returns the table that the data were read from.
+func (d *Data) Table() *table.Table { return d.table }
+
+// FairRows returns the rows without those kept for being extreme.
+func (d *Data) FairRows() []Row {
+	if !d.Sampled() {
+		return d.Rows
+	}
+	return slices.DeleteFunc(slices.Clone(d.Rows), func(r Row) bool { return r.Extreme })
+}
+
+// Extrapolated reports whether any input is outside the range of the data.
+func (d *Data) Extrapolated(p Point) bool {
+	return slices.ContainsFunc(d.Inputs, func(v int) bool { return p[v] < d.Variables[v].Min || p[v] > d.Variables[v].Max })
+}
+
+// Variable is a column that the formula uses, with what the data hold of it.
+type Variable struct {
+	formula.Variable
+	Min, Max float64
+	Typical  float64 // the median, or the commonest level
+	Levels   []string
+}
+
+// Format spells a value for reading.
+func (v Variable) Format(x float64) string {
+	if v.Kind == formula.Number {
+		return text.Within(x, (v.Max-v.Min)/10)
+	}
+	return v.Exact(x)
+}
+
+// Exact spells a value so that Parse restores it.
+func (v Variable) Exact(x float64) string {
+	switch {
+	case math.IsNaN(x):
+		return text.Undefined
+	case v.Kind == formula.Category:
+		return v.Levels[int(x)]
+	case v.Kind == formula.Date:
+		return table.FormatDate(x)
+	default:
+		return text.Exact(x)
+	}
+}
+
+// Parse reads a value typed for the variable.
+func (v Variable) Parse(typed string) (float64, error) {
+	typed = strings.TrimSpace(typed)
+	if v.Kind == formula.Category {
+		if number, ok := table.ParseNumber(typed); ok && !slices.Contains(v.Levels, typed) {
+			typed = text.Exact(number)
+		}
+		level, err := text.Find("level of "+v.Name, typed, v.Levels)
+		return float64(level), err
+	}
+	if value, ok := parseScalar(v.Kind, typed); ok {
+		return value, nil
+	}
+	if v.Kind == formula.Date {
+		return 0, fmt.Errorf("%s needs a date such as %s, not %q", v.Name, table.FormatDate(v.Max), typed)
+	}
+	return 0, fmt.Errorf("%s needs a number, not %q", v.Name, typed)
+}
+
+func parseScalar(kind formula.Kind, typed string) (float64, bool) {
+	if kind == formula.Date {
+		return table.ParseDate(typed)
+	}
+	return table.ParseNumber(typed)
+}
+
+// DesignRows returns the design row of each point. If a transform has no finite
+// value at some, their rows are not finite, and the first is reported.
+func DesignRows(e *formula.Evaluator, points []Point) ([][]float64, *formula.RowError) {
+	rows := make([][]float64, 0, len(points))
+	var first *formula.RowError
+	for part := range slices.Chunk(points, 256) {
+		columns, fault := e.Columns(transpose(part), len(part))
+		if fault != nil && first == nil {
+			first, fault.Row = fault, fault.Row+len(rows)
+		}
+		rows = append(rows, transpose(columns)...)
+	}
+	return rows, first
+}
+
+func transpose[R ~[]float64](rows []R) [][]float64 {
+	if len(rows) == 0 {
+		return nil
+	}
+	n, values := len(rows), make([]float64, len(rows)*len(rows[0]))
+	columns := make([][]float64, len(rows[0]))
+	for j := range columns {
+		columns[j] = values[j*n : (j+1)*n : (j+1)*n]
+		for i, row := range rows {
+			columns[j][i] = row[j]
+		}
+	}
+	return columns
+}
+
+// Sum returns the sums of rows whose Design has the given number of weights.
+func Sum(rows []Row, weights int) (*regression.Sums, error) {
+	sums, err := regression.NewSums(weights)
+	for part := range slices.Chunk(rows, sumRows) {
+		if err != nil {
+			break
+		}
+		var b regression.Batch
+		design := make([][]float64, len(part))
+		for i, r := range part {
+			design[i], b.Y, b.Errors = r.Design, append(b.Y, r.Y), append(b.Errors, r.Error)
+		}
+		b.Columns = transpose(design)
+		err = sums.Add(b)
+	}
+	return sums, err
+}

@@ -1,0 +1,118 @@
+package dataset
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/table"
+)
+
+// Edits are changes made by hand, laid over a table that stays as it was. They
+// are immutable, and name cells by line and column so that they outlast a
+// change of formula.
+type Edits struct {
+	Excluded Lines
+	cells    map[int]map[string]string // as they would be saved
+	added    int
+}
+
+// Set returns the edits with some cells of one line replaced.
+func (e Edits) Set(line int, cells map[string]string) Edits {
+	row := maps.Collect(maps.All(e.cells[line]))
+	maps.Copy(row, cells)
+	e.cells = maps.Collect(maps.All(e.cells))
+	e.cells[line] = row
+	return e
+}
+
+// Add returns the edits with one more row, and that row's line.
+func (e Edits) Add(cells map[string]string) (Edits, int) {
+	line := firstAdded + e.added
+	e.added++
+	return e.Set(line, cells), line
+}
+
+// ChangeValues reports whether any row was added or altered: what a command
+// line cannot reproduce.
+func (e Edits) ChangeValues() bool { return len(e.cells) > 0 }
+
+// Edited reports whether a line was added or altered.
+func (e Edits) Edited(line int) bool { return e.cells[line] != nil }
+
+// Equal reports whether two sets of edits are the same.
+func (e Edits) Equal(other Edits) bool {
+	return slices.Equal(e.Excluded, other.Excluded) && maps.EqualFunc(e.cells, other.cells, maps.Equal)
+}
+
+// apply overwrites the edited cells of a batch, whose fields are the given variables.
+func (e Edits) apply(b *table.Batch, fields []formula.Variable) {
+	for line, cells := range e.cells {
+		row, found := slices.BinarySearch(b.Lines, line)
+		for f := 0; found && f < len(fields); f++ {
+			cell, edited := cells[fields[f].Name]
+			switch {
+			case !edited:
+			case fields[f].Kind == formula.Category:
+				if !slices.Contains(b.Levels[f], cell) {
+					b.Levels[f] = append(b.Levels[f], cell)
+				}
+				b.Values[f][row] = float64(slices.Index(b.Levels[f], cell))
+			default:
+				value, ok := parseScalar(fields[f].Kind, cell)
+				if b.Values[f][row] = value; !ok {
+					b.Values[f][row], b.Missing = math.NaN(), true
+				}
+			}
+		}
+	}
+}
+
+// addedBatch returns the added rows, empty until the edits are applied.
+func (e Edits) addedBatch(fields int) *table.Batch {
+	b := &table.Batch{Levels: make([][]string, fields), Missing: true}
+	for i := range e.added {
+		b.Lines = append(b.Lines, firstAdded+i)
+	}
+	for range fields {
+		b.Values = append(b.Values, slices.Repeat([]float64{math.NaN()}, e.added))
+	}
+	return b
+}
+
+// Records visits the header and then every row of the edited table, with all
+// its columns and without the excluded rows.
+func (d *Data) Records(ctx context.Context, visit func(cells []string) error) error {
+	var names []string
+	for _, c := range d.table.Columns() {
+		names = append(names, c.Name)
+	}
+	width := len(names)
+	if slices.ContainsFunc(d.Variables, func(v Variable) bool { return v.Column == width }) {
+		names = append(names, rowNumberColumn)
+	}
+	edits, rowNumber := d.Spec.Edits, 0
+	write := func(line int, cells []string) error {
+		if rowNumber++; edits.Excluded.Contains(line) {
+			return nil
+		}
+		cells = append(cells, strconv.Itoa(rowNumber))[:len(names)]
+		for name, cell := range edits.cells[line] {
+			if at := slices.Index(names, name); at >= 0 {
+				cells[at] = cell
+			}
+		}
+		return visit(cells)
+	}
+	err := visit(names)
+	if err == nil {
+		err = d.table.Records(ctx, write)
+	}
+	for i := 0; i < edits.added && err == nil; i++ {
+		err = write(firstAdded+i, make([]string, width))
+	}
+	return err
+}

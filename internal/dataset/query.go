@@ -1,0 +1,147 @@
+package dataset
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/table"
+	"github.com/credible/credible/internal/text"
+)
+
+// Query reads rows of another table in the terms of fitted data: the same
+// variables, with the same levels.
+type Query struct {
+	data     *Data
+	table    *table.Table
+	held     Point
+	fields   []table.Field
+	targets  []int // the variable that each field fills; len(Variables) for the error
+	required int   // how many of the fields a row must have
+
+	// HasResponse reports whether the rows carry their own response.
+	HasResponse bool
+	// Dropped counts the rows without a required value, once the table is read.
+	Dropped Tally
+}
+
+// NewQuery matches t's columns to the data's variables by name. The required
+// ones must be there. The rest are read if they are there, and otherwise held.
+func (d *Data) NewQuery(t *table.Table, required []int, held Point) (*Query, error) {
+	q := &Query{data: d, table: t, held: held, required: len(required), HasResponse: true}
+	columns := Columns(t, "")[:len(t.Columns())]
+	match := func(target int, v formula.Variable) (found bool, err error) {
+		at, err := text.Find("column", v.Name, columnNames(columns))
+		if err != nil && len(columns) == 1 && len(required) == 1 && target == required[0] && !slices.ContainsFunc(d.Variables, func(v Variable) bool { return v.Name == columns[0].Name && v.Name != "y" }) {
+			at, err = 0, nil // a lone column can only be the one that is needed
+		}
+		if err != nil || slices.ContainsFunc(q.fields, func(f table.Field) bool { return f.Column == at }) {
+			return false, err
+		}
+		if v.Kind != formula.Category && columns[at].Kind != v.Kind && t.Columns()[at].Kind != table.Empty {
+			return true, fmt.Errorf("column %q must hold %s, as it does in %s", columns[at].Name, [...]string{formula.Number: "numbers", formula.Date: "dates"}[v.Kind], d.Name)
+		}
+		q.fields, q.targets = append(q.fields, table.Field{Column: at, AsText: v.Kind == formula.Category}), append(q.targets, target)
+		return true, nil
+	}
+	for _, v := range required {
+		if _, err := match(v, d.Variables[v].Variable); err != nil {
+			return nil, fmt.Errorf("%s: %w", t.Name(), err)
+		}
+	}
+	optional := make([]formula.Variable, len(d.Variables), len(d.Variables)+1)
+	for v, variable := range d.Variables {
+		optional[v] = variable.Variable
+	}
+	if d.Spec.Errors != "" {
+		optional = append(optional, formula.Variable{Name: d.Spec.Errors})
+	}
+	for v, variable := range optional {
+		if slices.Contains(required, v) {
+			continue
+		}
+		found, err := match(v, variable)
+		if found && err != nil {
+			return nil, fmt.Errorf("%s: %w", t.Name(), err)
+		}
+		q.HasResponse = q.HasResponse && (found || !variable.Response)
+	}
+	return q, nil
+}
+
+// Has reports whether the table has a column for a variable.
+func (q *Query) Has(variable int) bool { return slices.Contains(q.targets, variable) }
+
+// ReadQuery calls work on batches of rows from all cores, and merge on its
+// results in file order. A row has no Design. Its Y is NaN if it has no
+// response, and its Error is NaN if it has none of its own.
+func ReadQuery[T any](ctx context.Context, q *Query, work func(rows []Row) (T, error), merge func(T) error) error {
+	type outcome struct {
+		result  T
+		dropped Tally
+	}
+	return table.Scan(ctx, q.table, table.Request{Fields: q.fields, Last: true}, func(_ int, b *table.Batch) (o outcome, err error) {
+		missing := missingRows(&table.Batch{Lines: b.Lines, Values: b.Values[:q.required]})
+		for i, line := range b.Lines {
+			if missing[i] {
+				o.dropped.Add(line)
+			}
+		}
+		removeRows(b, missing)
+		rows, err := q.rows(b)
+		if err == nil {
+			o.result, err = work(rows)
+		}
+		return o, err
+	}, func(o outcome) error {
+		q.Dropped.Merge(o.dropped)
+		return merge(o.result)
+	})
+}
+
+func (q *Query) rows(b *table.Batch) ([]Row, error) {
+	count, variables := len(b.Lines), len(q.data.Variables)
+	all := rowCopier{Batch: &table.Batch{Lines: b.Lines}, variables: variables, errors: slices.Repeat([]float64{math.NaN()}, count)}
+	for _, x := range q.held {
+		all.Values = append(all.Values, slices.Repeat([]float64{x}, count))
+	}
+	for f, target := range q.targets {
+		fault := func(row int, err error) error {
+			return &table.Error{File: q.table.Name(), Line: b.Lines[row], Column: q.table.Columns()[q.fields[f].Column].Name, Message: err.Error()}
+		}
+		numbers := map[float64]float64{} // of levels
+		for i, x := range b.Values[f] {
+			switch {
+			case math.IsNaN(x):
+			case target == variables && x <= 0:
+				return nil, fault(i, fmt.Errorf("an error must be positive, not %s", text.Exact(x)))
+			case target == variables:
+				all.errors[i] = x
+			case b.Levels[f] != nil:
+				if _, known := numbers[x]; !known {
+					var err error
+					if numbers[x], err = q.data.Variables[target].Parse(b.Levels[f][int(x)]); err != nil {
+						return nil, fault(i, err)
+					}
+				}
+				all.Values[target][i] = numbers[x]
+			}
+		}
+		if target < variables && b.Levels[f] == nil {
+			all.Values[target] = b.Values[f]
+		}
+	}
+	rows := all.rows(0, count)
+	y, _ := q.data.Design.NewEvaluator().Response(all.Values, count) // a row without a finite response is only predicted
+	for i := range rows {
+		if rows[i].Y = y[i]; !q.HasResponse || math.IsInf(y[i], 0) {
+			rows[i].Y = math.NaN()
+		}
+	}
+	return rows, nil
+}
+
+// Name returns the name of the table that is read.
+func (q *Query) Name() string { return q.table.Name() }

@@ -1,0 +1,165 @@
+package formula
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/credible/credible/internal/text"
+)
+
+type exprKind int
+
+const (
+	constant exprKind = iota
+	reference
+	dot
+	brackets
+	negation
+	operation // name is the operator
+	call
+)
+
+// expr is a node of the syntax tree.
+type expr struct {
+	span
+	kind     exprKind
+	name     string
+	number   float64
+	args     []*expr
+	variable int // of a reference, once bound
+}
+
+func binary(operator string, left, right *expr) *expr {
+	return &expr{span: span{left.from, right.to}, kind: operation, name: operator, args: []*expr{left, right}}
+}
+
+var functions = map[string]func(float64) float64{
+	"log": math.Log, "log10": math.Log10, "log2": math.Log2, "sqrt": math.Sqrt, "exp": math.Exp,
+	"abs": math.Abs, "sin": math.Sin, "cos": math.Cos,
+}
+
+// termFunctions make terms rather than numbers.
+var termFunctions = []string{"poly", "spline", "season", "factor"}
+
+func functionNames() []string {
+	return slices.Concat(termFunctions, []string{"I"}, slices.Sorted(maps.Keys(functions)))
+}
+
+var operators = map[string]func(a, b float64) float64{
+	"+": func(a, b float64) float64 { return a + b },
+	"-": func(a, b float64) float64 { return a - b },
+	"*": func(a, b float64) float64 { return a * b },
+	"/": func(a, b float64) float64 { return a / b },
+	"^": math.Pow,
+}
+
+func (e *expr) is(kind exprKind, name string) bool { return e.kind == kind && e.name == name }
+
+// bare returns e without enclosing brackets or I().
+func (e *expr) bare() *expr {
+	for e.kind == brackets || (e.is(call, "I") && len(e.args) == 1) {
+		e = e.args[0]
+	}
+	return e
+}
+
+// spell writes e without spaces, passing column names through quote.
+func (e *expr) spell(quote func(string) string) string {
+	var b strings.Builder
+	e.write(&b, quote)
+	return b.String()
+}
+
+func (e *expr) write(b *strings.Builder, quote func(string) string) {
+	before, between, after := "", e.name, ""
+	switch e.kind {
+	case constant:
+		before = text.Exact(e.number)
+	case reference:
+		before = quote(e.name)
+	case dot:
+		before = "."
+	case brackets:
+		before, after = "(", ")"
+	case negation:
+		before = "-"
+	case call:
+		before, between, after = e.name+"(", ",", ")"
+	case operation:
+	}
+	b.WriteString(before)
+	for i, arg := range e.args {
+		if i > 0 {
+			b.WriteString(between)
+		}
+		arg.write(b, quote)
+	}
+	b.WriteString(after)
+}
+
+func unquoted(name string) string { return name }
+
+// variables returns the bound variables that e refers to, in order.
+func (e *expr) variables() []int {
+	if e.kind == reference {
+		return []int{e.variable}
+	}
+	var all []int
+	for _, arg := range e.args {
+		for _, v := range arg.variables() {
+			if !slices.Contains(all, v) {
+				all = append(all, v)
+			}
+		}
+	}
+	return all
+}
+
+// evaluate computes a bound arithmetic expression. The result must not be modified.
+func (e *expr) evaluate(variable func(int) []float64, allocate func() []float64) []float64 {
+	if e = e.bare(); e.kind == reference {
+		return variable(e.variable)
+	}
+	out := allocate()
+	if e.kind == constant {
+		for i := range out {
+			out[i] = e.number
+		}
+		return out
+	}
+	first := e.args[0].evaluate(variable, allocate)
+	if e.kind == operation {
+		second, operator := e.args[1].evaluate(variable, allocate), operators[e.name]
+		for i := range out {
+			out[i] = operator(first[i], second[i])
+		}
+		return out
+	}
+	function := functions[e.name]
+	if e.kind == negation {
+		function = func(x float64) float64 { return -x }
+	}
+	for i := range out {
+		out[i] = function(first[i])
+	}
+	return out
+}
+
+// value returns the number that e stands for, which must refer to no column.
+func (e *expr) value(what string) float64 {
+	if len(e.variables()) > 0 {
+		e.fail("%s must be a number", what)
+	}
+	return e.evaluate(nil, func() []float64 { return make([]float64, 1) })[0]
+}
+
+// count returns the whole number from 1 to most that e stands for.
+func (e *expr) count(what string, most int) int {
+	n := e.value(what)
+	if n != math.Trunc(n) || n < 1 || n > float64(most) {
+		e.fail("%s must be a whole number from 1 to %d", what, most)
+	}
+	return int(n)
+}

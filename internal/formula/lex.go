@@ -1,0 +1,124 @@
+package formula
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// Limits on a formula.
+const (
+	maxLength = 20_000 // bytes
+	maxDepth  = 32     // of brackets, signs and powers
+	maxDegree = 30
+)
+
+// Error is a fault at a place in a formula.
+type Error struct {
+	Formula  string
+	From, To int // the bytes at fault
+	Message  string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// span is a range of bytes in the formula.
+type span struct{ from, to int }
+
+// fault is panicked within this package, and becomes an [Error] at its edge.
+type fault struct {
+	span
+	message string
+}
+
+func (s span) fail(format string, args ...any) {
+	panic(fault{s, fmt.Sprintf(format, args...)})
+}
+
+// catch, when deferred, turns a fault into *err.
+func catch(formula string, err *error) {
+	switch r := recover().(type) {
+	case nil:
+	case fault:
+		*err = &Error{formula, r.from, r.to, r.message}
+	default:
+		panic(r)
+	}
+}
+
+type tokenKind int
+
+const (
+	endToken tokenKind = iota
+	nameToken
+	numberToken
+	symbolToken
+)
+
+type token struct {
+	span
+	kind   tokenKind
+	text   string
+	number float64
+}
+
+const namePattern = `(?:[\pL_]|\.[\pL_])[\pL\pM\pN_.]*`
+
+var (
+	plainName    = regexp.MustCompile(`^` + namePattern)
+	numberPrefix = regexp.MustCompile(`^(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?`)
+	quotedName   = regexp.MustCompile("^`(?:[^`]|``)+`")
+)
+
+// Quote spells a column name as a formula must.
+func Quote(name string) string {
+	if name != "" && plainName.FindString(name) == name {
+		return name
+	}
+	return "`" + strings.ReplaceAll(name, "`", "``") + "`"
+}
+
+func lex(text string) []token {
+	var tokens []token
+	for at := 0; ; {
+		rest := strings.TrimLeft(text[at:], " \t\r\n\u00a0")
+		at = len(text) - len(rest)
+		if rest == "" {
+			return append(tokens, token{span: span{at, at}})
+		}
+		t := nextToken(rest, at)
+		tokens, at = append(tokens, t), t.to
+	}
+}
+
+func nextToken(rest string, at int) token {
+	if match := plainName.FindString(rest); match != "" {
+		return token{span: span{at, at + len(match)}, kind: nameToken, text: match}
+	}
+	if match := quotedName.FindString(rest); match != "" {
+		name := strings.ReplaceAll(match[1:len(match)-1], "``", "`")
+		return token{span: span{at, at + len(match)}, kind: nameToken, text: name}
+	}
+	if match := numberPrefix.FindString(rest); match != "" {
+		t := token{span: span{at, at + len(match)}, kind: numberToken, text: match}
+		var err error
+		if t.number, err = strconv.ParseFloat(match, 64); err != nil {
+			t.fail("the number %s is too large", match)
+		}
+		return t
+	}
+	if strings.HasPrefix(rest, "**") {
+		return token{span: span{at, at + 2}, kind: symbolToken, text: "^"}
+	}
+	symbol, size := utf8.DecodeRuneInString(rest)
+	t := token{span: span{at, at + size}, kind: symbolToken, text: string(symbol)}
+	switch {
+	case symbol == '`':
+		t.fail("this backtick is not closed, or holds no name")
+	case !strings.ContainsRune("~+-*/:^(),.=", symbol):
+		t.fail("unexpected %q; put backticks around a name with odd characters, as in `Temp (°C)`", symbol)
+	}
+	return t
+}

@@ -1,0 +1,54 @@
+package formula
+
+import "slices"
+
+// Text returns the formula as it was written.
+func (m *Model) Text() string { return m.text }
+
+// Variables returns the columns that the model reads: the response's, then the
+// inputs in the order of the terms.
+func (m *Model) Variables() []Variable { return m.variables }
+
+// Response returns the name of the response, with any transform.
+func (m *Model) Response() string { return m.response.bare().spell(unquoted) }
+
+// PlainResponse reports whether the response is variable 0 itself, untransformed.
+func (m *Model) PlainResponse() bool { return m.response.bare().kind == reference }
+
+// HasSpline reports whether the design depends on the quantiles of an input.
+func (m *Model) HasSpline() bool {
+	return m.hasFactor(func(f factor) bool { return f.kind == splineFactor })
+}
+
+// ShortestPeriod returns the shortest seasonal cycle in a variable, in that
+// variable's stored units, or 0 if the model has none.
+func (m *Model) ShortestPeriod(variable int) float64 {
+	var shortest float64
+	for _, t := range m.terms {
+		for _, f := range t {
+			if f.kind == seasonFactor && slices.Contains(f.source.variables(), variable) {
+				if cycle := f.period / float64(f.size); shortest == 0 || cycle < shortest {
+					shortest = cycle
+				}
+			}
+		}
+	}
+	if m.variables[variable].Kind == Date {
+		return shortest * SecondsPerDay
+	}
+	return shortest
+}
+
+// MayJump reports whether the curve could pass a value without taking it, by
+// dividing by an input.
+func (m *Model) MayJump() bool {
+	var divides func(e *expr) bool
+	divides = func(e *expr) bool {
+		return e.is(operation, "/") || (e.is(operation, "^") && e.args[1].kind != constant) || slices.ContainsFunc(e.args, divides)
+	}
+	return m.hasFactor(func(f factor) bool { return divides(f.source) })
+}
+
+func (m *Model) hasFactor(match func(factor) bool) bool {
+	return slices.ContainsFunc(m.terms, func(t term) bool { return slices.ContainsFunc(t, match) })
+}

@@ -1,0 +1,131 @@
+package formula
+
+import "slices"
+
+// Formula is parsed text, not yet matched to any columns.
+type Formula struct {
+	text            string
+	response, terms *expr
+}
+
+// Parse reads a formula such as "y ~ a + log(b)". Its error is an [*Error].
+func Parse(text string) (f *Formula, err error) {
+	if len(text) > maxLength {
+		return nil, &Error{Message: "the formula is longer than 20,000 bytes; use . to stand for all the other columns"}
+	}
+	defer catch(text, &err)
+	p := parser{tokens: lex(text)}
+	if p.peek().kind == endToken || p.at("~") {
+		p.peek().fail("a formula starts with the response, as in y ~ x")
+	}
+	response := p.sum()
+	p.expect("~", "expected ~ between the response and the inputs, as in y ~ x")
+	terms := p.sum()
+	if p.peek().kind != endToken {
+		p.unexpected("expected + between terms")
+	}
+	return &Formula{text, response, terms}, nil
+}
+
+// parser reads both sides of a formula with the grammar of arithmetic. What an
+// operator means among the terms is settled when they are bound.
+type parser struct {
+	tokens []token
+	depth  int
+}
+
+func (p *parser) peek() token { return p.tokens[0] }
+
+func (p *parser) take() token {
+	t := p.tokens[0]
+	if t.kind != endToken {
+		p.tokens = p.tokens[1:]
+	}
+	return t
+}
+
+func (p *parser) at(symbols ...string) bool {
+	return p.peek().kind == symbolToken && slices.Contains(symbols, p.peek().text)
+}
+
+func (p *parser) expect(symbol, message string) token {
+	if !p.at(symbol) {
+		p.unexpected(message)
+	}
+	return p.take()
+}
+
+func (p *parser) unexpected(message string) {
+	if t := p.peek(); t.kind == nameToken || t.kind == numberToken {
+		message += "; put backticks around a name with spaces, as in `my column`"
+	}
+	p.peek().fail("%s", message)
+}
+
+func (p *parser) sum() *expr         { return p.chain(p.product, "+", "-") }
+func (p *parser) product() *expr     { return p.chain(p.interaction, "*", "/") }
+func (p *parser) interaction() *expr { return p.chain(p.signed, ":") }
+
+// chain reads operands joined by left-associative operators.
+func (p *parser) chain(operand func() *expr, operators ...string) *expr {
+	left := operand()
+	for p.at(operators...) {
+		left = binary(p.take().text, left, operand())
+	}
+	return left
+}
+
+func (p *parser) signed() *expr {
+	if p.depth++; p.depth > maxDepth {
+		p.peek().fail("the formula is nested more than %d deep", maxDepth)
+	}
+	defer func() { p.depth-- }()
+	if p.at("+", "-") {
+		sign, operand := p.take(), p.signed()
+		if sign.text == "+" {
+			return operand
+		}
+		return &expr{span: span{sign.from, operand.to}, kind: negation, args: []*expr{operand}}
+	}
+	base := p.primary()
+	if p.at("^") {
+		return binary(p.take().text, base, p.signed())
+	}
+	return base
+}
+
+func (p *parser) primary() *expr {
+	switch t := p.peek(); {
+	case t.kind == numberToken:
+		return &expr{span: p.take().span, kind: constant, number: t.number}
+	case t.kind == nameToken:
+		if p.take(); p.at("(") {
+			return p.call(t)
+		}
+		return &expr{span: t.span, kind: reference, name: t.text}
+	case p.at("."):
+		return &expr{span: p.take().span, kind: dot}
+	case p.at("("):
+		p.take()
+		inner := p.sum()
+		closing := p.expect(")", "expected ) to close the bracket")
+		return &expr{span: span{t.from, closing.to}, kind: brackets, args: []*expr{inner}}
+	default:
+		t.fail("expected a column name or a number here")
+		return nil
+	}
+}
+
+func (p *parser) call(name token) *expr {
+	e := &expr{kind: call, name: name.text}
+	for more := true; more; more = p.at(",") {
+		p.take()
+		// The usual R spellings poly(x, degree = 2) and spline(x, df = 4) name the second argument.
+		if len(e.args) == 1 && len(p.tokens) > 2 && p.tokens[1].text == "=" && slices.Contains([]string{"degree", "df", "period"}, p.peek().text) {
+			p.tokens = p.tokens[2:]
+		}
+		e.args = append(e.args, p.sum())
+	}
+	e.span = span{name.from, p.expect(")", "expected ) to close "+name.text+"(").to}
+	return e
+}

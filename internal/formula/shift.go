@@ -1,0 +1,144 @@
+package formula
+
+import (
+	"math"
+	"slices"
+)
+
+// Shear records that By times column From was subtracted from column Column.
+type Shear struct {
+	Column, From int
+	By           float64
+}
+
+// Shears says how evaluated columns are derived from the named ones. Numbers
+// are measured from a round origin inside the data wherever that spans the same
+// model, since raw powers of a year or a Unix time lose their digits.
+func (d *Design) Shears() []Shear { return d.shears }
+
+// power is a base raised to a positive whole exponent.
+type power struct {
+	base     *expr
+	exponent int
+}
+
+// monomial splits e into a product of powers, so that hand-typed powers are
+// shifted just as those of poly are.
+func monomial(e *expr) []power {
+	e = e.bare()
+	switch {
+	case e.is(operation, "*") && len(e.args[0].variables()) > 0 && len(e.args[1].variables()) > 0:
+		return append(monomial(e.args[0]), monomial(e.args[1])...)
+	case e.is(operation, "^") && e.args[1].bare().kind == constant:
+		exponent, powers := e.args[1].bare().number, monomial(e.args[0])
+		small := !slices.ContainsFunc(powers, func(p power) bool { return float64(p.exponent)*exponent > maxDegree })
+		if exponent >= 1 && exponent == math.Trunc(exponent) && small {
+			for i := range powers {
+				powers[i].exponent *= int(exponent)
+			}
+			return powers
+		}
+	}
+	return []power{{e, 1}}
+}
+
+// shift moves the origin of one number, given its values, provided that
+// the model also holds every lower power of each column that uses it.
+func (d *Design) shift(atom int, values []float64) {
+	origin := roundOrigin(values)
+	if origin == 0 {
+		return
+	}
+	positions := map[string]int{}
+	for j, c := range d.columns {
+		positions[c.key()] = j
+	}
+	type step struct {
+		column, power int
+		lower         []int // columns that sum to this one with the power reduced
+	}
+	var steps []step
+	for j, c := range d.columns {
+		at := slices.IndexFunc(c.parts, func(p part) bool { return p.atom == atom })
+		if at < 0 {
+			continue
+		}
+		lower := column{parts: slices.Clone(c.parts)}
+		if lower.parts[at].index--; lower.parts[at].index == 0 {
+			lower.parts = slices.Delete(lower.parts, at, at+1)
+		}
+		s := step{j, c.parts[at].index, d.summingTo(lower, positions)}
+		if s.lower == nil {
+			return
+		}
+		steps = append(steps, s)
+	}
+	// Each pass turns one more factor x of every column into x − origin.
+	slices.SortStableFunc(steps, func(a, b step) int { return b.power - a.power })
+	for pass := 1; len(steps) > 0 && pass <= steps[0].power; pass++ {
+		for _, s := range steps {
+			for _, from := range s.lower {
+				if s.power >= pass {
+					d.shears = append(d.shears, Shear{s.column, from, origin})
+				}
+			}
+		}
+	}
+	d.atoms[atom].origin = origin
+}
+
+// summingTo returns the columns whose sum is c: c itself, or c times each level
+// of one category. It returns nil if there are none.
+func (d *Design) summingTo(c column, positions map[string]int) []int {
+	if j, ok := positions[c.key()]; ok {
+		return []int{j}
+	}
+	for a, atom := range d.atoms {
+		if atom.kind != categoryFactor {
+			continue
+		}
+		var found []int
+		levels := d.levels[atom.source.variable]
+		for level := range levels {
+			if j, ok := positions[column{parts: d.multiply(slices.Clone(c.parts), part{a, level})}.key()]; ok {
+				found = append(found, j)
+			}
+		}
+		if len(found) == len(levels) {
+			return found
+		}
+	}
+	return nil
+}
+
+// roundOrigin returns a number near the median with few binary digits, so that
+// subtracting it is usually exact.
+func roundOrigin(values []float64) float64 {
+	eighths := Landmarks(values, 9)
+	median, spread := eighths[4], eighths[7]-eighths[1]
+	_, exponent := math.Frexp(spread)
+	grid := math.Ldexp(1, exponent-3)
+	if origin := math.Round(median/grid) * grid; spread > 0 && finite(origin) {
+		return origin
+	}
+	return median
+}
+
+// Landmarks returns count of the finite values, at even steps of rank from the
+// least to the greatest, or zeros if there are none. Many values are thinned
+// first, so the ranks are then approximate.
+func Landmarks(values []float64, count int) []float64 {
+	const most = 1001
+	if len(values) > most {
+		thinned := make([]float64, most)
+		for i := range thinned {
+			thinned[i] = values[i*(len(values)-1)/(most-1)]
+		}
+		values = thinned
+	}
+	sorted, landmarks := finiteSorted(values), make([]float64, count)
+	for i := 0; i < count && len(sorted) > 0; i++ {
+		landmarks[i] = sorted[(i*(len(sorted)-1)+(count-1)/2)/(count-1)]
+	}
+	return landmarks
+}
