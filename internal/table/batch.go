@@ -36,12 +36,9 @@ type batcher struct {
 
 type fieldReader struct {
 	valueReader
-	asText  bool
 	values  []float64
-	levels  []string
+	levels  *levelSet // nil unless the field is read as text
 	missing bool
-	byCell  map[string]float64 // by raw spelling
-	byName  map[string]float64
 }
 
 func (t *Table) newBatcher(fields []Field) *batcher {
@@ -49,8 +46,8 @@ func (t *Table) newBatcher(fields []Field) *batcher {
 	for i, field := range fields {
 		f := &b.fields[i]
 		f.valueReader = t.newValueReader(field.Column)
-		if f.asText = field.AsText || f.Kind == Text; f.asText {
-			f.byCell, f.byName = map[string]float64{}, map[string]float64{}
+		if field.AsText || f.Kind == Text {
+			f.levels = &levelSet{byName: map[string]float64{}, byCell: map[string]float64{}}
 		}
 	}
 	return b
@@ -69,7 +66,10 @@ func (b *batcher) parse(ctx context.Context, c chunk, index int) (*Batch, error)
 		if done, err := f.readAll(ctx, g); err != nil {
 			fault, g.rows = err, g.rows[:done] // only an earlier fault can replace this one
 		}
-		b.batch.Values, b.batch.Levels = append(b.batch.Values, f.values), append(b.batch.Levels, f.levels)
+		b.batch.Values, b.batch.Levels = append(b.batch.Values, f.values), append(b.batch.Levels, nil)
+		if f.levels != nil {
+			b.batch.Levels[i] = f.levels.names
+		}
 		b.batch.Missing = b.batch.Missing || f.missing
 	}
 	return &b.batch, fault
@@ -79,7 +79,7 @@ func (b *batcher) parse(ctx context.Context, c chunk, index int) (*Batch, error)
 func (f *fieldReader) readAll(ctx context.Context, g *grid) (done int, err error) {
 	f.values, f.missing = slices.Grow(f.values[:0], len(g.rows))[:len(g.rows)], false
 	switch {
-	case f.asText:
+	case f.levels != nil:
 		return f.readLevels(ctx, g)
 	case f.Kind == Date:
 		for i := range g.rows {
@@ -94,7 +94,7 @@ func (f *fieldReader) readAll(ctx context.Context, g *grid) (done int, err error
 
 // readNumbers tries the quickest conversion first, except right after a long number.
 func (f *fieldReader) readNumbers(ctx context.Context, g *grid) (int, error) {
-	const shortCell = 12
+	const shortBytes = 10
 	wasLong := false
 	for i := 0; i < len(g.rows); i++ {
 		if !wasLong {
@@ -106,7 +106,7 @@ func (f *fieldReader) readNumbers(ctx context.Context, g *grid) (int, error) {
 		if r := g.rows[i]; f.cell < int(r.width) {
 			at := int(r.at) + f.cell
 			start, end := unpadded(g.text, int(g.marks[at])+1, int(g.marks[at+1]))
-			if wasLong = end-start > shortCell; start < end {
+			if wasLong = end-start > shortBytes; start < end {
 				f.values[i], ok = longDecimal(g.text, start, end, f.current.point())
 			}
 		}
@@ -132,38 +132,4 @@ func (f *fieldReader) readCell(ctx context.Context, g *grid, i int) error {
 	}
 	f.values[i] = value
 	return err
-}
-
-func (f *fieldReader) readLevels(ctx context.Context, g *grid) (int, error) {
-	clear(f.byCell)
-	clear(f.byName)
-	f.levels = []string{}
-	for i, s := range g.rows {
-		raw := g.row(s).raw(f.cell)
-		index, ok := f.byCell[string(raw)]
-		if !ok {
-			text, missing, err := f.clean(ctx, cellText(raw))
-			if err != nil {
-				return i, err
-			}
-			index = f.levelIndex(text, missing)
-			f.byCell[string(raw)] = index
-		}
-		f.values[i] = index
-	}
-	return len(g.rows), nil
-}
-
-func (f *fieldReader) levelIndex(text string, missing bool) float64 {
-	if missing {
-		f.missing = true
-		return math.NaN()
-	}
-	name := levelName(text)
-	index, ok := f.byName[name]
-	if !ok {
-		index = float64(len(f.levels))
-		f.byName[name], f.levels = index, append(f.levels, name)
-	}
-	return index
 }

@@ -72,6 +72,7 @@ func TestDatesRoundTrip(t *testing.T) {
 // decimalTexts favours what is hard to round: full precision, and ties between two floats.
 var decimalTexts = rapid.OneOf(
 	rapid.StringMatching(`-?[0-9]{0,9}\.[0-9]{1,10}`),
+	rapid.StringMatching(`-?[0-9]{0,10}\.[0-9]{6}`),
 	rapid.StringMatching(`[-+]?[0-9]{1,21}\.?`),
 	rapid.StringMatching(`-?0{0,3}[0-9]{1,4}\.0{0,9}[0-9]{0,19}([eE][-+]?[0-3]?[0-9])?`),
 	rapid.Map(rapid.Float64Range(-1e6, 1e6), func(f float64) string { return strconv.FormatFloat(f, 'e', 18, 64) }),
@@ -108,6 +109,14 @@ func TestShortcutsMatchTheGeneralPathAndStrconv(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestWholeNumbersBeforeAnyDecimalMark(t *testing.T) {
+	var want []string
+	for i := range 3000 {
+		want = append(want, strconv.Itoa(i*i*i-5000))
+	}
+	expect(t, describe(t, Bytes("f", []byte(strings.Join(want, "\n"))), Options{}), "y: "+strings.Join(want, "; "))
 }
 
 func TestLevelNamesAreHarmlessAndDistinct(t *testing.T) {

@@ -97,10 +97,11 @@ func (c *column) study(cells [][]byte) tally {
 			others = append(others, cell)
 		}
 	}
+	dated := dates.valid + countFunc(others, resemblesDate)
 	switch {
 	case len(cells) == 0:
 		c.Kind = Empty
-	case dates.valid > numbers.valid && 2*dates.valid >= len(cells):
+	case dated > numbers.valid && 2*dated >= len(cells):
 		c.Kind = Date
 		return dates
 	case len(others) == len(cells) && c.adoptUnit(cells):

@@ -18,13 +18,12 @@ const (
 	dayFirst, monthFirst       = first, second
 )
 
-// point returns the decimal mark. While unsettled it is a digit, which no
-// parser meets where it looks for the mark.
-func (c convention) point() byte { return "0.,"[c] }
+// point returns the decimal mark. While unsettled it equals no byte.
+func (c convention) point() rune { return [...]rune{-1, '.', ','}[c] }
 
 // groupsWith reports whether separator may stand between thousands.
 func (c convention) groupsWith(separator byte) bool {
-	return separator == ' ' || separator == '\'' || c != unsettled && separator == "0,."[c]
+	return separator == ' ' || separator == '\'' || c == decimalPoint && separator == ',' || c == decimalComma && separator == '.'
 }
 
 // A reading is what a cell means before its column's convention is known.
@@ -69,7 +68,7 @@ func (t *Table) settle(ctx context.Context, c *column) (convention, error) {
 	if c.late.searched || !c.searchable {
 		return c.late.found, nil
 	}
-	err := t.eachRow(ctx, func(r row, _ int) error {
+	err := t.eachRow(ctx, func(r *row, _ int) error {
 		if c.late.found = c.evidence(r.cell(c.cell)); c.late.found != unsettled {
 			return errFound
 		}
@@ -147,7 +146,7 @@ func (v *valueReader) fault(cell []byte, line int) error {
 	default:
 		problem = "is not a number; correct the cell or leave it empty"
 	}
-	if !r.valid && line == v.table.firstLine && !resemblesNumber(cell) {
+	if !r.valid && line == v.table.firstLine && (v.table.header == nil || !resemblesValue(cell)) {
 		problem += ", or name the header's line with --header"
 	}
 	return &Error{Line: line, Column: v.Name, Message: excerpt(cell) + " " + problem}

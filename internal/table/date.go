@@ -41,6 +41,19 @@ func parseFraction(text []byte) float64 {
 
 func isDate(cell []byte) bool { return len(cell) >= 6 && readBothWays(parseDate, cell).valid }
 
+// resemblesDate reports whether a cell that is not a date was meant as one:
+// 24-01-31, 2023-02-29, or a time in a zone such as CST.
+func resemblesDate(cell []byte) bool {
+	if len(cell) < len("24-01-31") || !isDigit(cell[0]) {
+		return false
+	}
+	if len(cell) == len("24-01-31") && cell[2] == '-' && cell[5] == '-' {
+		return digitCount(cell) == 2 && digitCount(cell[3:]) == 2 && digitCount(cell[6:]) == 2
+	}
+	p := dateParser{text: cell}
+	return p.date(dayFirst) && p.day >= 0 && p.month >= 0 && (p.at == len(cell) || bytes.IndexByte(cell[p.at:], ':') >= 0)
+}
+
 // parseDate reads a trimmed cell. While the order is unsettled it accepts only
 // spellings that start with the year or name the month.
 func parseDate(cell []byte, order convention) (float64, bool) {

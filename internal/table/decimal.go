@@ -9,53 +9,72 @@ import (
 // strconv.ParseFloat does, or declines the cell.
 
 var (
-	powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11,
-		1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22}
-	wholePowersOfTen = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8}
+	powersOfTen = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}
+	// divisors[i][sign] scales a number whose point is byte i of its last eight.
+	divisors = [8][2]float64{{1e7, -1e7}, {1e6, -1e6}, {1e5, -1e5}, {1e4, -1e4}, {1e3, -1e3}, {1e2, -1e2}, {1e1, -1e1}, {1, -1}}
+	// lastBytes[n] keeps the last n bytes of a word, or all eight.
+	lastBytes = [16]uint64{0, 0xff << 56, 0xffff << 48, 0xffffff << 40, 0xffffffff << 32, 0xffffffffff << 24,
+		0xffffffffffff << 16, 0xffffffffffffff << 8, allBytes, allBytes, allBytes, allBytes, allBytes, allBytes, allBytes, allBytes}
 )
 
 // shortDecimals converts one cell of each row into values, for as long as the
-// cells have at most 7 digits before the point and 8 after. It returns how many it did.
-func (g *grid) shortDecimals(values []float64, rows []span, cell int, point byte) int {
-	text, marks := g.text, g.marks
+// cells have at most 14 digits, 7 of them after the point, or are whole numbers
+// of at most 8. It returns how many it did.
+//
+// It reads backwards from a cell's end, and expects the point where the last
+// cell had it, so that no step waits for a search. The loop is one piece
+// because the compiler would not inline its parts.
+func (g *grid) shortDecimals(values []float64, rows []span, cell int, point rune) int {
+	text, marks := g.text, g.marks[min(cell, len(g.marks)):]
 	values = values[:len(rows)]
+	at := 0 // of the point, among the last eight bytes
 	for i, r := range rows {
 		if cell >= int(r.width) {
 			return i
 		}
-		at := int(r.at) + cell
-		start, end := int(marks[at])+1, int(marks[at+1])
-		if end < 10 || start+10 > len(text) {
+		start, end := int(marks[r.at])+1, int(marks[r.at+1])
+		if end < 20 {
 			return i
 		}
-		if text[end-1] < '0' || text[start] == ' ' {
-			if start, end = unpadded(text, start, end); end < 8 || start+9 > len(text) {
-				return i
-			}
+		lead, window := text[start], (*[17]byte)(text[end-17:end])
+		if lead <= '"' || window[16] == '\r' {
+			start, end = unpadded(text, start, end)
+			lead, window = text[start], (*[17]byte)(text[end-17:end])
 		}
-		var sign uint64
-		if text[start] == '-' {
+		sign := 0
+		if lead == '-' {
 			sign = 1
 		}
-		start += int(sign)
-		whole := wordAt(text, start) ^ zeros
-		wholeDigits := firstMarked(nonDigits(whole))
-		places := end - start - wholeDigits - 1
-		var mantissa uint64
-		if uint(places-1) < 8 && wholeDigits < 8 && text[start+wholeDigits] == point {
-			unused := uint(64-8*places) & 63
-			fraction := (wordAt(text, end-8) ^ zeros) >> unused << unused
-			if nonDigits(fraction) != 0 {
+		count := end - start - sign - 1 // digits, if there is a point
+		if rune(window[9+at&7]) != point || count+at < 7 {
+			if uint(count) > 14 {
 				return i
 			}
-			mantissa = eightDigits(whole<<8<<(uint(56-8*wholeDigits)&63))*wholePowersOfTen[places] + eightDigits(fraction)
-		} else if places == -1 && wholeDigits > 0 {
-			mantissa, places = eightDigits(whole<<(uint(64-8*wholeDigits)&63)), 0
-		} else {
+			digits := (wordAt(window[:], 9) ^ zeros) & lastBytes[(count+1)&15]
+			others := nonDigits(digits)
+			if others == 0 && count < 8 {
+				values[i] = float64(int64(eightDigits(digits))) * divisors[7][sign]
+				continue
+			}
+			if at = firstMarked(others) & 7; others == 0 || rune(window[9+at]) != point {
+				return i
+			}
+		}
+		// Close the gap of the point with the same word, read one byte earlier.
+		fraction := lastBytes[7-at&7]
+		digits := ((wordAt(window[:], 9)&fraction | wordAt(window[:], 8)&^fraction) ^ zeros) & lastBytes[count&15]
+		if nonDigits(digits) != 0 {
 			return i
 		}
+		mantissa := eightDigits(digits)
+		if uint(count-1) >= 8 {
+			if digits = (wordAt(window[:], 0) ^ zeros) & lastBytes[(count-8)&15]; uint(count-1) >= 14 || nonDigits(digits) != 0 {
+				return i
+			}
+			mantissa += eightDigits(digits) * 1e8
+		}
 		// Both operands are exact, so the quotient is correctly rounded.
-		values[i] = math.Float64frombits(math.Float64bits(float64(int64(mantissa))/powersOfTen[places]) | sign<<63)
+		values[i] = float64(int64(mantissa)) / divisors[at&7][sign]
 	}
 	return len(rows)
 }
@@ -76,7 +95,7 @@ func unpadded(text []byte, start, end int) (int, int) {
 
 // longDecimal converts text[start:end] if it has at most 19 significant digits
 // and a moderate exponent. The byte at end must not be a digit.
-func longDecimal(text []byte, start, end int, point byte) (float64, bool) {
+func longDecimal(text []byte, start, end int, point rune) (float64, bool) {
 	var sign uint64
 	if text[start] == '-' {
 		sign = 1
@@ -84,12 +103,12 @@ func longDecimal(text []byte, start, end int, point byte) (float64, bool) {
 	start += int(sign)
 	mantissa, at := appendDigits(0, text, start)
 	digits, exponent := at-start, 0
-	if at < end && text[at] == point {
+	if at < end && rune(text[at]) == point {
 		fraction := at + 1
 		mantissa, at = appendDigits(mantissa, text, fraction)
 		digits, exponent = digits+at-fraction, fraction-at
 	}
-	for i := start; digits > 19 && (text[i] == '0' || text[i] == point); i++ {
+	for i := start; digits > 19 && (text[i] == '0' || rune(text[i]) == point); i++ {
 		if text[i] == '0' {
 			digits--
 		}
@@ -114,7 +133,7 @@ func appendDigits(n uint64, text []byte, at int) (uint64, int) {
 		w := wordAt(text, at) ^ zeros
 		if others := nonDigits(w); others != 0 {
 			count := firstMarked(others) & 7
-			return n*wholePowersOfTen[count] + eightDigits(w<<8<<(uint(56-8*count)&63)), at + count
+			return n*powersOfTen[count] + eightDigits(w<<8<<(uint(56-8*count)&63)), at + count
 		}
 		n, at = n*1e8+eightDigits(w), at+8
 	}

@@ -39,6 +39,8 @@ var formats = []form{
 	{name: "tabs", file: "x\ty\n1\t2.5\n2\t4\n3\t-6.25\n", want: clean},
 	{name: "bars", file: "x|y\n1|2.5\n2|4\n3|-6.25\n", want: clean},
 	{name: "markdown", file: "| x | y |\n|---|--:|\n| 1 | 2.5 |\n| 2 | 4 |\n| 3 | -6.25 |\n", want: clean},
+	{name: "fenced", file: "```csv\nx,y\n1,2.5\n2,4\n3,-6.25\n```\n", want: clean},
+	{name: "single spaces", file: "x y\r\n1 2.5\r\n2 4\r\n3 -6.25\r\n", want: clean},
 	{name: "aligned", file: "  x      y\n  1   2.5 \n  2   4\n  3  -6.25\n", want: clean},
 	{name: "uneven tabs", file: "x\ty\n1\t\t2.5\n2\t\t4\n3\t\t-6.25\n", want: clean},
 	{name: "tabs with a gap", file: "a\tb\tc\n1\t\t2\n3\t\t4\n5\t6\t7\n", want: "a|b|c: 1 _ 2; 3 _ 4; 5 6 7"},
@@ -110,6 +112,7 @@ var layouts = []form{
 	{name: "a group for each column", file: "Details,Values\ng,a\nu,1\nv,3\n", want: "error…line 2…--header"},
 	{name: "merged groups", file: "g,Values,\n,a,b\nu,1,2\nv,3,4\n", want: "g|a|b: 'u' 1 2; 'v' 3 4"},
 	{name: "repeated groups", file: "L,L,R\na,b,c\n1,2,3\n", want: "a|b|c: 1 2 3"},
+	{name: "a name that could mean missing", file: "site,Na\nu,1\nv,2\n", want: "site|Na: 'u' 1; 'v' 2"},
 	{name: "years as names", file: "land,2019,2020\nu,1,2\nv,3,4\n", want: "land|2019|2020: 'u' 1 2; 'v' 3 4"},
 	{name: "numbers as names", file: "t,400.5,500\n1,2,3\n4,5,6\n", want: "t|400.5|500: 1 2 3; 4 5 6"},
 	{name: "pandas index", file: ",0,1\n0,5,6\n1,7,8\n", want: "row|0|1: 0 5 6; 1 7 8"},
@@ -180,6 +183,8 @@ var values = []form{
 	{name: "unsettled order", file: "d,y\n01.01.2024,1\n01.02.2024,2\n", want: "error…line 3…--date-order"},
 	{name: "order by flag", file: "d,y\n01/02/2024,1\n", options: Options{DateOrder: "mdy"}, want: "d|y: 2024-01-02 1"},
 	{name: "both orders", file: "d,y\n13/02/2024,1\n02/13/2024,2\n", want: "error…line 3…order (dmy)"},
+	{name: "named zones", file: "d,y\n2024-01-31 12:00 CST,1\n2024-02-01 12:00 CST,2\n", want: "error…line 2…not a date"},
+	{name: "year first or last", file: "d,y\n24-01-31,1\n24-02-01,2\n", want: "error…line 2…not a date"},
 	{name: "no such day", file: "d,y\n2023-02-28,1\n2023-02-29,2\n", want: "error…line 3…not a date"},
 }
 
@@ -260,7 +265,7 @@ func TestCSVSpectrum(t *testing.T) {
 	for name := range strings.FieldsSeq("comma_in_quotes empty empty_crlf escaped_quotes json newlines newlines_crlf quotes_and_newlines simple simple_crlf utf8") {
 		table := referenceFile(t, "csv-spectrum/csvs/"+name+".csv")
 		var got, want []map[string]string
-		must(t, table.eachRow(t.Context(), func(r row, _ int) error {
+		must(t, table.eachRow(t.Context(), func(r *row, _ int) error {
 			cells := map[string]string{}
 			for _, c := range table.columns {
 				cells[c.Name] = string(r.cell(c.cell))

@@ -54,7 +54,7 @@ func checkShortcuts(t *testing.T, table *Table, text []byte) {
 		t.Fatalf("rows %v, %v by the shortcut; %v, %v in general", quick.lines, quickErr, general.lines, generalErr)
 	}
 	for _, f := range table.newBatcher(allFields(table)).fields {
-		if f.Kind != Number || f.current == unsettled {
+		if f.Kind != Number {
 			continue
 		}
 		done, _ := f.readAll(t.Context(), &quick)

@@ -10,6 +10,7 @@ import (
 type grid struct {
 	text    []byte
 	marks   []int32
+	current row
 	rows    []span
 	lines   []int // where each row starts
 	skipped []int // lines of rows that are not data and worth reporting
@@ -18,7 +19,11 @@ type grid struct {
 // A span locates a row's marks: width+1 of them from marks[at].
 type span struct{ at, width int32 }
 
-func (g *grid) row(s span) row { return row{g.text, g.marks[s.at : s.at+s.width+1]} }
+// row returns a view that is valid until the next call.
+func (g *grid) row(s span) *row {
+	g.current.text, g.current.marks = g.text, g.marks[s.at:s.at+s.width+1]
+	return &g.current
+}
 
 // load divides a chunk. After an error the grid holds the rows before the faulty one.
 func (g *grid) load(l *layout, c chunk) error {
@@ -37,7 +42,7 @@ func (g *grid) load(l *layout, c chunk) error {
 func (g *grid) addEach(l *layout, c chunk) error {
 	g.marks = g.marks[:0]
 	for at, line := 0, c.line; at < len(c.text); {
-		if c := c.text[at]; (c == '#' || c <= ' ') && l.isComment(g.text[at:]) {
+		if l.isComment(c.text[at:]) {
 			end := lineEnd(g.text, at)
 			if l.resemblesRow(g.text[at:end]) {
 				g.skipped = append(g.skipped, line)
@@ -72,24 +77,43 @@ func (g *grid) add(l *layout, s span, line int) error {
 
 // addRegular adds the rows that markRegular found.
 func (g *grid) addRegular(l *layout, c chunk, width int) error {
-	// With no label column and no spare cells, a row that starts like a number is data.
-	plain := l.textColumn < 0 && width == l.width() && c.line > l.lastSummaryLine() && !l.numericHeader
-	text, marks := g.text, g.marks
-	for i := range c.lines {
-		s := span{int32(i * width), int32(width)}
-		if plain && text[marks[s.at]+1]-'-' <= '9'-'-' {
-			g.rows, g.lines = append(g.rows, s), append(g.lines, c.line+i)
-		} else if err := g.add(l, s, c.line+i); err != nil {
+	plain := width == l.width() && c.line > l.lastSummaryLine()
+	for i := 0; i < c.lines; i++ {
+		if plain {
+			if i += g.addPlain(l, c, width, i); i == c.lines {
+				break
+			}
+		}
+		if err := g.add(l, span{int32(i * width), int32(width)}, c.line+i); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// addPlain adds regular rows, from the given one, for as long as their first
+// bytes show them to be data. It returns how many it added.
+func (g *grid) addPlain(l *layout, c chunk, width, from int) int {
+	text, marks, n := g.text, g.marks, len(g.rows)
+	rows, lines := g.rows[n:n+c.lines-from], g.lines[n:n+c.lines-from]
+	added := 0
+	for at := from * width; added < len(rows); added, at = added+1, at+width {
+		if !l.plainStarts[text[marks[at]+1]] && !l.plainStarts[text[leadAt(text, int(marks[at])+1)]] {
+			break
+		}
+		if l.textColumn >= 0 && mayBeLabel(text, int(marks[at+l.textColumn])+1) {
+			break
+		}
+		rows[added], lines[added] = span{int32(at), int32(width)}, c.line+from+added
+	}
+	g.rows, g.lines = g.rows[:n+added], g.lines[:n+added]
+	return added
+}
+
 // markRegular marks every delimiter and line break at once. It succeeds if
 // the lines are of one width, with no comments and no quote that hides a mark.
 func (g *grid) markRegular(l *layout, c chunk) (width int, ok bool) {
-	if l.delimiter == whitespace || c.lines == 0 {
+	if c.lines == 0 || l.delimiter == whitespace && !isSingleSpaced(c.text) {
 		return 0, false
 	}
 	g.marks = appendMarks(append(g.marks[:0], -1), c.text, l.delimiter)
@@ -103,11 +127,28 @@ func (g *grid) markRegular(l *layout, c chunk) (width int, ok bool) {
 			return 0, false
 		}
 	}
-	return width, !g.hasComment(l.dialect, width) && g.quotesWrapCells()
+	return width, !g.hasComment(l.dialect, width) && g.quotesWrapCells() && (l.delimiter != whitespace || !g.hasBlankCell())
+}
+
+// isSingleSpaced reports whether a whitespace table may divide at every space:
+// it does not look aligned, and has no tabs, bare returns or times of day.
+func isSingleSpaced(text []byte) bool {
+	has := func(c byte) bool { return bytes.IndexByte(text, c) >= 0 }
+	return !bytes.Contains(text[:min(len(text), 256)], []byte("  ")) && !has('\t') && !has(':') &&
+		(!has('\r') || bytes.Count(text, []byte("\r")) == bytes.Count(text, []byte("\r\n")))
+}
+
+func (g *grid) hasBlankCell() bool {
+	for _, mark := range g.marks[:len(g.marks)-1] {
+		if g.text[mark+1] <= ' ' {
+			return true
+		}
+	}
+	return false
 }
 
 func (g *grid) hasComment(d dialect, width int) bool {
-	if bytes.IndexByte(g.text, '#') < 0 {
+	if bytes.IndexByte(g.text, '#') < 0 && bytes.IndexByte(g.text, '`') < 0 {
 		return false
 	}
 	for i := 0; i < len(g.marks)-1; i += width {

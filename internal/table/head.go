@@ -21,7 +21,7 @@ type head struct {
 
 // A headRow is a row of the head that is not blank.
 type headRow struct {
-	row
+	*row
 	line, nextLine int
 	filled         int // cells that are not empty
 	extent         int // cells up to the last of those
@@ -115,7 +115,7 @@ func (h head) rows(d dialect, fromLine, limit int) (rows []headRow, err error) {
 		if len(marks)-start-1 > maxColumns {
 			return rows, faultf(line, "the row has more than the limit of %d columns", maxColumns)
 		}
-		if r := newHeadRow(row{h.text, marks[start:]}, line, line+breaks); r.filled > 0 {
+		if r := newHeadRow(&row{h.text, marks[start:]}, line, line+breaks); r.filled > 0 {
 			rows = append(rows, r)
 		}
 		at, line = int(marks[len(marks)-1])+1, line+breaks
@@ -123,7 +123,7 @@ func (h head) rows(d dialect, fromLine, limit int) (rows []headRow, err error) {
 	return rows, nil
 }
 
-func newHeadRow(r row, line, nextLine int) headRow {
+func newHeadRow(r *row, line, nextLine int) headRow {
 	h := headRow{row: r, line: line, nextLine: nextLine}
 	for i := range r.width() {
 		if len(r.cell(i)) > 0 {
@@ -139,11 +139,13 @@ func (d dialect) splitLine(text []byte, line int) headRow {
 	if err != nil {
 		marks = marks[:1]
 	}
-	return newHeadRow(row{text, marks}, line, line+1)
+	return newHeadRow(&row{text, marks}, line, line+1)
 }
 
 // isValue reports whether a cell is a number or a date by some convention.
 func isValue(cell []byte) bool { return isNumber(cell) || isDate(cell) }
+
+func resemblesValue(cell []byte) bool { return resemblesNumber(cell) || resemblesDate(cell) }
 
 // commonest returns the most frequent measure among rows, the larger on a tie.
 // Rows with a digit go first, since titles and notes seldom have one.
@@ -163,4 +165,4 @@ func commonest(rows []headRow, measure func(headRow) int) int {
 }
 
 // whole returns the row's text, undivided.
-func (r row) whole() []byte { return trim(r.text[r.marks[0]+1 : r.marks[r.width()]]) }
+func (r *row) whole() []byte { return trim(r.text[r.marks[0]+1 : r.marks[r.width()]]) }

@@ -28,7 +28,7 @@ func newProfile(d dialect, rows []headRow) profile {
 	var cells [][]byte
 	for i := range p.width {
 		cells = present(cells[:0], lower, i)
-		values := countFunc(cells, func(cell []byte) bool { return isValue(cell) || resemblesNumber(cell) })
+		values := countFunc(cells, func(cell []byte) bool { return isValue(cell) || resemblesValue(cell) })
 		p.valued = append(p.valued, values > 0 && 2*values >= len(cells))
 	}
 	return p
@@ -40,10 +40,11 @@ type census struct{ values, nearValues, words int }
 func (p profile) census(r headRow) (c census) {
 	for i, valued := range p.valued {
 		switch cell := r.cell(i); {
-		case !valued || isMissingValue(cell):
+		case !valued || isMissingText(cell):
+		case isMissingValue(cell) && !isLetter(cell[0]): // Na and missing may be names
 		case isValue(cell):
 			c.values++
-		case resemblesNumber(cell):
+		case resemblesValue(cell):
 			c.nearValues++
 		default:
 			c.words++
@@ -251,7 +252,7 @@ func isYear(cell []byte) bool {
 func (p profile) commentedNames(h head, firstData headRow) *headRow {
 	line := firstData.line - 1
 	text := h.line(line)
-	if !p.isComment(text) {
+	if !p.isComment(text) || text[0] == '`' {
 		return nil
 	}
 	for _, candidate := range [][]byte{bytes.TrimLeft(text, "# "), text} {

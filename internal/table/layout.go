@@ -13,10 +13,9 @@ import (
 type layout struct {
 	dialect
 	summaries
-	columns       []*column
-	firstLine     int      // where the data may start
-	header        [][]byte // its cells, to recognise it when it is repeated
-	numericHeader bool     // the header starts like a number
+	columns   []*column
+	firstLine int      // where the data may start
+	header    [][]byte // its cells, to recognise it when it is repeated
 }
 
 // width is the number of cells that a row may fill.
@@ -174,7 +173,6 @@ func (l *layout) headerNames(top heading) []string {
 		}
 		names = append(names, cleanName(cell))
 	}
-	l.numericHeader = len(l.header) > 0 && len(l.header[0]) > 0 && l.header[0][0] <= '9'
 	return names
 }
 

@@ -30,7 +30,7 @@ func parseNumber(cell []byte, c convention) (float64, bool) {
 	if !ok {
 		return 0, false
 	}
-	if len(rest) > 0 && rest[0] == c.point() {
+	if len(rest) > 0 && rune(rest[0]) == c.point() {
 		end := 1 + digitCount(rest[1:])
 		plain, rest = append(append(plain, '.'), rest[1:end]...), rest[end:]
 	}
@@ -114,7 +114,7 @@ func appendWhole(plain, body []byte, c convention) (_, rest []byte, ok bool) {
 		}
 		plain = append(plain, rest[1:1+n]...)
 	}
-	return plain, rest, n == 3 && (len(rest) == 0 || rest[0] == c.point() && !bytes.ContainsAny(rest, "eE"))
+	return plain, rest, n == 3 && (len(rest) == 0 || rune(rest[0]) == c.point() && !bytes.ContainsAny(rest, "eE"))
 }
 
 // isExponent accepts e7, E-07 and Fortran's D+07.
@@ -179,7 +179,7 @@ func resemblesNumber(cell []byte) bool {
 	if word := bytes.TrimLeft(cell, "+-−"); equalsAny(word, "inf", "infinity", "∞") {
 		return true
 	}
-	if bytes.IndexAny(cell, "0123456789") < 0 {
+	if !bytes.ContainsAny(cell, "0123456789") {
 		return false
 	}
 	if word, rest, ok := bytes.Cut(cell, []byte(" ")); ok && equalsAny(word, "about", "approx", "approx.", "ca.", "c.") {

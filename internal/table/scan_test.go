@@ -86,6 +86,12 @@ func TestCellsBeyondTheHead(t *testing.T) {
 	}
 }
 
+func TestLongGzipCutShort(t *testing.T) {
+	data, _ := repeated("x,y\n", "1.5,"+strings.Repeat("a", 200)+"\n", 3, "")
+	packed := gzipOf(t, data)
+	expect(t, describe(t, Bytes("f", packed[:len(packed)*2/3]), Options{}), "error…cut short")
+}
+
 func TestUnusedColumnsCauseNoError(t *testing.T) {
 	table := opened(t, Bytes("f", []byte("a;b;c;y\n1,234;01/02/2024;1;5\n2,345;02/03/2024;inf;6\n")))
 	all, err := scanAll(t, table, Request{Fields: []Field{{Column: 3}}})

@@ -2,7 +2,6 @@ package table
 
 import (
 	"bytes"
-	"context"
 	"io"
 	"math"
 	"strconv"
@@ -28,7 +27,7 @@ type sheetUnpacker struct {
 	size    int64  // bytes written
 }
 
-func (u *sheetUnpacker) unpack(ctx context.Context, part io.Reader) error {
+func (u *sheetUnpacker) unpack(part io.Reader) error {
 	r := tagReader{input: part}
 	for r.next() {
 		var err error
@@ -40,7 +39,7 @@ func (u *sheetUnpacker) unpack(ctx context.Context, part io.Reader) error {
 			err = u.startRow(&r)
 		}
 		if err == nil && len(u.text) > blockBytes {
-			err = u.flush(ctx)
+			err = u.flush()
 		}
 		if err != nil {
 			return err
@@ -50,10 +49,10 @@ func (u *sheetUnpacker) unpack(ctx context.Context, part io.Reader) error {
 		return r.err
 	}
 	u.endRow()
-	return u.flush(ctx)
+	return u.flush()
 }
 
-func (u *sheetUnpacker) flush(ctx context.Context) error {
+func (u *sheetUnpacker) flush() error {
 	if u.size += int64(len(u.text)); u.size > maxSheetBytes {
 		return faultf(u.line, "the sheet unpacks to more than the limit of %d MB; save it as CSV", maxSheetBytes>>20)
 	}
@@ -61,7 +60,7 @@ func (u *sheetUnpacker) flush(ctx context.Context) error {
 		return faultf(0, "%v", err)
 	}
 	u.text = u.text[:0]
-	return ctx.Err()
+	return nil
 }
 
 func (u *sheetUnpacker) startRow(r *tagReader) error {

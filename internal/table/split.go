@@ -36,20 +36,23 @@ type row struct {
 	marks []int32
 }
 
-func (r row) width() int { return len(r.marks) - 1 }
+func (r *row) width() int { return len(r.marks) - 1 }
 
 // raw returns a cell with its quotes and padding. Cells past the end are empty.
-func (r row) raw(i int) []byte {
+func (r *row) raw(i int) []byte {
 	if i >= r.width() {
 		return nil
 	}
 	return r.text[r.marks[i]+1 : r.marks[i+1]]
 }
 
-func (r row) cell(i int) []byte { return cellText(r.raw(i)) }
+func (r *row) cell(i int) []byte { return cellText(r.raw(i)) }
 
 // cellText strips the padding and quotes from a raw cell.
 func cellText(raw []byte) []byte {
+	if len(raw) == 0 || raw[0]-'#' < utf8.RuneSelf-'#' && raw[len(raw)-1]-'#' < utf8.RuneSelf-'#' {
+		return raw
+	}
 	raw = trim(raw)
 	if len(raw) < 2 || raw[0] != '"' || raw[len(raw)-1] != '"' {
 		return raw
@@ -77,15 +80,20 @@ func trim(text []byte) []byte {
 	})
 }
 
-// isComment reports whether the line at the start of text is a # comment.
+// isComment reports whether the line at the start of text is a # comment, or the
+// fence that comes with a table copied from Markdown.
 func (d dialect) isComment(text []byte) bool {
-	for len(text) > 0 && d.isPadding(text[0]) {
-		text = text[1:]
+	at := 0
+	for at < len(text) && d.isPadding(text[at]) {
+		at++
 	}
-	if len(text) < 2 || text[0] != '#' || d.hashLabels && startsWithHashLabel(text) {
+	if len(text)-at < 2 || text[at] != '#' {
+		return len(text) > 3 && string(text[:3]) == "```"
+	}
+	if d.hashLabels && startsWithHashLabel(text[at:]) {
 		return false
 	}
-	return !isSpreadsheetError(trim(text[:d.cellEnd(text, 0)]))
+	return !isSpreadsheetError(trim(text[at:d.cellEnd(text, at)]))
 }
 
 func startsWithHashLabel(text []byte) bool {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"slices"
+	"unicode/utf8"
 )
 
 // A role is what a row below the header is.
@@ -17,10 +18,11 @@ const (
 
 // summaries tells rows about the data from the data.
 type summaries struct {
-	textColumn  int      // position of the first column of text, or -1
-	identifiers bool     // that column never repeats, so Mean in it is no level
-	levels      []string // labels that are ordinary levels of that column
-	lines       []int    // rows that only the head as a whole shows to be summaries, ascending
+	textColumn  int       // position of the first column of text, or -1
+	identifiers bool      // that column never repeats, so Mean in it is no level
+	levels      []string  // labels that are ordinary levels of that column
+	plainStarts [256]bool // see findPlainStarts
+	lines       []int     // rows that only the head as a whole shows to be summaries, ascending
 }
 
 func (s *summaries) lastSummaryLine() int {
@@ -41,35 +43,66 @@ const (
 	certainLabel
 )
 
-func labelOf(cell []byte) label {
-	var lower [16]byte
-	if len(cell) < 2 || len(cell) > len(lower) {
-		return noLabel
-	}
-	for i, c := range cell {
-		if lower[i] = c; isLetter(c) {
-			lower[i] |= 0x20
+var labels = [...][]string{
+	otherLabel:   {"min", "max", "minimum", "maximum", "count", "sd", "std", "stdev", "std dev", "all"},
+	averageLabel: {"mean", "average", "avg", "median", "mittelwert", "moyenne", "overall"},
+	totalLabel:   {"total", "sum", "summe", "gesamt", "insgesamt", "totale", "totaal", "totalt", "somme", "suma", "итого"},
+	certainLabel: {"grand total", "subtotal", "sub-total", "sub total", "totals", "gesamtergebnis", "total général", "total general", "合計", "合计", "总计"},
+}
+
+// labelStarts[a][b] tells whether a label starts with two bytes, by their low five bits, which letter case leaves alone.
+var labelStarts = func() (starts [32][32]bool) {
+	for _, words := range labels {
+		for _, word := range words {
+			starts[word[0]%32][word[1]%32] = true
 		}
 	}
-	n := len(cell)
-	if cell[n-1] == ':' {
-		n--
+	return starts
+}()
+
+func labelOf(cell []byte) label {
+	if len(cell) < 2 || cell[0] < utf8.RuneSelf && !labelStarts[cell[0]%32][cell[1]%32] {
+		return noLabel
 	}
-	switch string(lower[:n]) {
-	case "grand total", "subtotal", "sub-total", "sub total", "totals", "gesamtergebnis", "total général", "total general", "合計", "合计", "总计":
-		return certainLabel
-	case "total", "sum", "summe", "gesamt", "insgesamt", "totale", "totaal", "totalt", "somme", "suma", "Итого":
-		return totalLabel
-	case "mean", "average", "avg", "median", "mittelwert", "moyenne", "overall":
-		return averageLabel
-	case "min", "max", "minimum", "maximum", "count", "sd", "std", "stdev", "std dev", "all":
-		return otherLabel
+	cell = bytes.TrimSuffix(cell, []byte(":"))
+	for kind := range labels {
+		if equalsAny(cell, labels[kind]...) {
+			return label(kind)
+		}
 	}
 	return noLabel
 }
 
+// leadAt skips the spaces and the quote that may precede a cell's text.
+func leadAt(text []byte, at int) int {
+	for text[at] == ' ' {
+		at++
+	}
+	if text[at] == '"' {
+		at++
+	}
+	return at
+}
+
+// mayBeLabel reports whether the raw cell at text[at:] could be a label.
+func mayBeLabel(text []byte, at int) bool {
+	at = leadAt(text, at)
+	return text[at]-'#' >= utf8.RuneSelf-'#' || labelStarts[text[at]%32][text[at+1]%32]
+}
+
+// findPlainStarts notes the bytes with which a row can start only if it is
+// data, or has a label in the first text column.
+func (l *layout) findPlainStarts() {
+	for c := byte('#'); c < utf8.RuneSelf; c++ {
+		l.plainStarts[c] = c != l.delimiter && (l.textColumn == 0 || isDigit(c) || c == '-' || c == '.')
+	}
+	if len(l.header) > 0 && len(l.header[0]) > 0 {
+		l.plainStarts[l.header[0][0]] = false
+	}
+}
+
 // roleOf classifies a row, and refuses one whose cells cannot be matched to the columns.
-func (l *layout) roleOf(r row, line int) (role, error) {
+func (l *layout) roleOf(r *row, line int) (role, error) {
 	lead, cell := 0, r.cell(0)
 	for len(cell) == 0 {
 		if lead++; lead >= r.width() {
@@ -95,16 +128,16 @@ func (l *layout) roleOf(r row, line int) (role, error) {
 	return dataRow, nil
 }
 
-func (l *layout) hasTrailingComment(r row) bool {
+func (l *layout) hasTrailingComment(r *row) bool {
 	return bytes.HasPrefix(r.cell(l.width()), []byte("#"))
 }
 
 // isSummary judges a row by its first filled cell, at position lead, and by its first text column.
-func (l *layout) isSummary(r row, lead int, cell []byte) bool {
+func (l *layout) isSummary(r *row, lead int, cell []byte) bool {
 	if l.textColumn >= 0 && l.isSummaryLabel(r.cell(l.textColumn)) {
 		return true
 	}
-	if isDigit(cell[0]) && !l.numericHeader {
+	if lead == 0 && l.plainStarts[cell[0]] {
 		return false
 	}
 	if l.repeatsHeader(r) {
@@ -137,17 +170,17 @@ func startsWithLabel(cell []byte) bool {
 	return labelOf(cell) != noLabel || labelOf(firstWord) >= totalLabel || labelOf(lastWord) >= totalLabel
 }
 
-func (l *layout) repeatsHeader(r row) bool {
+func (l *layout) repeatsHeader(r *row) bool {
 	for i, name := range l.header {
 		if !bytes.Equal(r.cell(i), name) {
 			return false
 		}
 	}
-	return len(l.header) > 0 && (!l.numericHeader || r.width() > 1) && (len(l.header) > 1 || l.textColumn < 0)
+	return len(l.header) > 0 && (len(l.header) > 1 || l.textColumn < 0 && !isValue(l.header[0]))
 }
 
 // isFootnote reports whether a row is a phrase such as "Source: census" or "(12 rows)", and nothing else.
-func (l *layout) isFootnote(r row, lead int) bool {
+func (l *layout) isFootnote(r *row, lead int) bool {
 	cell := r.cell(lead)
 	if len(l.columns) < 2 || !isLetter(cell[0]) && cell[0] != '(' && cell[0] != '*' {
 		return false
@@ -180,6 +213,7 @@ func (l *layout) studySummaries(rows []headRow, whole bool) {
 		l.identifiers = len(cells) > 5 && distinct(cells) == len(cells)
 		l.findLevels(rows)
 	}
+	l.findPlainStarts()
 	if last := len(rows) - 1; whole && last >= 2 && l.isUnlabelledTotal(rows[last], rows[:last]) {
 		l.lines = append(l.lines, rows[last].line)
 	}

@@ -86,7 +86,7 @@ func (t *Table) Records(ctx context.Context, visit func(line int, cells []string
 	for i := range readers {
 		readers[i] = t.newValueReader(i)
 	}
-	return t.eachRow(ctx, func(r row, line int) error {
+	return t.eachRow(ctx, func(r *row, line int) error {
 		cells := make([]string, len(readers))
 		for i := range readers {
 			text, missing, err := readers[i].clean(ctx, r.cell(readers[i].cell))
@@ -102,7 +102,7 @@ func (t *Table) Records(ctx context.Context, visit func(line int, cells []string
 }
 
 // eachRow visits the data rows in order, in the calling goroutine.
-func (t *Table) eachRow(ctx context.Context, visit func(r row, line int) error) error {
+func (t *Table) eachRow(ctx context.Context, visit func(r *row, line int) error) error {
 	var b block
 	var g grid
 	chunks := t.newChunker(false)

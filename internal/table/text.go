@@ -2,7 +2,6 @@ package table
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"strings"
 	"unicode"
@@ -42,9 +41,9 @@ func toUTF8(text []byte) ([]byte, error) {
 // asciiPrefix counts the bytes before the first that is not ASCII.
 func asciiPrefix(text []byte) int {
 	rest := text
-	for ; len(rest) >= 32; rest = rest[32:] {
-		word := binary.LittleEndian.Uint64
-		if (word(rest)|word(rest[8:])|word(rest[16:])|word(rest[24:]))&highBits != 0 {
+	for ; len(rest) > 64; rest = rest[64:] {
+		b := rest[:64]
+		if (wordAt(b, 0)|wordAt(b, 8)|wordAt(b, 16)|wordAt(b, 24)|wordAt(b, 32)|wordAt(b, 40)|wordAt(b, 48)|wordAt(b, 56))&highBits != 0 {
 			break
 		}
 	}

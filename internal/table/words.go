@@ -9,6 +9,7 @@ import (
 
 const (
 	eachByte = 0x0101010101010101
+	allBytes = 0xff * eachByte
 	highBits = 0x80 * eachByte
 	lowBits  = 0x7f * eachByte
 	zeros    = '0' * eachByte
@@ -16,11 +17,11 @@ const (
 
 func wordAt(text []byte, at int) uint64 { return binary.LittleEndian.Uint64(text[at : at+8]) }
 
-// nonzero sets the high bit of every byte that is not zero. The other bits are noise.
-func nonzero(w uint64) uint64 { return w&lowBits + lowBits | w }
-
-// matchEither sets the high bit of each byte of w that equals that byte of a or b.
-func matchEither(w, a, b uint64) uint64 { return ^(nonzero(w^a) & nonzero(w^b)) & highBits }
+// matchEither sets the high bit of each byte of w that equals that byte of a or b, which are ASCII.
+func matchEither(w, a, b uint64) uint64 {
+	low := w & lowBits
+	return highBits &^ (((low^a)+lowBits)&((low^b)+lowBits) | w)
+}
 
 // nonDigits takes text XOR zeros and sets the high bit of the first byte that was not a digit, at least.
 func nonDigits(w uint64) uint64 { return (w + 0x76*eachByte | w) & highBits }

@@ -38,7 +38,7 @@ func openWorkbook(ctx context.Context, s *Source, settings settings) (*Table, er
 	if err != nil {
 		return nil, err
 	}
-	w, err := readWorkbook(whole)
+	w, err := readWorkbook(ctx, whole)
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +96,7 @@ func (w *workbook) openSheet(ctx context.Context, name string, s sheet, settings
 		}
 	}()
 	unpacker := sheetUnpacker{workbook: w, out: text, decimal: settings.decimal}
-	unpack := func(part io.Reader) error { return unpacker.unpack(ctx, part) }
+	unpack := func(part io.Reader) error { return unpacker.unpack(cancellable{ctx, part}) }
 	if err := w.scanPart(s.part, maxSheetBytes, unpack); err != nil {
 		return nil, err
 	}
@@ -110,7 +110,7 @@ func (w *workbook) openSheet(ctx context.Context, name string, s sheet, settings
 	return t, err
 }
 
-func readWorkbook(s *Source) (*workbook, error) {
+func readWorkbook(ctx context.Context, s *Source) (*workbook, error) {
 	archive, err := zip.NewReader(s.data, s.size)
 	if err != nil {
 		return nil, damagedWorkbook(err)
@@ -135,7 +135,7 @@ func readWorkbook(s *Source) (*workbook, error) {
 			err = w.readFormats(l.part())
 		case "sharedStrings":
 			if w.parts[l.part()] != nil {
-				err = w.scanPart(l.part(), maxStringsBytes, w.texts.read)
+				err = w.scanPart(l.part(), maxStringsBytes, func(r io.Reader) error { return w.texts.read(cancellable{ctx, r}) })
 			}
 		}
 		if err != nil {
@@ -172,6 +172,19 @@ func (w *workbook) scanPart(name string, limit uint64, read func(io.Reader) erro
 		return damagedWorkbook(err)
 	}
 	return err
+}
+
+// cancellable is a reader that fails once ctx is done.
+type cancellable struct {
+	ctx   context.Context
+	inner io.Reader
+}
+
+func (c cancellable) Read(b []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.inner.Read(b)
 }
 
 func (w *workbook) decodePart(name string, into any) error {
