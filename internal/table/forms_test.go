@@ -95,6 +95,7 @@ var layouts = []form{
 	{name: "row commented out", file: "x,y\n1,2.5\n#9,9\n2,4\n3,-6.25\n", want: clean + " skipped [3]"},
 	{name: "labels with a hash", file: "c,y\n#ff0000,1\n#00ff00,2\n", want: "c|y: '#ff0000' 1; '#00ff00' 2"},
 	{name: "header in a comment", file: "# made today\n# t v\n1 2\n3 4\n", want: "t|v: 1 2; 3 4"},
+	{name: "open quote in a comment", file: "#\"a b\n6\n", want: "y: 6"},
 	{name: "column named hash", file: "#,t,v\n1,2,3\n", want: "#|t|v: 1 2 3"},
 	{name: "sep line", file: "sep=;\nx;y\n1;2,5\n2;4\n3;-6,25\n", want: clean},
 	{name: "no header", file: "1,2.5\n2,4\n3,-6.25\n", want: clean},

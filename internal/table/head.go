@@ -133,11 +133,11 @@ func newHeadRow(r *row, line, nextLine int) headRow {
 	return h
 }
 
-// splitLine splits one line that ends in a break. It has no cells if a quote is faulty.
+// splitLine splits one line that ends in a break. It is one cell if a quote is faulty.
 func (d dialect) splitLine(text []byte, line int) headRow {
 	marks, _, err := d.split(nil, text, 0)
 	if err != nil {
-		marks = marks[:1]
+		marks = append(marks[:1], int32(len(text)-1))
 	}
 	return newHeadRow(&row{text, marks}, line, line+1)
 }
