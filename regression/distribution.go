@@ -1,6 +1,10 @@
 package regression
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // Distribution is the posterior of one quantity: a weight, the curve at some
 // input, or a new reading. It is normal if the noise is known, and otherwise
@@ -99,11 +103,26 @@ func (d Distribution) HalfWidth() float64 {
 // posterior, taking any noise added to the two as independent. It is NaN if it
 // does not exist.
 func (d Distribution) Covariance(other Distribution) float64 {
-	full := d.posterior.full
-	if other.posterior.full != full || !d.hasMoment(2) || !other.hasMoment(2) {
+	if !d.hasMoment(2) || !other.hasMoment(2) {
 		return math.NaN()
 	}
-	sum := d.covarianceOfMeans(&other)
+	return d.covariance(&other)
+}
+
+// Correlation returns the correlation with another quantity of the same
+// posterior. Where the covariance does not exist, it is the limit of that over
+// ever more of the tails.
+func (d Distribution) Correlation(other Distribution) float64 {
+	sd := func(d *Distribution) float64 { return math.Sqrt(d.covariance(d) + d.noise*d.posterior.full.noise) }
+	return min(max(d.covariance(&other)/sd(&d)/sd(&other), -1), 1)
+}
+
+func (d *Distribution) covariance(other *Distribution) float64 {
+	full := d.posterior.full
+	if other.posterior.full != full {
+		return math.NaN()
+	}
+	sum := d.covarianceOfMeans(other)
 	for i, g := range d.posterior.likelihood.spectrum.groups {
 		for k := g.from; k < g.to; k++ {
 			sum += d.loadings[k] * other.loadings[k] * full.variances[i]
@@ -205,3 +224,12 @@ func (d Distribution) LogDensity(x float64) float64 {
 
 // Density returns the probability density at x.
 func (d Distribution) Density(x float64) float64 { return math.Exp(d.LogDensity(x)) }
+
+// Plus returns the distribution of d + factor·other, for a quantity of the same
+// posterior. Any noise added to the two is taken as independent.
+func (d Distribution) Plus(factor float64, other Distribution) Distribution {
+	loadings := floats.AddScaledTo(make([]float64, len(d.loadings)), d.loadings, factor, other.loadings)
+	sum := d.posterior.distribution(d.centre+factor*other.centre, loadings)
+	sum.noise = d.noise + factor*factor*other.noise
+	return sum
+}

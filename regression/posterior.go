@@ -29,6 +29,7 @@ type Posterior struct {
 	compact   func() *mixture     // fewer components, for central probabilities
 	tolerance float64             // of compact, in probability
 	nearRule  func() numeric.Rule // for leave-one-out
+	sketch    func() *Posterior
 }
 
 // Errors allowed in a probability.
@@ -70,6 +71,7 @@ func newPosterior(s *Solver, l *likelihood, noise Noise) (*Posterior, error) {
 	}
 	p.setTolerance(exactTolerance)
 	p.mean = sync.OnceValue(p.newMean)
+	p.sketch = sync.OnceValue(p.newSketch)
 	p.nearRule = sync.OnceValue(p.newNearRule)
 	return p, nil
 }
@@ -81,7 +83,9 @@ func (p *Posterior) setTolerance(tolerance float64) {
 
 // Sketch returns the same posterior with quantiles and probabilities good to
 // about three digits, which is several times faster and enough to draw.
-func (p *Posterior) Sketch() *Posterior {
+func (p *Posterior) Sketch() *Posterior { return p.sketch() }
+
+func (p *Posterior) newSketch() *Posterior {
 	sketch := *p
 	sketch.setTolerance(sketchTolerance)
 	return &sketch
@@ -136,8 +140,11 @@ func (p *Posterior) Observation(row []float64) (Distribution, error) {
 	if err != nil {
 		return latent, err
 	}
-	return latent.WithNoise(p.solver.TypicalError()), nil
+	return latent.WithNoise(p.TypicalError()), nil
 }
+
+// TypicalError returns mean(1/error²)^(−½), which is 1 for rows without errors.
+func (p *Posterior) TypicalError() float64 { return p.solver.reference.typicalError() }
 
 // Noise returns the distribution of σ.
 func (p *Posterior) Noise() NoiseDistribution { return p.noise }

@@ -2,7 +2,10 @@ package regression
 
 import (
 	"fmt"
+	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/credible/credible/internal/dd"
 )
@@ -16,6 +19,8 @@ type spectrum struct {
 	inWeights  [][]float64 // [j][k] is how weight j moves along direction k
 	estimates  dd.Vector   // of θ by least squares; 0 where the data say nothing
 	groups     []group
+	// rounded holds the directions in float64, if that loses next to nothing.
+	rounded [][]float64
 }
 
 // group is a run of directions with the same prior and the same gain, which
@@ -65,7 +70,26 @@ func newSpectrum(prior gaussian, data *factor, basis Basis) (*spectrum, error) {
 		}
 		s.extendGroups(k, k < flat, gains[k])
 	}
+	s.round(data, gains)
 	return s, nil
+}
+
+// round keeps float64 copies of the directions, unless a row's product with one
+// would cancel to less than a hundredth of its terms.
+func (s *spectrum) round(data *factor, gains []float64) {
+	norms := make([]float64, len(gains))
+	for j, column := range data.columns {
+		norms[j] = floats.Norm(column.Floats(), 2)
+	}
+	var rounded [][]float64
+	for k, direction := range s.directions {
+		terms := floats.MulTo(make([]float64, len(norms)), direction.Floats(), norms)
+		if !(floats.Norm(terms, 2) < 100*math.Sqrt(gains[k])) {
+			return
+		}
+		rounded = append(rounded, direction.Floats())
+	}
+	s.rounded = rounded
 }
 
 func (s *spectrum) extendGroups(k int, flat bool, gain float64) {
@@ -84,7 +108,11 @@ func (g group) size() float64 { return float64(g.to - g.from) }
 func (s *spectrum) loadings(row []float64) []float64 {
 	loadings := make([]float64, len(s.directions))
 	for k, direction := range s.directions {
-		loadings[k] = direction.DotFloats(row).Hi
+		if s.rounded != nil {
+			loadings[k] = floats.Dot(s.rounded[k], row)
+		} else {
+			loadings[k] = direction.DotFloats(row).Hi
+		}
 	}
 	return loadings
 }

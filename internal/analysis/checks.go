@@ -19,6 +19,17 @@ type Checks struct {
 	Unscored int
 	// Notes are the result's own and those on its residuals, most serious first.
 	Notes []Note
+
+	fair []float64 // the probabilities behind Score
+}
+
+// Coverage returns the share of the scored rows within the interval of any level.
+func (c *Checks) Coverage(level float64) float64 {
+	var s Score
+	for _, probability := range c.fair {
+		s.add(0, Covers(probability, level))
+	}
+	return s.Coverage()
 }
 
 // Score sums up predictions of readings that the fit had not seen.
@@ -57,17 +68,13 @@ func (r *Result) Check(ctx context.Context) (*Checks, error) {
 
 func (r *Result) leaveOneOut(ctx context.Context) (*Checks, error) {
 	c := &Checks{LeftOut: make([]regression.LeftOut, len(r.Shown))}
-	err := inParallel(ctx, len(r.Shown), func(from, to int) error {
-		for i := from; i < to; i++ {
-			row, err := r.Shown[i], error(nil)
-			c.LeftOut[i], err = r.Posterior.LeaveOneOut(row.Design, row.Y, row.Error)
-			if nan := math.NaN(); errors.Is(err, regression.ErrImproper) {
-				c.LeftOut[i] = regression.LeftOut{LogDensity: nan, Probability: nan, Residual: nan, Leverage: nan}
-			} else if err != nil {
-				return err
-			}
+	err := Each(ctx, len(r.Shown), cheapStretch, func(i int) (err error) {
+		row := r.Shown[i]
+		c.LeftOut[i], err = r.Posterior.LeaveOneOut(row.Design, row.Y, row.Error)
+		if nan := math.NaN(); errors.Is(err, regression.ErrImproper) {
+			c.LeftOut[i], err = regression.LeftOut{LogDensity: nan, Probability: nan, Residual: nan, Leverage: nan}, nil
 		}
-		return nil
+		return err
 	})
 	if err != nil {
 		return nil, err
@@ -79,6 +86,7 @@ func (r *Result) leaveOneOut(ctx context.Context) (*Checks, error) {
 			c.Unscored++
 		default:
 			c.Score.add(out.LogDensity, Covers(out.Probability, r.Settings.Level))
+			c.fair = append(c.fair, out.Probability)
 		}
 	}
 	return c, nil

@@ -54,10 +54,8 @@ func Compare(ctx context.Context, t *table.Table, recipe Recipe, formulas []stri
 		results, checks, weights = append(results, result), append(checks, checked), append(weights, data.Weights...)
 	}
 	slices.Sort(weights)
-	for _, own := range recipe.Settings.Own {
-		if _, err := findWeight(own.Weight, slices.Compact(slices.Clone(weights))); err != nil {
-			return nil, err
-		}
+	if err := recipe.Settings.CheckWeights(slices.Compact(weights)); err != nil {
+		return nil, err
 	}
 	return rank(results, checks)
 }

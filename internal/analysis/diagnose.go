@@ -138,10 +138,8 @@ func curvatureNotes(d *dataset.Data, l *leastSquares) []Note {
 		return nil
 	}
 	remedy := fmt.Sprintf("Try spline(%s, 5), or a transform.", formula.Quote(bent))
-	if input, err := d.FindInput(bent); err == nil {
-		if bendier, err := d.Design.ChangeDegree(input, 1); err == nil {
-			remedy = fmt.Sprintf("Try '%s', a spline or a transform.", bendier)
-		}
+	if bendier, err := d.Design.ChangeDegree(bent, 1); err == nil {
+		remedy = fmt.Sprintf("Try '%s', a spline or a transform.", bendier)
 	}
 	return []Note{{Curvature, fmt.Sprintf("The data bend away from the curve along %s.", bent), remedy, "Press ] for a higher degree, or f to edit the formula."}}
 }

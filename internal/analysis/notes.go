@@ -213,3 +213,26 @@ func (r *Result) columnNotes() (notes []Note) {
 	}
 	return notes
 }
+
+// ExtrapolationNotes warns if any of some answers lie outside the data.
+func ExtrapolationNotes(outside, all int) []Note {
+	if outside == 0 {
+		return nil
+	}
+	which := fmt.Sprintf("%s of %s lie", text.Integer(outside), text.Count(all, "answer"))
+	if all == 1 {
+		which = "The answer lies"
+	} else if outside == 1 {
+		which += "s"
+	}
+	return []Note{{Code: Extrapolation, Finding: which + " beyond the data, where the bands hold only if the formula still does."}}
+}
+
+// HeldNotes says which inputs, other than the given ones, took their values from held.
+func (r *Result) HeldNotes(held dataset.Point, given []int) []Note {
+	rest := slices.DeleteFunc(slices.Clone(r.Inputs), func(v int) bool { return slices.Contains(given, v) })
+	if len(rest) == 0 {
+		return nil
+	}
+	return []Note{{Code: HeldInputs, Finding: "Where no value was given, typical ones were used: " + r.Describe(held, rest) + ".", Remedy: "Choose others with --hold."}}
+}

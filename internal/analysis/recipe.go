@@ -1,7 +1,9 @@
 package analysis
 
 import (
+	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -9,6 +11,7 @@ import (
 
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/examples"
+	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/regression"
@@ -39,6 +42,33 @@ func NewRecipe(source string) (Recipe, error) {
 	return r, err
 }
 
+// ReadingSaved returns the recipe for a file that holds its edited rows.
+func (r Recipe) ReadingSaved(path string) Recipe {
+	r.Source, r.Table, r.Spec.Edits = path, table.Options{}, dataset.Edits{}
+	return r
+}
+
+// KeepingTo returns the recipe without the choices that name inputs which a model lacks.
+func (r Recipe) KeepingTo(m *formula.Model) Recipe {
+	var inputs []string
+	for _, v := range m.Variables() {
+		if v.Input {
+			inputs = append(inputs, v.Name)
+		}
+	}
+	lacks := func(name string) bool {
+		_, err := text.Find("input", name, inputs)
+		return err != nil
+	}
+	if lacks(r.Axis) {
+		r.Axis = ""
+	}
+	if slices.ContainsFunc(dataset.SplitAssignments(r.Held), func(a dataset.Assignment) bool { return lacks(a.Name) }) {
+		r.Held = ""
+	}
+	return r
+}
+
 // OpenSource opens a data argument. The caller closes it.
 func OpenSource(argument string, stdin io.Reader) (*table.Source, error) {
 	example, err := examples.Find(argument)
@@ -56,7 +86,7 @@ func OpenSource(argument string, stdin io.Reader) (*table.Source, error) {
 
 // Command returns the shell command that reproduces the recipe with a
 // subcommand, or with "" in the dashboard. Extra arguments go last.
-func (r Recipe) Command(subcommand string, extra ...string) string {
+func (r Recipe) Command(subcommand string, extra ...string) Command {
 	defaults, _ := NewRecipe(r.Source) // an unknown example has no defaults to leave out
 	source := r.Source
 	if source != StandardInput && strings.HasPrefix(source, "-") {
@@ -100,10 +130,36 @@ func (r Recipe) Command(subcommand string, extra ...string) string {
 	if s.PriorOnly {
 		args = append(args, "--prior-only")
 	}
-	args = append(args, extra...)
-	for i, arg := range args {
+	return append(args, extra...)
+}
+
+// Command is the words of a command line.
+type Command []string
+
+// String quotes the words for a shell.
+func (c Command) String() string { return c.Spell(false) }
+
+// Spell quotes the words for a shell, in ASCII if asked.
+func (c Command) Spell(ascii bool) string {
+	words := make([]string, len(c))
+	for i, word := range c {
 		// Only a NUL cannot be quoted, and no argument can hold one.
-		args[i], _ = syntax.Quote(strings.ReplaceAll(arg, "\x00", ""), syntax.LangBash)
+		words[i], _ = syntax.Quote(strings.ReplaceAll(word, "\x00", ""), syntax.LangBash)
+		if ascii && text.Escape(word) != word {
+			words[i] = "$'" + escapeBytes(word) + "'"
+		}
 	}
-	return strings.Join(args, " ")
+	return strings.Join(words, " ")
+}
+
+func escapeBytes(word string) string {
+	var b strings.Builder
+	for _, c := range []byte(word) {
+		if c < ' ' || c > '~' || c == '\'' || c == '\\' {
+			fmt.Fprintf(&b, `\%03o`, c)
+		} else {
+			b.WriteByte(c)
+		}
+	}
+	return b.String()
 }

@@ -45,22 +45,21 @@ func newLeastSquares(rows []dataset.Row, weights int) *leastSquares {
 	}
 	n := len(rows)
 	l := &leastSquares{rows, make([]float64, n), make([]float64, n), make([]float64, n), solver.ResidualSumOfSquares(), degrees}
-	err = inParallel(context.Background(), n, func(from, to int) error {
-		for i := from; i < to; i++ {
-			row := rows[i]
-			l.fitted[i] = posterior.MeanAt(row.Design)
-			l.scaled[i], l.slack[i] = (row.Y-l.fitted[i])/row.Error, degrees/float64(len(fair))
-			// Among many rows the average leverage will do, except for one that may be an outlier.
-			if len(fair) < 200*weights || math.Abs(l.scaled[i]) > 3*sigma || row.Extreme {
-				curve, err := posterior.Latent(row.Design)
-				if err != nil {
-					return err
-				}
-				leverage := math.Pow(curve.SD()/(sigma*row.Error), 2)
-				if l.slack[i] = 1 - leverage; row.Extreme { // which was not fitted
-					l.slack[i] = 1 + leverage
-				}
-			}
+	err = Each(context.Background(), n, cheapStretch, func(i int) error {
+		row := rows[i]
+		l.fitted[i] = posterior.MeanAt(row.Design)
+		l.scaled[i], l.slack[i] = (row.Y-l.fitted[i])/row.Error, degrees/float64(len(fair))
+		// Among many rows the average leverage will do, except for one that may be an outlier.
+		if len(fair) >= 200*weights && math.Abs(l.scaled[i]) < 3*sigma && !row.Extreme {
+			return nil
+		}
+		curve, err := posterior.Latent(row.Design)
+		if err != nil {
+			return err
+		}
+		leverage := math.Pow(curve.SD()/(sigma*row.Error), 2)
+		if l.slack[i] = 1 - leverage; row.Extreme { // which was not fitted
+			l.slack[i] = 1 + leverage
 		}
 		return nil
 	})

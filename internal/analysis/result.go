@@ -119,6 +119,14 @@ func (r *Result) Refit(scale float64) (*regression.Posterior, error) {
 	return r.solver.Posterior(model)
 }
 
+// Prior returns the prior in the form of a posterior, or nil if it is improper.
+func (r *Result) Prior() *regression.Posterior {
+	model := r.Model
+	model.PriorOnly = true
+	prior, _ := r.Solver.Posterior(model) // nil on error
+	return prior
+}
+
 // Fitted returns the number of rows that the posterior rests on, before repeats.
 func (r *Result) Fitted() int {
 	if r.Settings.PriorOnly || r.Settings.Hidden > 0 {

@@ -12,8 +12,8 @@ import (
 
 // The dates that can be written: years 1 to 9999, in seconds since 1970.
 const (
-	earliestDate = -62135596800
-	latestDate   = 253402300799
+	EarliestDate = -62135596800
+	LatestDate   = 253402300799
 )
 
 // searchGrid returns rising inputs at which to look for crossings: even steps
@@ -39,7 +39,7 @@ func searchGrid(v dataset.Variable, period float64) []float64 {
 	}
 	if v.Kind == formula.Date {
 		for i, x := range grid {
-			grid[i] = min(max(x, earliestDate), latestDate)
+			grid[i] = min(max(x, EarliestDate), LatestDate)
 		}
 	}
 	slices.Sort(grid)

@@ -3,6 +3,7 @@ package analysis
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/credible/credible/internal/table"
@@ -13,8 +14,8 @@ import (
 // DefaultLevel is the probability held by an interval unless another is asked for.
 const DefaultLevel = 0.95
 
-// MaxRepeat is the most times that each row may count.
-const MaxRepeat = 1_000_000
+// maxRepeat is the most times that each row may count.
+const maxRepeat = 1_000_000
 
 // Settings are the assumptions and experiments of a fit.
 type Settings struct {
@@ -46,6 +47,16 @@ func (s Settings) For(weights []string) Settings {
 	return s
 }
 
+// CheckWeights reports the first prior whose weight a model lacks.
+func (s Settings) CheckWeights(weights []string) error {
+	for _, own := range s.Own {
+		if _, err := findWeight(own.Weight, weights); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func findWeight(name string, weights []string) (int, error) {
 	if !slices.Contains(weights, name) {
 		name = strings.ReplaceAll(name, "`", "")
@@ -72,6 +83,35 @@ func (s *Settings) SetPrior(typed string) error {
 	default:
 		return fmt.Errorf("%q is not a prior; write auto, auto(C), flat or NAME=normal(MEAN,SD), with C and SD positive", typed)
 	}
+	return nil
+}
+
+// SetPriorScale reads τ.
+func (s *Settings) SetPriorScale(typed string) error {
+	tau, err := ParseScale(typed)
+	if err == nil {
+		s.Prior = regression.Scale(tau)
+	}
+	return err
+}
+
+// SetRepeat reads how many times each row counts.
+func (s *Settings) SetRepeat(typed string) error {
+	repeat, err := strconv.Atoi(typed)
+	if err != nil || repeat < 1 || repeat > maxRepeat {
+		return fmt.Errorf("%q is not a repeat count; write a whole number from 1 to %s", typed, text.Integer(maxRepeat))
+	}
+	s.Repeat = repeat
+	return nil
+}
+
+// SetLevel reads the probability that intervals hold.
+func (s *Settings) SetLevel(typed string) error {
+	level, ok := table.ParseNumber(typed)
+	if !ok || level < 0.01 || level > 0.999999999 {
+		return fmt.Errorf("%q is not a level; write a probability from 0.01 to 0.999999999, such as 0.9", typed)
+	}
+	s.Level = level
 	return nil
 }
 

@@ -39,10 +39,18 @@ type Inverse struct {
 	lines map[string]*line // by the other inputs
 }
 
+// CanSolveFor says why an axis cannot be solved for, if it cannot.
+func (s *Subject) CanSolveFor(axis int) error {
+	if axis == dataset.NoAxis || s.Variables[axis].Kind == formula.Category {
+		return errors.New("solving needs an input that is a number or a date")
+	}
+	return nil
+}
+
 // NewInverse prepares to solve for the axis, from the mean of some replicate readings.
 func (r *Result) NewInverse(axis, replicates int) (*Inverse, error) {
-	if axis == dataset.NoAxis || r.Variables[axis].Kind == formula.Category {
-		return nil, errors.New("solving needs an input that is a number or a date")
+	if err := r.CanSolveFor(axis); err != nil {
+		return nil, err
 	}
 	grid := searchGrid(r.Variables[axis], r.Design.ShortestPeriod(axis))
 	return &Inverse{result: r, axis: axis, replicates: float64(replicates), grid: grid, lines: map[string]*line{}}, nil

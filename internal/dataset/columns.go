@@ -10,16 +10,14 @@ import (
 	"github.com/credible/credible/internal/text"
 )
 
-// rowNumberColumn counts the rows from 1, unless the table has a column of that name.
-const rowNumberColumn = "row"
-
 // Columns returns the columns that a formula may name: the table's, and then
 // the row number. Row names and the column of errors are reserved.
 func Columns(t *table.Table, errorColumn string) []formula.Column {
 	var columns []formula.Column
-	for _, c := range t.Columns() {
+	for i, c := range t.Columns() {
 		column := formula.Column{Name: c.Name}
-		column.Reserved = c.Kind == table.Empty || c.Name == "rownames" || strings.EqualFold(c.Name, errorColumn)
+		rowNames := i == 0 && slices.Contains([]string{"row", "rownames", "Unnamed: 0"}, c.Name)
+		column.Reserved = c.Kind == table.Empty || rowNames || strings.EqualFold(c.Name, errorColumn)
 		switch c.Kind {
 		case table.Date:
 			column.Kind = formula.Date
@@ -29,10 +27,11 @@ func Columns(t *table.Table, errorColumn string) []formula.Column {
 		}
 		columns = append(columns, column)
 	}
-	if !slices.ContainsFunc(columns, func(c formula.Column) bool { return strings.EqualFold(c.Name, rowNumberColumn) }) {
-		columns = append(columns, formula.Column{Name: rowNumberColumn, Reserved: true})
+	rowNumber := "row"
+	for slices.ContainsFunc(columns, func(c formula.Column) bool { return strings.EqualFold(c.Name, rowNumber) }) {
+		rowNumber += "_number"
 	}
-	return columns
+	return append(columns, formula.Column{Name: rowNumber, Reserved: true})
 }
 
 func columnNames(columns []formula.Column) []string {
@@ -80,8 +79,10 @@ func defaultFormula(file string, columns []formula.Column) (string, error) {
 		return spell(names[y], names[x]), nil
 	case len(numbers) == 0:
 		return "", &NoFormulaError{File: file, Columns: free}
-	case len(numbers) == 1 && len(dates) == 0 && !strings.EqualFold(numbers[0], rowNumberColumn):
-		return spell(numbers[0], rowNumberColumn), nil
+	case len(numbers) == 1 && len(dates) == 0 && columns[0].Name == "row" && columns[0].Kind == formula.Number:
+		return spell(numbers[0], columns[0].Name), nil
+	case len(numbers) == 1 && len(dates) == 0:
+		return spell(numbers[0], columns[len(columns)-1].Name), nil
 	}
 	try := spell(numbers[len(numbers)-1], slices.Concat(dates, numbers)[0])
 	if len(numbers)+len(dates) == 2 {

@@ -77,12 +77,34 @@ type Variable struct {
 	Levels   []string
 }
 
-// Format spells a value for reading.
+// Format spells a value for reading, precisely enough to place it among the data.
 func (v Variable) Format(x float64) string {
 	if v.Kind == formula.Number {
 		return text.Within(x, (v.Max-v.Min)/10)
 	}
 	return v.Exact(x)
+}
+
+// Echo spells a value that a user gave, with all the digits that they are likely to have typed.
+func (v Variable) Echo(x float64) string {
+	if v.Kind == formula.Number {
+		return text.Within(x, min(math.Abs(x), v.Max-v.Min)/1e6)
+	}
+	return v.Exact(x)
+}
+
+// Within spells an estimate of a number or date, as precisely as its uncertainty warrants.
+func (v Variable) Within(x, uncertainty float64) string {
+	switch {
+	case v.Kind != formula.Date:
+		return text.Within(x, uncertainty)
+	case uncertainty > formula.SecondsPerDay/4:
+		return v.Exact(math.Floor(x/formula.SecondsPerDay) * formula.SecondsPerDay)
+	case uncertainty > 600:
+		return v.Exact(math.Round(x/60) * 60)
+	default:
+		return v.Exact(math.Round(x))
+	}
 }
 
 // Exact spells a value so that Parse restores it.

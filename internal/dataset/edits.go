@@ -86,13 +86,10 @@ func (e Edits) addedBatch(fields int) *table.Batch {
 // Records visits the header and then every row of the edited table, with all
 // its columns and without the excluded rows.
 func (d *Data) Records(ctx context.Context, visit func(cells []string) error) error {
-	var names []string
-	for _, c := range d.table.Columns() {
-		names = append(names, c.Name)
-	}
-	width := len(names)
-	if slices.ContainsFunc(d.Variables, func(v Variable) bool { return v.Column == width }) {
-		names = append(names, rowNumberColumn)
+	names := columnNames(Columns(d.table, ""))
+	width := len(names) - 1 // the last is the row number, which is saved only if it is used
+	if !slices.ContainsFunc(d.Variables, func(v Variable) bool { return v.Column == width }) {
+		names = names[:width]
 	}
 	edits, rowNumber := d.Spec.Edits, 0
 	write := func(line int, cells []string) error {

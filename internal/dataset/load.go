@@ -48,7 +48,11 @@ type loader struct {
 	fields []formula.Variable
 }
 
-var oneLine = strings.NewReplacer("\n", " ", "\r", " ", "\t", " ")
+// OneLine returns a formula as it is parsed and shown: on one line, and with
+// control characters replaced as they are in the names of columns.
+func OneLine(typed string) string {
+	return table.Harmless(strings.NewReplacer("\n", " ", "\r", " ", "\t", " ").Replace(strings.TrimSpace(typed)))
+}
 
 // Bind matches a formula, or the obvious one for "", to a table's columns.
 func Bind(t *table.Table, s Spec) (*formula.Model, error) {
@@ -59,7 +63,7 @@ func Bind(t *table.Table, s Spec) (*formula.Model, error) {
 			return nil, err
 		}
 	}
-	parsed, err := formula.Parse(table.Harmless(oneLine.Replace(s.Formula)))
+	parsed, err := formula.Parse(OneLine(s.Formula))
 	if err != nil {
 		return nil, err
 	}

@@ -88,13 +88,7 @@ func (p *pass) runNumbered(ctx context.Context, request table.Request, field int
 	if p.fields[field].Kind == formula.Category {
 		return errors.New("the row number cannot be a category: every row would have its own weight")
 	}
-	keep := func(_ int, b *table.Batch) (*table.Batch, error) {
-		kept := &table.Batch{Lines: slices.Clone(b.Lines), Levels: slices.Clone(b.Levels), Missing: b.Missing, Skipped: b.Skipped}
-		for _, values := range b.Values {
-			kept.Values = append(kept.Values, slices.Clone(values))
-		}
-		return kept, nil
-	}
+	keep := func(_ int, b *table.Batch) (*table.Batch, error) { return b.Clone(), nil }
 	var rows float64
 	number := func(b *table.Batch) error {
 		numbers := make([]float64, len(b.Lines))

@@ -28,45 +28,42 @@ type Query struct {
 }
 
 // NewQuery matches t's columns to the data's variables by name. The required
-// ones must be there. The rest are read if they are there, and otherwise held.
-func (d *Data) NewQuery(t *table.Table, required []int, held Point) (*Query, error) {
-	q := &Query{data: d, table: t, held: held, required: len(required), HasResponse: true}
+// ones must be there; the wanted ones are otherwise held. A row that lacks a
+// value of either is dropped. The response and the errors are read if they are there.
+func (d *Data) NewQuery(t *table.Table, required, wanted []int, held Point) (*Query, error) {
+	q := &Query{data: d, table: t, held: held, HasResponse: true}
 	columns := Columns(t, "")[:len(t.Columns())]
-	match := func(target int, v formula.Variable) (found bool, err error) {
-		at, err := text.Find("column", v.Name, columnNames(columns))
-		if err != nil && len(columns) == 1 && len(required) == 1 && target == required[0] && !slices.ContainsFunc(d.Variables, func(v Variable) bool { return v.Name == columns[0].Name && v.Name != "y" }) {
-			at, err = 0, nil // a lone column can only be the one that is needed
-		}
-		if err != nil || slices.ContainsFunc(q.fields, func(f table.Field) bool { return f.Column == at }) {
-			return false, err
-		}
-		if v.Kind != formula.Category && columns[at].Kind != v.Kind && t.Columns()[at].Kind != table.Empty {
-			return true, fmt.Errorf("column %q must hold %s, as it does in %s", columns[at].Name, [...]string{formula.Number: "numbers", formula.Date: "dates"}[v.Kind], d.Name)
-		}
-		q.fields, q.targets = append(q.fields, table.Field{Column: at, AsText: v.Kind == formula.Category}), append(q.targets, target)
-		return true, nil
+	if len(required) == 1 && len(columns) == 1 && !t.HasHeader() { // a bare list can only be the values needed
+		columns[0].Name = d.Variables[required[0]].Name
 	}
-	for _, v := range required {
-		if _, err := match(v, d.Variables[v].Variable); err != nil {
-			return nil, fmt.Errorf("%s: %w", t.Name(), err)
-		}
-	}
-	optional := make([]formula.Variable, len(d.Variables), len(d.Variables)+1)
+	var extras []int
 	for v, variable := range d.Variables {
-		optional[v] = variable.Variable
+		if variable.Response && !slices.Contains(required, v) && !slices.Contains(wanted, v) {
+			extras = append(extras, v)
+		}
 	}
 	if d.Spec.Errors != "" {
-		optional = append(optional, formula.Variable{Name: d.Spec.Errors})
+		extras = append(extras, len(d.Variables))
 	}
-	for v, variable := range optional {
-		if slices.Contains(required, v) {
-			continue
+	for i, target := range slices.Concat(required, wanted, extras) {
+		v := formula.Variable{Name: d.Spec.Errors}
+		if target < len(d.Variables) {
+			v = d.Variables[target].Variable
 		}
-		found, err := match(v, variable)
-		if found && err != nil {
+		at, err := text.Find("column", v.Name, columnNames(columns))
+		switch {
+		case err != nil && i < len(required):
 			return nil, fmt.Errorf("%s: %w", t.Name(), err)
+		case err != nil:
+			q.HasResponse = q.HasResponse && !v.Response
+		case v.Kind != formula.Category && columns[at].Kind != v.Kind && t.Columns()[at].Kind != table.Empty:
+			return nil, &table.Error{File: t.Name(), Column: columns[at].Name, Message: fmt.Sprintf("each cell must be a %s, as in %s", v.Kind, d.Name)}
+		default:
+			q.fields, q.targets = append(q.fields, table.Field{Column: at, AsText: v.Kind == formula.Category}), append(q.targets, target)
+			if i < len(required)+len(wanted) {
+				q.required++
+			}
 		}
-		q.HasResponse = q.HasResponse && (found || !variable.Response)
 	}
 	return q, nil
 }
@@ -80,9 +77,11 @@ func (q *Query) Has(variable int) bool { return slices.Contains(q.targets, varia
 func ReadQuery[T any](ctx context.Context, q *Query, work func(rows []Row) (T, error), merge func(T) error) error {
 	type outcome struct {
 		result  T
+		rows    int
 		dropped Tally
 	}
-	return table.Scan(ctx, q.table, table.Request{Fields: q.fields, Last: true}, func(_ int, b *table.Batch) (o outcome, err error) {
+	read := 0
+	err := table.Scan(ctx, q.table, table.Request{Fields: q.fields, Last: true}, func(_ int, b *table.Batch) (o outcome, err error) {
 		missing := missingRows(&table.Batch{Lines: b.Lines, Values: b.Values[:q.required]})
 		for i, line := range b.Lines {
 			if missing[i] {
@@ -91,14 +90,19 @@ func ReadQuery[T any](ctx context.Context, q *Query, work func(rows []Row) (T, e
 		}
 		removeRows(b, missing)
 		rows, err := q.rows(b)
-		if err == nil {
+		if o.rows = len(rows); err == nil {
 			o.result, err = work(rows)
 		}
 		return o, err
 	}, func(o outcome) error {
 		q.Dropped.Merge(o.dropped)
+		read += o.rows
 		return merge(o.result)
 	})
+	if err == nil && read == 0 {
+		return fmt.Errorf("%s: %w: every row lacks a value that is needed", q.Name(), ErrNoRows)
+	}
+	return err
 }
 
 func (q *Query) rows(b *table.Batch) ([]Row, error) {

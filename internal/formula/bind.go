@@ -16,6 +16,8 @@ const (
 	Category
 )
 
+func (k Kind) String() string { return [...]string{"number", "date", "category"}[k] }
+
 // Column is a column that a formula may name.
 type Column struct {
 	Name string

@@ -9,8 +9,8 @@ import (
 // ChangeDegree returns the formula with the curve in one input made more or
 // less flexible: a polynomial's degree, or a spline's degrees of freedom,
 // changes by step.
-func (m *Model) ChangeDegree(variable, step int) (string, error) {
-	name := m.variables[variable].Name
+func (m *Model) ChangeDegree(name string, step int) (string, error) {
+	variable := slices.IndexFunc(m.variables, func(v Variable) bool { return v.Name == name })
 	var base *expr
 	kind, degree := polyFactor, 0
 	var absorbed []string // keys of the factors that make up the curve

@@ -1,6 +1,9 @@
 package formula
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Text returns the formula as it was written.
 func (m *Model) Text() string { return m.text }
@@ -11,9 +14,6 @@ func (m *Model) Variables() []Variable { return m.variables }
 
 // Response returns the name of the response, with any transform.
 func (m *Model) Response() string { return m.response.bare().spell(unquoted) }
-
-// PlainResponse reports whether the response is variable 0 itself, untransformed.
-func (m *Model) PlainResponse() bool { return m.response.bare().kind == reference }
 
 // HasSpline reports whether the design depends on the quantiles of an input.
 func (m *Model) HasSpline() bool {
@@ -51,4 +51,22 @@ func (m *Model) MayJump() bool {
 
 func (m *Model) hasFactor(match func(factor) bool) bool {
 	return slices.ContainsFunc(m.terms, func(t term) bool { return slices.ContainsFunc(t, match) })
+}
+
+var inverses = map[string]func(float64) float64{
+	"log": math.Exp, "log2": math.Exp2, "exp": math.Log,
+	"log10": func(y float64) float64 { return math.Pow(10, y) },
+	"sqrt":  func(y float64) float64 { return math.Pow(math.Sqrt(y), 4) }, // NaN below zero
+}
+
+// Untransform returns the value of variable 0 whose response is y, or NaN if
+// there is no one such value.
+func (m *Model) Untransform(y float64) float64 {
+	for e := m.response.bare(); e.kind != reference; e = e.args[0].bare() {
+		if e.kind != call || inverses[e.name] == nil {
+			return math.NaN()
+		}
+		y = inverses[e.name](y)
+	}
+	return y
 }

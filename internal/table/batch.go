@@ -26,6 +26,16 @@ type Batch struct {
 	Skipped []int      // lines left out as totals, notes or repeated headers
 }
 
+// Clone returns a copy that outlasts the call of work.
+func (b *Batch) Clone() *Batch {
+	clone := *b
+	clone.Lines, clone.Levels, clone.Values = slices.Clone(b.Lines), slices.Clone(b.Levels), slices.Clone(b.Values)
+	for field, values := range b.Values {
+		clone.Values[field] = slices.Clone(values)
+	}
+	return &clone
+}
+
 // A batcher turns chunks into batches, in one goroutine and in reused memory.
 type batcher struct {
 	table  *Table

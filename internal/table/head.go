@@ -89,6 +89,15 @@ func (h head) finished() (_ head, err error) {
 	return h, err
 }
 
+// before returns the text above a 1-based line.
+func (h head) before(number int) []byte {
+	end := 0
+	for ; number > 1 && end < len(h.text); number-- {
+		end = lineEnd(h.text, end)
+	}
+	return h.text[:end]
+}
+
 // line returns a 1-based line with its break, or nil past the end.
 func (h head) line(number int) []byte {
 	for line := range bytes.Lines(h.text) {

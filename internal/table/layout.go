@@ -16,6 +16,7 @@ type layout struct {
 	columns   []*column
 	firstLine int      // where the data may start
 	header    [][]byte // its cells, to recognise it when it is repeated
+	preamble  string   // the lines above the data
 }
 
 // width is the number of cells that a row may fill.
@@ -42,6 +43,7 @@ func detectLayout(h head, s settings) (*layout, error) {
 	if len(top.doubtful) > 0 {
 		l.firstLine, l.lines = top.doubtful[0], top.doubtful
 	}
+	l.preamble = string(h.before(l.firstLine))
 	l.nameColumns(top)
 	l.studyColumns(slices.DeleteFunc(slices.Clone(top.data), l.isUnfitForStudy), s)
 	l.studySummaries(top.data, whole)
@@ -182,7 +184,7 @@ func cleanName(cell []byte) string {
 	for i, line := range lines {
 		lines[i] = strings.TrimSpace(line)
 	}
-	return Harmless(norm.NFC.String(strings.Join(lines, " ")))
+	return Harmless(norm.NFC.String(unguarded(strings.Join(lines, " "))))
 }
 
 // uniqueNames fills in the empty names and numbers the repeated ones.

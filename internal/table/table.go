@@ -61,6 +61,12 @@ func (t *Table) Name() string { return t.source.name }
 // Sheet returns the name of the workbook sheet that was read, or "" for a text table.
 func (t *Table) Sheet() string { return t.sheet }
 
+// Preamble returns the lines above the data, comments and header included. It has not been made [Harmless].
+func (t *Table) Preamble() string { return t.preamble }
+
+// HasHeader reports whether the columns' names came from the source.
+func (t *Table) HasHeader() bool { return t.header != nil }
+
 // Columns returns the columns in file order.
 func (t *Table) Columns() []Column {
 	columns := make([]Column, len(t.columns))

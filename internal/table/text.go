@@ -87,7 +87,7 @@ func codePoint(r rune) string { return fmt.Sprintf("<U+%04X>", r) }
 // levelName is Harmless for texts that must stay distinct: what only looks
 // like its output is escaped first. Composed and decomposed accents are one text.
 func levelName(text string) string {
-	text = norm.NFC.String(text)
+	text = norm.NFC.String(unguarded(text))
 	for _, escape := range [...]string{"U+", "0x"} {
 		text = strings.ReplaceAll(text, "<"+escape, "<U+003C>"+escape)
 	}
@@ -97,6 +97,17 @@ func levelName(text string) string {
 		text = strings.ReplaceAll(text, string(r), codePoint(r))
 	}
 	return Harmless(text)
+}
+
+// FormulaStarts holds the characters with which a spreadsheet formula can begin.
+const FormulaStarts = "=+-@"
+
+// unguarded drops the apostrophe that was put before text to keep a spreadsheet from running it.
+func unguarded(text string) string {
+	if len(text) > 1 && text[0] == '\'' && strings.IndexByte(FormulaStarts, text[1]) >= 0 {
+		return text[1:]
+	}
+	return text
 }
 
 func isDigit(c byte) bool  { return c-'0' < 10 }

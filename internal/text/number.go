@@ -49,13 +49,40 @@ func Within(x, uncertainty float64) string {
 
 func exponent(x float64) float64 { return math.Floor(math.Log10(math.Abs(x))) }
 
-// Exact spells x so that it reads back the same.
-func Exact(x float64) string {
-	if size := math.Abs(x); size == 0 || (size >= 1e-4 && size < 1e15) {
-		return strconv.FormatFloat(x+0, 'f', -1, 64)
+// Fixed spells x with a number of decimal places, unless it is huge.
+func Fixed(x float64, places int) string {
+	if !(math.Abs(x) < 1e4) {
+		return Digits(x, 2)
 	}
-	return tidyExponent(strconv.FormatFloat(x, 'g', -1, 64))
+	power := math.Pow10(places)
+	return strconv.FormatFloat(math.Round(x*power)/power+0, 'f', places, 64)
 }
+
+// Interval spells a range to the precision that its width warrants.
+func Interval(lower, upper float64) string {
+	return Within(lower, (upper-lower)/4) + " to " + Within(upper, (upper-lower)/4)
+}
+
+// Level spells the probability that an interval holds.
+func Level(level float64) string { return Digits(100*level, 10) + "%" }
+
+// Exact spells x so that it reads back the same.
+func Exact(x float64) string { return string(AppendExact(nil, x)) }
+
+// AppendExact appends what Exact returns.
+func AppendExact(b []byte, x float64) []byte {
+	switch size := math.Abs(x); {
+	case size == 0:
+		return append(b, '0')
+	case size >= 1e-4 && size < 1e15:
+		return strconv.AppendFloat(b, x, 'f', -1, 64)
+	default:
+		return append(b, Scientific(x)...)
+	}
+}
+
+// Scientific spells x with an exponent, in the fewest digits that read back the same.
+func Scientific(x float64) string { return tidyExponent(strconv.FormatFloat(x, 'e', -1, 64)) }
 
 // tidyExponent turns 1e+07 into 1e7.
 func tidyExponent(number string) string {

@@ -1,0 +1,163 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mathext"
+
+	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/text"
+	"github.com/credible/credible/regression"
+)
+
+// Verdict is the conclusion of a comparison.
+type Verdict string
+
+// The verdicts.
+const (
+	Agrees       Verdict = "agrees"
+	Differs      Verdict = "differs"
+	Inconclusive Verdict = "inconclusive"
+)
+
+const (
+	falseAlarm = 0.005 // the chance that correct draws are said to differ
+	maxRHat    = 1.05
+	minSize    = 100 // effective draws for any verdict; with fewer, Monte Carlo errors are guesses
+	agreeSize  = 200 // effective draws before the lack of a difference means anything
+	maxPairs   = 45  // the strongest correlations are the ones tested
+)
+
+// Outcome is the result of a comparison.
+type Outcome struct {
+	Verdict     Verdict
+	Explanation string
+	Quantities  []Quantity
+	Threshold   float64 // the |z| beyond which a quantity differs
+	// EffectiveSize and RHat are the worst among the parameters.
+	EffectiveSize, RHat float64
+	// Shown is the parameter most worth looking at.
+	Shown Marginal
+}
+
+// Compare tests draws against the posterior.
+func Compare(ctx context.Context, p *regression.Posterior, d *Draws) (*Outcome, error) {
+	if d.Count() == 0 {
+		return nil, errors.New("there are no draws after the warm-up")
+	}
+	var l layout
+	values := make([][]float64, len(d.Parameters))
+	for _, chain := range d.Chains {
+		l = append(l, len(chain[0]))
+		for j := range values {
+			values[j] = append(values[j], chain[j]...)
+		}
+	}
+	audits := make([]parameterAudit, len(values))
+	err := analysis.Each(ctx, len(audits), 1, func(j int) error {
+		var distribution exact = p.Noise()
+		if j < p.Weights() {
+			distribution = p.Weight(j)
+		}
+		audits[j] = l.auditParameter(d.Parameters[j], values[j], distribution)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	pairs := strongestPairs(p)
+	correlations := make([]Quantity, len(pairs))
+	err = analysis.Each(ctx, len(pairs), 1, func(k int) error {
+		i, j := pairs[k][0], pairs[k][1]
+		correlations[k] = l.auditPair(d.Parameters[i]+" & "+d.Parameters[j], values[i], values[j], p.Weight(i), p.Weight(j), max(audits[i].time, audits[j].time))
+		return nil
+	})
+	return judge(audits, correlations, d.Count()), err
+}
+
+func strongestPairs(p *regression.Posterior) [][2]int {
+	var pairs [][2]int
+	strength := map[[2]int]float64{}
+	for j := range p.Weights() {
+		for i := range j {
+			// A pair so tight that rounding in a file could part it is left out.
+			if r := math.Abs(p.Weight(i).Correlation(p.Weight(j))); r < 1-1e-9 {
+				pairs, strength[[2]int{i, j}] = append(pairs, [2]int{i, j}), r
+			}
+		}
+	}
+	if len(pairs) > maxPairs {
+		slices.SortStableFunc(pairs, func(a, b [2]int) int { return cmp.Compare(strength[b], strength[a]) })
+	}
+	return pairs[:min(len(pairs), maxPairs)]
+}
+
+// size is |z|, or 0 where there is none.
+func (q Quantity) size() float64 {
+	if math.IsNaN(q.Z) {
+		return 0
+	}
+	return math.Abs(q.Z)
+}
+
+func largest(quantities []Quantity) Quantity {
+	return slices.MaxFunc(quantities, func(a, b Quantity) int { return cmp.Compare(a.size(), b.size()) })
+}
+
+func judge(audits []parameterAudit, correlations []Quantity, draws int) *Outcome {
+	o := &Outcome{EffectiveSize: math.Inf(1), RHat: 1}
+	slowest, furthest := audits[0], audits[0]
+	for _, a := range audits {
+		o.Quantities = append(o.Quantities, a.quantities...)
+		size := float64(draws) / max(a.time, 0.5)
+		if math.IsNaN(size) {
+			size = 0
+		}
+		if o.RHat = max(o.RHat, a.rHat); size < o.EffectiveSize {
+			o.EffectiveSize, slowest = size, a
+		}
+		if largest(a.quantities).size() > largest(furthest.quantities).size() {
+			furthest = a
+		}
+	}
+	o.Quantities = append(o.Quantities, correlations...)
+	o.Threshold = -mathext.NormalQuantile(falseAlarm / 2 / float64(len(o.Quantities)))
+
+	worst := largest(o.Quantities)
+	o.Verdict, o.Shown = Inconclusive, slowest.marginal
+	switch {
+	case o.RHat > maxRHat:
+		o.Explanation = fmt.Sprintf("The chains disagree with each other or drift (split R-hat %.2f, above %v). Run them longer, or drop the warm-up.", o.RHat, maxRHat)
+	case o.EffectiveSize < minSize || (o.EffectiveSize < agreeSize && worst.size() <= o.Threshold):
+		o.Explanation = fmt.Sprintf("The draws of %s are worth only %.0f independent ones, and %d are needed. Run the chains longer.", slowest.marginal.Name, o.EffectiveSize, agreeSize)
+	case worst.size() > o.Threshold:
+		o.Verdict, o.Shown = Differs, furthest.marginal
+		o.Explanation = fmt.Sprintf("%s That is %s Monte Carlo errors, where chance would give at most %.1f.", worst.describe(), text.Digits(worst.size(), 3), o.Threshold)
+	default:
+		o.Verdict, o.Shown = Agrees, furthest.marginal
+		o.Explanation = fmt.Sprintf("All %d comparisons are within Monte Carlo error. The largest gap is %.1f errors, in the %s of %s, where chance would give up to %.1f.",
+			len(o.Quantities), worst.size(), statisticNames[worst.Statistic], worst.Name, o.Threshold)
+	}
+	return o
+}
+
+var statisticNames = map[Statistic]string{
+	Mean: "mean", SD: "standard deviation", LowerQuantile: "5% quantile", UpperQuantile: "95% quantile", Correlation: "correlation",
+}
+
+func (q Quantity) describe() string {
+	fault := map[bool]string{true: "too high", false: "too low"}[q.Z > 0]
+	if q.Statistic == SD {
+		fault = map[bool]string{true: "too wide", false: "too narrow"}[q.Z > 0]
+	}
+	if math.IsNaN(q.Exact) {
+		return fmt.Sprintf("The draws of %s are %s.", q.Name, fault)
+	}
+	gap := math.Abs(q.Estimate - q.Exact)
+	return fmt.Sprintf("The %s of %s is %s: %s, where the exact value is %s.", statisticNames[q.Statistic], q.Name, fault, text.Within(q.Estimate, gap), text.Within(q.Exact, gap))
+}

@@ -1,0 +1,151 @@
+package audit
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/table"
+	"github.com/credible/credible/internal/text"
+)
+
+// maxValues bounds the draws times the parameters, which are all held in memory.
+const maxValues = 100_000_000
+
+// Draws holds a sampler's output.
+type Draws struct {
+	Parameters []string // the weights, and then σ if it is learned
+	Matches    []Match  // as in the first file
+	// Chains is indexed by chain, parameter and draw.
+	Chains [][][]float64
+	// Skipped counts the rows that were not draws: warm-up, or a variational mean.
+	Skipped int
+
+	weights     int
+	mapping     []dataset.Assignment
+	unusedSigma bool
+}
+
+// NewDraws prepares to read draws of the parameters, of which the first are the weights.
+func NewDraws(weights, parameters []string, mapping []dataset.Assignment) *Draws {
+	return &Draws{Parameters: parameters, weights: len(weights), mapping: mapping}
+}
+
+// Count returns the number of draws in all chains.
+func (d *Draws) Count() (count int) {
+	for _, chain := range d.Chains {
+		count += len(chain[0])
+	}
+	return count
+}
+
+// Notes reports signs that the sampler's model is not the one stated.
+func (d *Draws) Notes() []analysis.Note {
+	if !d.unusedSigma {
+		return nil
+	}
+	return []analysis.Note{{
+		Code: analysis.NoiseMismatch, Finding: "The draws have a column sigma, but this model's noise is known.",
+		Remedy: "If the sampler learned it, state its prior, as in --noise 'exponential(1)'.",
+	}}
+}
+
+// Read adds the chains of one table.
+func (d *Draws) Read(ctx context.Context, t *table.Table) error {
+	var names []string
+	for _, c := range t.Columns() {
+		names = append(names, c.Name)
+	}
+	columns, err := d.match(names)
+	if err != nil {
+		return fmt.Errorf("%s: %w", t.Name(), err)
+	}
+	request := table.Request{Last: true}
+	for j, at := range columns {
+		if kind := t.Columns()[at].Kind; kind == table.Text || kind == table.Date {
+			return &table.Error{File: t.Name(), Column: names[at], Message: "draws must be numbers; name another column with --map"}
+		}
+		if request.Fields = append(request.Fields, table.Field{Column: at}); len(d.Matches) < len(columns) {
+			d.Matches = append(d.Matches, Match{d.Parameters[j], names[at]})
+		}
+	}
+	if at := slices.IndexFunc(names, func(name string) bool { return slices.Contains(chainColumns, strings.ToLower(name)) }); at >= 0 && !slices.Contains(columns, at) {
+		request.Fields = append(request.Fields, table.Field{Column: at, AsText: true})
+	}
+	sigma := slices.Index(names, "sigma")
+	d.unusedSigma = d.unusedSigma || (sigma >= 0 && !slices.Contains(columns, sigma) && len(d.Parameters) == d.weights)
+
+	file := &fileReader{d, t.Name(), leadingRows(t.Preamble()), map[string]int{}}
+	return table.Scan(ctx, t, request, func(_ int, b *table.Batch) (*table.Batch, error) { return b.Clone(), nil }, file.add)
+}
+
+// fileReader sorts the rows of one file into chains.
+type fileReader struct {
+	*Draws
+	name   string
+	skip   int
+	chains map[string]int // by label
+}
+
+func (f *fileReader) add(b *table.Batch) error {
+	parameters, from := len(f.Parameters), min(f.skip, len(b.Lines))
+	f.skip, f.Skipped = f.skip-from, f.Skipped+from
+	for field, values := range b.Values {
+		if row := slices.IndexFunc(values[from:], math.IsNaN); row >= 0 {
+			what := "the chain"
+			if field < parameters {
+				what = f.Parameters[field]
+			}
+			return &table.Error{File: f.name, Line: b.Lines[from+row], Message: what + " is missing or NaN; a draw cannot be dropped without biasing the rest"}
+		}
+	}
+	for to := from; from < len(b.Lines); from = to {
+		label := ""
+		if to = len(b.Lines); len(b.Values) > parameters {
+			labels := b.Values[parameters]
+			for to = from; to < len(labels) && labels[to] == labels[from]; {
+				to++
+			}
+			label = b.Levels[parameters][int(labels[from])]
+		}
+		if _, known := f.chains[label]; !known {
+			f.chains[label], f.Chains = len(f.Chains), append(f.Chains, make([][]float64, parameters))
+		}
+		for j, values := range f.Chains[f.chains[label]] {
+			f.Chains[f.chains[label]][j] = append(values, b.Values[j][from:to]...)
+		}
+	}
+	if f.Count()*parameters > maxValues {
+		return fmt.Errorf("%s: there are more than %s values in the draws; thin them", f.name, text.Integer(maxValues))
+	}
+	return nil
+}
+
+var stanSetting = regexp.MustCompile(`(?m)^#\s*(\w+)\s*=\s*(\w+)`)
+
+// leadingRows returns how many rows CmdStan's header says come before the draws.
+func leadingRows(preamble string) int {
+	settings := map[string]string{}
+	for _, setting := range stanSetting.FindAllStringSubmatch(preamble, -1) {
+		settings[setting[1]] = setting[2]
+	}
+	number := func(name string) int {
+		n, _ := strconv.Atoi(settings[name]) // 0 if it is absent
+		return n
+	}
+	switch saved := settings["save_warmup"]; {
+	case settings["method"] == "variational":
+		return 1 // the mean of the approximation
+	case (saved == "1" || saved == "true") && settings["algorithm"] != "fixed_param":
+		thin := max(number("thin"), 1)
+		return (max(number("num_warmup"), number("warmup")) + thin - 1) / thin
+	default:
+		return 0
+	}
+}

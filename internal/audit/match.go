@@ -1,0 +1,119 @@
+package audit
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/credible/credible/internal/text"
+)
+
+// Match says which column holds a parameter.
+type Match struct {
+	Parameter string `json:"parameter"`
+	Column    string `json:"column"`
+}
+
+var (
+	indexed      = regexp.MustCompile(`^(.+?)(?:\.(\d+)|\[(\d+)\]|_(\d+))$`)
+	chainColumns = []string{"chain", ".chain", "chain__", "chain_id"}
+)
+
+// match returns the column of each parameter: as mapped, else by name, else from
+// the one indexed vector of the right length.
+func (d *Draws) match(columns []string) ([]int, error) {
+	found := slices.Repeat([]int{-1}, len(d.Parameters))
+	for _, a := range d.mapping {
+		if err := d.applyMapping(a.Name, a.Value, columns, found); err != nil {
+			return nil, fmt.Errorf("--map: %w", err)
+		}
+	}
+	byName := slices.Clone(found)
+	for j, name := range d.Parameters {
+		if at, err := text.Find("column", name, columns); err == nil && byName[j] < 0 {
+			byName[j] = at
+		}
+	}
+	// The weights that were not mapped are matched all in one way, lest a vector be mixed with a name.
+	if weights := byName[:d.weights]; slices.Contains(weights, -1) {
+		var open []int
+		for j := range weights {
+			if found[j] < 0 {
+				open = append(open, j)
+			}
+		}
+		if slices.Index(weights, -1) > 0 && !slices.ContainsFunc(weights[1:], func(at int) bool { return at >= 0 }) && len(vectors(columns, len(open))) == 0 {
+			open = slices.DeleteFunc(open, func(j int) bool { return weights[j] >= 0 }) // an intercept beside a vector of slopes
+		}
+		if candidates := vectors(columns, len(open)); len(candidates) == 1 {
+			for k, j := range open {
+				byName[j] = candidates[0][k]
+			}
+		}
+	}
+	return byName, d.checkMatch(byName, columns)
+}
+
+// applyMapping sets one parameter's column, or with no name every weight's from a vector.
+func (d *Draws) applyMapping(name, column string, columns []string, found []int) (err error) {
+	if name == "" {
+		for _, vector := range vectors(columns, d.weights) {
+			if indexed.FindStringSubmatch(columns[vector[0]])[1] == column {
+				copy(found, vector)
+				return nil
+			}
+		}
+		return fmt.Errorf("%q is neither NAME=COLUMN nor a vector of %d columns", column, d.weights)
+	}
+	j, err := text.Find("parameter", name, d.Parameters)
+	if err == nil {
+		found[j], err = text.Find("column", column, columns)
+	}
+	return err
+}
+
+func (d *Draws) checkMatch(found []int, columns []string) error {
+	var missing, example []string
+	for j, at := range found {
+		if at < 0 {
+			missing, example = append(missing, d.Parameters[j]), append(example, d.Parameters[j]+"=COLUMN")
+		} else if slices.Index(found, at) < j {
+			return fmt.Errorf("the column %q is matched to two parameters; correct --map", columns[at])
+		}
+	}
+	if missing == nil {
+		return nil
+	}
+	remedy := fmt.Sprintf("name them with --map '%s'", strings.Join(example[:min(3, len(example))], ","))
+	if found[len(found)-1] < 0 && len(d.Parameters) > d.weights {
+		remedy += ", or give --noise if the sampler's was known"
+	}
+	shown := slices.DeleteFunc(slices.Clone(columns), func(c string) bool { return strings.HasSuffix(c, "__") })
+	return fmt.Errorf("no column matches %s; %s; the columns are: %s", text.List(missing, 6), remedy, text.List(shown, 20))
+}
+
+// vectors returns each set of columns such as w.1, w.2 or beta[0], beta[1] that has the given length, in order of index.
+func vectors(columns []string, length int) (all [][]int) {
+	type element struct{ index, column int }
+	byStem := map[string][]element{}
+	for at, name := range columns {
+		if parts := indexed.FindStringSubmatch(name); parts != nil {
+			index, _ := strconv.Atoi(parts[2] + parts[3] + parts[4]) // too large an index only sorts wrongly
+			byStem[parts[1]] = append(byStem[parts[1]], element{index, at})
+		}
+	}
+	for _, elements := range byStem {
+		if len(elements) == length {
+			slices.SortFunc(elements, func(a, b element) int { return cmp.Compare(a.index, b.index) })
+			vector := make([]int, length)
+			for k, e := range elements {
+				vector[k] = e.column
+			}
+			all = append(all, vector)
+		}
+	}
+	return all
+}

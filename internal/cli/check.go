@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"fmt"
+	"image"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/audit"
+	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/report"
+	"github.com/credible/credible/internal/table"
+	"github.com/credible/credible/tui/chart"
+)
+
+func (a *app) checkCommand() *cobra.Command {
+	c := &cobra.Command{
+		Use:   "check DATA [FORMULA] --draws FILE",
+		Short: "Test a sampler's draws against the exact posterior",
+		Long: `Check compares means, spreads, tail quantiles and correlations of draws with the exact
+posterior, in Monte Carlo errors that allow for autocorrelation. It reads CmdStan and
+plain CSV. The exit status is 0 if they agree, 3 if they differ, and 4 if the chains
+are too poor to tell. State the same priors as the sampler's model.`,
+		Example: `  credible check example:evidence --draws 'output-*.csv'
+  credible check data.csv 'y ~ x' --prior-scale 3 --noise 'exponential(1)' \
+      --draws draws.csv --map intercept=alpha,x=beta,sigma=s`,
+	}
+	patterns := c.Flags().StringArray("draws", nil, "a `FILE` of draws, or a quoted glob; repeatable, one per chain")
+	mappings := c.Flags().StringArray("map", nil, "match parameters to columns, as `NAME=COLUMN`,...; repeatable")
+	_ = c.MarkFlagRequired("draws") // it was just defined
+	format := addFormatFlag(c)
+	c.RunE = a.run(addModelFlags(c), func(j *job) error {
+		var mapping []dataset.Assignment
+		for _, typed := range *mappings {
+			mapping = append(mapping, dataset.SplitAssignments(typed)...)
+		}
+		return j.check(*patterns, mapping, format)
+	})
+	return c
+}
+
+// expand returns the files that the patterns name, each once.
+func expand(patterns []string) (files []string, err error) {
+	for _, pattern := range patterns {
+		matches := []string{pattern}
+		if _, err := os.Stat(pattern); err != nil && pattern != analysis.StandardInput {
+			if matches, _ = filepath.Glob(pattern); matches == nil { // a malformed pattern matches nothing
+				return nil, fmt.Errorf("--draws: no file matches %q", pattern)
+			}
+		}
+		for _, file := range matches {
+			if !slices.Contains(files, file) {
+				files = append(files, file)
+			}
+		}
+	}
+	return files, nil
+}
+
+func (j *job) check(patterns []string, mapping []dataset.Assignment, format *formatFlag) error {
+	files, err := expand(patterns)
+	if err == nil {
+		err = j.checkOneInput(files...)
+	}
+	if err == nil {
+		err = j.fit()
+	}
+	if err != nil {
+		return err
+	}
+	draws := audit.NewDraws(j.result.Weights, j.result.Parameters(), mapping)
+	for _, file := range files {
+		t, err := j.openTable(file, table.Options{Decimal: "point"})
+		if err == nil {
+			err = draws.Read(j.ctx, t)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	outcome, err := audit.Compare(j.ctx, j.result.Posterior, draws)
+	if err != nil {
+		return err
+	}
+	j.status = map[audit.Verdict]int{audit.Differs: statusDiffers, audit.Inconclusive: statusInconclusive}[outcome.Verdict]
+	var picture string
+	if format.Format == report.Table {
+		picture = j.drawDraws(outcome.Shown)
+	}
+	return j.printer(format).Check(j.answer(draws.Notes()...), draws, outcome, picture)
+}
+
+// drawDraws plots the draws of one quantity against its exact density.
+func (j *job) drawDraws(shown audit.Marginal) string {
+	size, _ := terminalSize(j.stdout)
+	var screen chart.Screen
+	screen.Reset(image.Pt(min(max(size.X, 80), 100)-1, 13), j.theme(""))
+	area := screen.Heading(screen.Bounds(), shown.Name, screen.HistogramLegend("draws")...)
+	screen.Histogram(area, "", shown.Values, shown.Range, shown.Density)
+	return screen.String()
+}

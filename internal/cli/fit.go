@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/dataset"
+)
+
+func (a *app) fitCommand() *cobra.Command {
+	c := &cobra.Command{
+		Use:   "fit DATA [FORMULA]",
+		Short: "Show the weights, the noise, the evidence and the checks",
+		Example: `  credible fit example:lesson
+  credible fit example:growth 'height ~ days * site' --format json
+  credible fit example:calibration --errors error --noise 1`,
+	}
+	format := addFormatFlag(c)
+	c.RunE = a.run(addModelFlags(c), func(j *job) error {
+		if err := j.fit(); err != nil {
+			return err
+		}
+		checks, err := j.result.Check(j.ctx)
+		if err != nil {
+			return err
+		}
+		return j.printer(format).Fit(j.answer(), checks)
+	})
+	return c
+}
+
+func (a *app) compareCommand() *cobra.Command {
+	c := &cobra.Command{
+		Use:   "compare DATA FORMULA FORMULA...",
+		Short: "Rank models by how well they predict rows left out",
+		Long: `Compare fits each formula to the rows that all of them can use, and ranks them by
+exact leave-one-out. Model probabilities are given only under a prior that you state.`,
+		Example: `  credible compare example:sine 'y ~ x' 'y ~ poly(x, 3)' 'y ~ spline(x, 5)'`,
+	}
+	format := addFormatFlag(c)
+	flags := addModelFlags(c)
+	c.RunE = func(c *cobra.Command, args []string) error {
+		source, formulas := a.splitData(args)
+		return a.runOn(c, flags, source, nil, func(j *job) error { return j.compare(formulas, format) })
+	}
+	return c
+}
+
+func (j *job) compare(formulas []string, format *formatFlag) error {
+	switch {
+	case len(formulas) == 0:
+		return usagef("compare needs formulas, each in quotes, as in 'y ~ x' 'y ~ poly(x, 2)'")
+	case j.recipe.Settings.PriorOnly:
+		return usagef("--prior-only leaves no rows to compare models on")
+	}
+	for _, typed := range formulas {
+		if err := checkSyntax(typed); err != nil {
+			return err
+		}
+	}
+	t, err := j.openTable(j.recipe.Source, j.recipe.Table)
+	if err != nil {
+		return err
+	}
+	show, finish := j.progress()
+	models, err := analysis.Compare(j.ctx, t, j.recipe, formulas, dataset.Reading{Progress: show})
+	if finish(); err != nil {
+		return err
+	}
+	j.recipe.Spec.Formula = ""
+	return j.printer(format).Compare(models, j.recipe.Command("compare", formulas...), models[0].AllNotes())
+}
+
+func (a *app) examplesCommand() *cobra.Command {
+	c := &cobra.Command{
+		Use:     "examples",
+		Short:   "List the built-in data sets",
+		Example: "  credible examples",
+		Args:    cobra.NoArgs,
+	}
+	format := addFormatFlag(c)
+	c.RunE = func(*cobra.Command, []string) error {
+		a.started = true
+		return a.printer(format).Examples()
+	}
+	return c
+}

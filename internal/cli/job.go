@@ -1,0 +1,151 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/report"
+	"github.com/credible/credible/internal/table"
+)
+
+// job is one run of a command that has DATA.
+type job struct {
+	*app
+	ctx     context.Context
+	command *cobra.Command
+	flags   *modelFlags
+	recipe  analysis.Recipe
+	opened  []io.Closer
+	result  *analysis.Result
+	slice   dataset.Slice
+}
+
+// run returns a command's action: it builds the recipe, does the work and closes what that opened.
+func (a *app) run(flags *modelFlags, work func(*job) error) func(*cobra.Command, []string) error {
+	return func(c *cobra.Command, args []string) error {
+		source, formulas := a.splitData(args)
+		return a.runOn(c, flags, source, formulas, work)
+	}
+}
+
+func (a *app) runOn(c *cobra.Command, flags *modelFlags, source string, formulas []string, work func(*job) error) (err error) {
+	a.started = true
+	j := &job{app: a, ctx: c.Context(), command: c, flags: flags}
+	if j.recipe, err = flags.recipe(c, source, formulas); err != nil {
+		return err
+	}
+	defer func() {
+		for _, opened := range slices.Backward(j.opened) {
+			_ = opened.Close() // it was only read
+		}
+	}()
+	return work(j)
+}
+
+func (j *job) openSource(argument string) (*table.Source, error) {
+	source, err := analysis.OpenSource(argument, j.stdin)
+	if err == nil {
+		j.opened = append(j.opened, source)
+	}
+	return source, err
+}
+
+func (j *job) openTable(argument string, options table.Options) (*table.Table, error) {
+	source, err := j.openSource(argument)
+	if err != nil {
+		return nil, err
+	}
+	t, err := table.Open(j.ctx, source, options)
+	if err == nil {
+		j.opened = append(j.opened, t)
+	}
+	return t, err
+}
+
+// fit reads the data and fills in the result and the slice.
+func (j *job) fit() error {
+	t, err := j.openTable(j.recipe.Source, j.recipe.Table)
+	if err != nil {
+		return err
+	}
+	show, finish := j.progress()
+	data, err := dataset.Load(j.ctx, t, j.recipe.Spec, dataset.Reading{Once: true, Progress: show})
+	if finish(); err != nil {
+		return err
+	}
+	j.recipe.Spec = data.Spec
+	if j.result, err = analysis.NewSubject(data).Fit(j.recipe.Settings); err != nil {
+		return err
+	}
+	j.slice, err = data.Slice(j.recipe.Axis, j.recipe.Held)
+	return err
+}
+
+// openQuery opens the file of --on. Its numbers and dates are spelled as the data's are.
+func (j *job) openQuery(argument string, required, wanted []int) (*dataset.Query, error) {
+	t, err := j.openTable(argument, table.Options{Decimal: j.recipe.Table.Decimal, DateOrder: j.recipe.Table.DateOrder})
+	if err != nil {
+		return nil, err
+	}
+	return j.result.NewQuery(t, required, wanted, j.slice.Held)
+}
+
+// checkOneInput refuses to read standard input twice.
+func (j *job) checkOneInput(others ...string) error {
+	if j.recipe.Source == analysis.StandardInput && slices.Contains(others, analysis.StandardInput) {
+		return usagef("standard input can be read only once; put one of the two tables in a file")
+	}
+	return nil
+}
+
+// inFile names the file in an error about one of its points.
+func inFile(err error, name string) error {
+	var fault *analysis.PointError
+	if errors.As(err, &fault) {
+		return fault.In(name)
+	}
+	return err
+}
+
+// answer returns the result with the command that reproduces it, and its notes after the given ones.
+func (j *job) answer(notes ...analysis.Note) report.Answer {
+	return report.Answer{Result: j.result, Command: j.recipe.Command(j.command.Name(), j.ownFlags()...), Notes: append(notes, j.result.AllNotes()...)}
+}
+
+// ownFlags returns the flags that were given and that the recipe does not hold.
+func (j *job) ownFlags() (words []string) {
+	j.command.Flags().Visit(func(f *pflag.Flag) {
+		if _, inRecipe := f.Value.(editFlag); inRecipe || f.Value.Type() == "bool" || f.Name == "format" {
+			return
+		}
+		values := []string{f.Value.String()}
+		if list, ok := f.Value.(pflag.SliceValue); ok {
+			values = list.GetSlice()
+		}
+		for _, value := range values {
+			words = append(words, "--"+f.Name, value)
+		}
+	})
+	return words
+}
+
+// heldInputs returns the inputs that --hold sets.
+func (j *job) heldInputs() []int {
+	if j.recipe.Held == "" {
+		return nil
+	}
+	_, held, _ := j.result.ParsePoint(j.recipe.Held, j.slice) // the slice was made from it
+	return held
+}
+
+// heldNotes says which inputs were left to their typical values.
+func (j *job) heldNotes(given []int) []analysis.Note {
+	return j.result.HeldNotes(j.slice.Held, slices.Concat(given, j.heldInputs()))
+}

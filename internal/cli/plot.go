@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/credible/credible/internal/export"
+	"github.com/credible/credible/internal/figure"
+	"github.com/credible/credible/internal/report"
+	"github.com/credible/credible/internal/scene"
+)
+
+func (a *app) plotCommand() *cobra.Command {
+	c := &cobra.Command{
+		Use:   "plot DATA [FORMULA]",
+		Short: "Draw the bands, as text or as a figure",
+		Example: `  credible plot example:lesson
+  credible plot example:growth --hold site=river -o growth.pdf`,
+	}
+	output := c.Flags().StringP("output", "o", "", "write a figure to `FILE`, ending in .svg, .png or .pdf")
+	typedSize := c.Flags().String("size", "", "the `COLUMNSxROWS` of the text")
+	flags, background := addModelFlags(c).addSliceFlags(c), addThemeFlag(c)
+	c.RunE = a.run(flags, func(j *job) error {
+		if *output != "" {
+			return j.writeFigure(*output)
+		}
+		var size image.Point
+		if _, err := fmt.Sscanf(*typedSize+"\n", "%dx%d\n", &size.X, &size.Y); *typedSize != "" && (err != nil || !size.In(image.Rect(40, 12, 1001, 501))) {
+			return usagef("--size: write COLUMNSxROWS, from 40x12 to 1000x500")
+		}
+		return j.printFrame(string(*background), size)
+	})
+	return c
+}
+
+func (j *job) writeFigure(path string) error {
+	if err := cmp.Or(figure.CheckName(path), export.CheckNotInput(path, j.recipe.Source)); err != nil {
+		return usageError{err}
+	}
+	if err := j.fit(); err != nil {
+		return err
+	}
+	s := scene.New(j.result, j.slice, nil)
+	j.printer(&formatFlag{report.Table}).Notes(j.result.AllNotes())
+	return export.WriteFile(path, func(w io.Writer) error { return figure.Write(w, s, s.Frame(), path) })
+}

@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/report"
+	"github.com/credible/credible/internal/text"
+	"github.com/credible/credible/regression"
+)
+
+func (a *app) sampleCommand() *cobra.Command {
+	c := &cobra.Command{
+		Use:   "sample DATA [FORMULA]",
+		Short: "Make exact, independent draws from the posterior",
+		Long: `Sample draws the weights, and sigma if it is learned. With --at, --grid or --on it
+draws the curve and a new reading at those inputs instead, jointly within a draw.
+Into a file or a pipe, the format is CSV unless you choose another.`,
+		Example: `  credible sample example:evidence --count 4000 --seed 7 > draws.csv
+  credible sample example:lesson --prior-only --grid -3:3:7 --count 10`,
+	}
+	count := c.Flags().Int("count", 1000, "make `N` draws")
+	seed := c.Flags().Uint64("seed", 1, "the same `SEED` gives the same draws")
+	where, format := addWhereFlags(c), addFormatFlag(c)
+	c.RunE = a.run(addModelFlags(c).addSliceFlags(c), func(j *job) error {
+		if *count < 1 {
+			return usagef("--count: write a whole number from 1 up")
+		}
+		if _, isTerminal := terminalSize(a.stdout); !isTerminal && !c.Flags().Changed("format") {
+			format.Format = report.CSV
+		}
+		if err := j.checkOneInput(where.on); err != nil {
+			return err
+		}
+		if err := j.fit(); err != nil {
+			return err
+		}
+		return j.sample(j.printer(format), where, *count, *seed)
+	})
+	return c
+}
+
+func (j *job) sample(printer *report.Printer, where *whereFlags, count int, seed uint64) error {
+	var quantities []regression.Distribution
+	for w := range j.result.Weights {
+		quantities = append(quantities, j.result.Posterior.Weight(w))
+	}
+	encode := func(d analysis.Draws) report.Batch { return printer.EncodeWeightDraws(j.result, d) }
+	var notes []analysis.Note
+	if where.given() {
+		rows, remarks, err := j.sampledRows(where)
+		if err != nil {
+			return err
+		}
+		latent, observation, err := j.result.Distributions(rows)
+		if err != nil {
+			return err
+		}
+		quantities, notes = slices.Concat(latent, observation), remarks
+		encode = func(d analysis.Draws) report.Batch { return printer.EncodePredictiveDraws(j.result, rows, d) }
+	}
+	printer.Preface(j.result)
+	if err := analysis.Sample(j.ctx, j.result.Posterior, quantities, count, seed, encode, printer.Draws); err != nil {
+		return err
+	}
+	return printer.ConcludeDraws(j.answer(notes...), count, seed)
+}
+
+// sampledRows returns all the points at once, since a draw is joint over them.
+func (j *job) sampledRows(where *whereFlags) (rows []dataset.Row, notes []analysis.Note, err error) {
+	if where.on == "" {
+		rows, given, err := j.typedRows(where)
+		return rows, j.heldNotes(given), err
+	}
+	query, err := j.openInputs(where.on)
+	if err != nil {
+		return nil, nil, err
+	}
+	err = dataset.ReadQuery(j.ctx, query, func(part []dataset.Row) ([]dataset.Row, error) {
+		_, _, err := j.result.Distributions(part)
+		return part, err
+	}, func(part []dataset.Row) error {
+		if rows = append(rows, part...); len(rows) > dataset.MaxGrid {
+			return fmt.Errorf("%s: a draw can cover at most %s rows; split the file", query.Name(), text.Integer(dataset.MaxGrid))
+		}
+		return nil
+	})
+	return rows, analysis.DroppedNotes(query.Dropped, query.Name()), inFile(err, query.Name())
+}

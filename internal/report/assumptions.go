@@ -1,0 +1,154 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/text"
+	"github.com/credible/credible/regression"
+)
+
+// Answer is a result with the command that reproduces it and its notes.
+type Answer struct {
+	*analysis.Result
+	Command analysis.Command
+	Notes   []analysis.Note
+}
+
+// assumptions is the part of the JSON that every answer shares.
+type assumptions struct {
+	Formula   string  `json:"formula"`
+	Data      string  `json:"data"`
+	Response  string  `json:"response"`
+	Rows      int     `json:"rows"`
+	Dropped   int     `json:"dropped"`
+	Excluded  int     `json:"excluded"`
+	Repeat    int     `json:"repeat"`
+	PriorOnly bool    `json:"prior_only"`
+	Level     float64 `json:"level"`
+	Ranges    []field `json:"ranges"`
+	Prior     prior   `json:"prior"`
+	Noise     noise   `json:"noise"`
+	Command   string  `json:"command"`
+	Notes     []note  `json:"notes"`
+}
+
+type prior struct {
+	Kind        string     `json:"kind"`
+	Scale       Number     `json:"scale"`
+	Tuned       bool       `json:"tuned"`
+	Weights     []ownPrior `json:"weights"`
+	Description string     `json:"description"`
+}
+
+type ownPrior struct {
+	Name string  `json:"name"`
+	Mean float64 `json:"mean"`
+	SD   float64 `json:"sd"`
+}
+
+type noise struct {
+	Known       bool   `json:"known"`
+	Mean        Number `json:"mean"`
+	Lower       Number `json:"lower"`
+	Upper       Number `json:"upper"`
+	Prior       string `json:"prior"`
+	Errors      string `json:"errors,omitempty"`
+	Description string `json:"description"`
+}
+
+type note struct {
+	Code    analysis.Code `json:"code"`
+	Message string        `json:"message"`
+}
+
+func notes(all []analysis.Note) []note {
+	encoded := []note{}
+	for _, n := range all {
+		encoded = append(encoded, note{n.Code, n.Message()})
+	}
+	return encoded
+}
+
+var priorKinds = map[regression.PriorKind]string{regression.AutoPrior: "auto", regression.ScalePrior: "scale", regression.FlatPrior: "flat"}
+
+func (a Answer) assumptions() assumptions {
+	s, sigma := a.Settings, a.Posterior.Noise()
+	lower, upper := sigma.Interval(s.Level)
+	out := assumptions{
+		Formula: a.Spec.Formula, Data: a.Name, Response: a.Design.Response(),
+		Rows: a.Count, Dropped: a.Dropped.Count, Excluded: a.ExcludedCount,
+		Repeat: s.Repeat, PriorOnly: s.PriorOnly, Level: s.Level, Ranges: []field{},
+		Prior:   prior{priorKinds[a.Model.Prior.Kind()], Number(a.Model.Prior.Scale()), s.Tune, []ownPrior{}, a.DescribePrior()},
+		Noise:   noise{sigma.Known(), Number(sigma.Mean()), Number(lower), Number(upper), analysis.SpellNoise(sigma.Prior().Noise), a.Spec.Errors, a.DescribeNoise()},
+		Command: a.Command.String(), Notes: notes(a.Notes),
+	}
+	for _, own := range s.Own {
+		out.Prior.Weights = append(out.Prior.Weights, ownPrior{own.Weight, own.Mean, own.SD})
+	}
+	for _, v := range a.Variables {
+		members := []field{word("name", v.Name), word("kind", v.Kind.String()), value("min", v, v.Min), value("max", v, v.Max)}
+		if v.Kind == formula.Category {
+			levels := field{name: "levels", kind: arrayField}
+			for _, level := range v.Levels {
+				levels.members = append(levels.members, word("", level))
+			}
+			members = append(members[:2], levels)
+		}
+		out.Ranges = append(out.Ranges, field{kind: objectField, members: members})
+	}
+	return out
+}
+
+// Preface states the model, the data and the assumptions in prose. JSON states them last instead.
+func (p *Printer) Preface(r *analysis.Result) {
+	p.say("model  %s", r.Spec.Formula)
+	p.prefaceData(r)
+}
+
+func (p *Printer) prefaceData(r *analysis.Result) {
+	var ranges []string
+	for _, i := range r.Inputs {
+		switch v := r.Variables[i]; v.Kind {
+		case formula.Category:
+			ranges = append(ranges, v.Name+": "+text.List(v.Levels, 4))
+		case formula.Date:
+			ranges = append(ranges, v.Name+" from "+v.Format(v.Min)+" (day 0; slopes are per day) to "+v.Format(v.Max))
+		case formula.Number:
+			ranges = append(ranges, v.Name+" from "+v.Format(v.Min)+" to "+v.Format(v.Max))
+		}
+	}
+	p.say("data   %s: %s", r.Name, r.DescribeRows())
+	for i, line := range ranges {
+		p.say("%s%s", []string{"range  ", strings.Repeat(" ", 7)}[min(i, 1)], line)
+	}
+	p.say("prior  %s", r.DescribePrior())
+	p.say("noise  %s", r.DescribeNoise())
+	p.say("")
+}
+
+// conclude ends an answer: with the JSON object, if that is the format, and the notes.
+func (p *Printer) conclude(object any, notes []analysis.Note) error {
+	if p.Format == JSON {
+		p.object(object)
+	}
+	p.Notes(notes)
+	return p.err
+}
+
+// score is how well readings that the fit had not seen were predicted.
+type score struct {
+	Rows       int    `json:"rows"`
+	LogDensity Number `json:"log_density"`
+	Coverage   Number `json:"coverage"`
+}
+
+func newScore(s analysis.Score) score {
+	return score{s.Rows, Number(s.LogDensity), Number(s.Coverage())}
+}
+
+func describeScore(s analysis.Score, level float64) string {
+	return "log density " + text.Within(s.LogDensity, 1) + " over " + text.Count(s.Rows, "row") +
+		"; " + text.Percent(s.Coverage()) + " inside their " + text.Level(level) + " interval"
+}

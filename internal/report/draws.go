@@ -1,0 +1,74 @@
+package report
+
+import (
+	"strconv"
+
+	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/text"
+)
+
+// EncodeWeightDraws returns a batch for [Printer.Draws], from draws of each weight.
+func (p *Printer) EncodeWeightDraws(r *analysis.Result, draws analysis.Draws) (b Batch) {
+	names := r.Parameters()
+	fields := make([]field, len(names))
+	for i, values := range draws.Values {
+		for j, name := range names {
+			if fields[j] = number(name, draws.Noise[i]); j < len(values) {
+				fields[j].number = values[j]
+			}
+		}
+		p.addDraw(&b, fields)
+		b.reserve(i+1, len(draws.Values))
+	}
+	return b
+}
+
+// EncodePredictiveDraws returns a batch for [Printer.Draws], from draws of the
+// curve at each row and then of a new reading at each.
+func (p *Printer) EncodePredictiveDraws(r *analysis.Result, rows []dataset.Row, draws analysis.Draws) (b Batch) {
+	for i, values := range draws.Values {
+		for k, row := range rows {
+			p.addDraw(&b, []field{
+				{name: "draw", kind: literalField, text: strconv.Itoa(draws.First + i)}, inputs(r.Data, row.Point, r.Inputs),
+				number("latent", values[k]), number("observation", values[len(rows)+k]),
+			})
+		}
+	}
+	return b
+}
+
+func (p *Printer) addDraw(b *Batch, fields []field) {
+	if p.Format != Table {
+		b.add(p.Format, fields)
+		return
+	}
+	var heading, cells []string
+	var flatten func([]field)
+	flatten = func(fields []field) {
+		for _, f := range fields {
+			switch f.kind {
+			case objectField:
+				flatten(f.members)
+			case numberField:
+				heading, cells = append(heading, f.name), append(cells, text.Digits(f.number, 10))
+			default:
+				heading, cells = append(heading, f.name), append(cells, f.text)
+			}
+		}
+	}
+	flatten(fields)
+	b.heading, b.cells = heading, append(b.cells, cells)
+}
+
+// Draws writes the next batch of draws.
+func (p *Printer) Draws(b Batch) error { return p.stream("draws", b) }
+
+// ConcludeDraws ends the answer.
+func (p *Printer) ConcludeDraws(a Answer, count int, seed uint64) error {
+	return p.conclude(struct {
+		Count int    `json:"count"`
+		Seed  uint64 `json:"seed"`
+		assumptions
+	}{count, seed, a.assumptions()}, a.Notes)
+}

@@ -1,0 +1,122 @@
+package report
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/text"
+)
+
+// Predictions describes the columns of a prediction.
+type Predictions struct {
+	*analysis.Result
+	Threshold float64 // NaN if none was asked for
+	FromFile  bool
+	Scored    bool // whether the file has the response
+}
+
+// EncodePredictions returns a batch for [Printer.Predictions].
+func (p *Printer) EncodePredictions(layout Predictions, predictions []analysis.Prediction) (b Batch) {
+	var fields []field
+	for i := range predictions {
+		if p.Format == Table {
+			b.cells = append(b.cells, layout.cells(&predictions[i]))
+			continue
+		}
+		fields = layout.fields(fields[:0], &predictions[i], p.Format)
+		b.add(p.Format, fields)
+		b.reserve(i+1, len(predictions))
+	}
+	b.heading = layout.heading()
+	return b
+}
+
+// Predictions writes the next batches of predictions.
+func (p *Printer) Predictions(b ...Batch) error { return p.stream("predictions", b...) }
+
+// ConcludePredictions ends the answer, with the score of any rows that had a response.
+func (p *Printer) ConcludePredictions(a Answer, threshold float64, heldOut analysis.Score) error {
+	object := struct {
+		Above   Number `json:"above"`
+		HeldOut *score `json:"held_out,omitempty"`
+		assumptions
+	}{Above: Number(threshold), assumptions: a.assumptions()}
+	if heldOut.Rows > 0 {
+		object.HeldOut = new(newScore(heldOut))
+		p.say("")
+		p.say("held out  %s", describeScore(heldOut, a.Settings.Level))
+	}
+	return p.conclude(object, a.Notes)
+}
+
+func (l Predictions) fields(fields []field, p *analysis.Prediction, format Format) []field {
+	fields = append(fields,
+		inputs(l.Data, p.Point, l.Inputs), number("mean", p.Mean),
+		number("latent_sd", p.Latent.SD), number("observation_sd", p.Observation.SD),
+		number("latent_lower", p.Latent.Lower), number("latent_upper", p.Latent.Upper),
+		number("observation_lower", p.Observation.Lower), number("observation_upper", p.Observation.Upper),
+		flag("extrapolated", p.Extrapolated))
+	if format == JSON || !math.IsNaN(l.Threshold) {
+		fields = append(fields, number("latent_above", p.Latent.Above), number("observation_above", p.Observation.Above))
+	}
+	if centreName(l.Result) == "median" {
+		fields = append(fields, number("median", p.Centre))
+	}
+	if l.Scored {
+		fields = append(fields, number("observed", p.Y))
+	}
+	if l.FromFile {
+		fields = append(fields, number("line", float64(p.Line)))
+	}
+	return fields
+}
+
+func (l Predictions) heading() (heading []string) {
+	if l.FromFile {
+		heading = append(heading, "line")
+	}
+	for _, v := range l.Inputs {
+		heading = append(heading, l.Variables[v].Name)
+	}
+	if l.Scored {
+		heading = append(heading, "observed")
+	}
+	level := text.Level(l.Settings.Level)
+	heading = append(heading, centreName(l.Result), "latent sd", "observation sd", "latent "+level, "observation "+level)
+	if !math.IsNaN(l.Threshold) {
+		threshold := text.Digits(l.Threshold, 10)
+		heading = append(heading, "latent > "+threshold, "observation > "+threshold)
+	}
+	return heading
+}
+
+func (l Predictions) cells(p *analysis.Prediction) []string {
+	cells := rowCells(l.Data, p.Row, l.Inputs, l.FromFile)
+	scale := (p.Latent.Upper - p.Latent.Lower) / 4
+	if l.Scored {
+		cells = append(cells, text.Within(p.Y, scale))
+	}
+	cells = append(cells, text.Within(p.Centre, scale), text.Number(p.Latent.SD), text.Number(p.Observation.SD),
+		text.Interval(p.Latent.Lower, p.Latent.Upper), text.Interval(p.Observation.Lower, p.Observation.Upper))
+	if !math.IsNaN(l.Threshold) {
+		cells = append(cells, text.Percent(p.Latent.Above), text.Percent(p.Observation.Above))
+	}
+	if p.Extrapolated {
+		cells = append(cells, leftAligned+"extrapolated")
+	}
+	return cells
+}
+
+// rowCells returns the cells that identify a row in a table.
+func rowCells(d *dataset.Data, row dataset.Row, variables []int, withLine bool) []string {
+	cells := make([]string, 0, len(variables)+10)
+	if withLine {
+		cells = append(cells, strconv.Itoa(row.Line))
+	}
+	for _, v := range variables {
+		cells = append(cells, d.Variables[v].Echo(row.Point[v]))
+	}
+	return cells
+}

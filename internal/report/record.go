@@ -1,0 +1,161 @@
+// Package report writes answers as tables for people, and as JSON and CSV for
+// programs. Long answers are encoded in batches, so they can stream.
+package report
+
+import (
+	"encoding/json"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/table"
+	"github.com/credible/credible/internal/text"
+)
+
+// Number is a float64 that is null in JSON, and empty in CSV, unless it is finite.
+type Number float64
+
+// MarshalJSON implements [json.Marshaler].
+func (n Number) MarshalJSON() ([]byte, error) { return number("", float64(n)).MarshalJSON() }
+
+type fieldKind int
+
+const (
+	numberField fieldKind = iota
+	textField
+	literalField // true, false
+	objectField  // flattened in CSV
+	arrayField   // JSON only
+)
+
+// field is a named value in a record. Records are encoded by hand, since
+// reflection would take longer than computing them.
+type field struct {
+	name    string
+	kind    fieldKind
+	number  float64
+	text    string
+	members []field
+}
+
+func number(name string, x float64) field { return field{name: name, number: x} }
+
+func word(name, s string) field { return field{name: name, kind: textField, text: s} }
+
+func flag(name string, b bool) field {
+	return field{name: name, kind: literalField, text: strconv.FormatBool(b)}
+}
+
+// value is a number, an ISO date or a level, as suits the variable.
+func value(name string, v dataset.Variable, x float64) field {
+	if v.Kind == formula.Number || !finite(x) {
+		return number(name, x)
+	}
+	if v.Kind == formula.Date && v.Max-v.Min > 3600 {
+		x = math.Round(x) // fractions of a second mean nothing on this scale
+	}
+	return word(name, v.Exact(x))
+}
+
+// inputs returns the given variables of a point as one object.
+func inputs(d *dataset.Data, p dataset.Point, variables []int) field {
+	object := field{name: "inputs", kind: objectField, members: make([]field, len(variables))}
+	for i, v := range variables {
+		object.members[i] = value(d.Variables[v].Name, d.Variables[v], p[v])
+	}
+	return object
+}
+
+func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
+
+func (f field) MarshalJSON() ([]byte, error) { return f.appendJSON(nil), nil }
+
+func (f *field) appendJSON(b []byte) []byte {
+	switch f.kind {
+	case textField:
+		return appendQuoted(b, f.text)
+	case literalField:
+		return append(b, f.text...)
+	case objectField, arrayField:
+		brackets := "[]"
+		if f.kind == objectField {
+			brackets = "{}"
+		}
+		b = append(b, brackets[0])
+		for i := range f.members {
+			if i > 0 {
+				b = append(b, ", "...)
+			}
+			if f.kind == objectField {
+				b = append(appendQuoted(b, f.members[i].name), ": "...)
+			}
+			b = f.members[i].appendJSON(b)
+		}
+		return append(b, brackets[1])
+	default:
+		if !finite(f.number) {
+			return append(b, "null"...)
+		}
+		return text.AppendExact(b, f.number)
+	}
+}
+
+func appendQuoted(b []byte, s string) []byte {
+	for i := range len(s) {
+		if c := s[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+			quoted, _ := json.Marshal(s) // a string always encodes
+			return append(b, quoted...)
+		}
+	}
+	return append(append(append(b, '"'), s...), '"')
+}
+
+// appendCSV appends a line of the fields' values, or of their names.
+func appendCSV(b []byte, fields []field, names bool) []byte {
+	b = appendCells(b, fields, names)
+	b[len(b)-1] = '\n'
+	return b
+}
+
+func appendCells(b []byte, fields []field, names bool) []byte {
+	for i := range fields {
+		switch f := &fields[i]; {
+		case f.kind == objectField:
+			b = appendCells(b, f.members, names)
+			continue
+		case names:
+			b = appendCell(b, f.name)
+		case f.kind != numberField:
+			b = appendCell(b, f.text)
+		case finite(f.number):
+			b = text.AppendExact(b, f.number)
+		}
+		b = append(b, ',')
+	}
+	return b
+}
+
+// appendCell writes text so that a spreadsheet shows it rather than running it.
+func appendCell(b []byte, cell string) []byte {
+	if start := strings.TrimLeft(cell, " \t\r\n"); start != "" && strings.IndexByte(table.FormulaStarts, start[0]) >= 0 {
+		if _, isNumber := table.ParseNumber(cell); !isNumber {
+			cell = "'" + cell
+		}
+	}
+	// Semicolons and tabs are separators too, to a spreadsheet in some locales.
+	if !strings.ContainsAny(cell, ",\"\n\r;\t#") {
+		return append(b, cell...)
+	}
+	return append(append(append(b, '"'), strings.ReplaceAll(cell, `"`, `""`)...), '"')
+}
+
+// CSVLine returns one line of cells.
+func CSVLine(cells []string) []byte {
+	fields := make([]field, len(cells))
+	for i, cell := range cells {
+		fields[i] = word("", cell)
+	}
+	return appendCSV(nil, fields, false)
+}

@@ -1,0 +1,110 @@
+package report
+
+import (
+	"math"
+
+	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/text"
+)
+
+// Solutions describes the columns of a solution.
+type Solutions struct {
+	*analysis.Result
+	Slice      dataset.Slice
+	Replicates int
+	FromFile   bool
+}
+
+// EncodeSolutions returns a batch for [Printer.Solutions]. JSON has one record
+// for each solution; CSV and tables have one for each of its branches.
+func (p *Printer) EncodeSolutions(l Solutions, solutions []analysis.Solution) (b Batch) {
+	axis, others := l.Variables[l.Slice.Axis], l.Others(l.Slice)
+	var fields []field
+	add := func(s *analysis.Solution, rest ...field) {
+		fields = append(append(fields[:0], number("y", s.Y)), rest...)
+		if fields = append(fields, inputs(l.Data, s.Point, others)); l.FromFile {
+			fields = append(fields, number("line", float64(s.Line)))
+		}
+		b.add(p.Format, fields)
+	}
+	for i := range solutions {
+		s := &solutions[i]
+		if p.Format == JSON {
+			add(s, values("crossings", axis, s.Crossings...), ranges("latent", axis, s.Latent), ranges("observation", axis, s.Observation), flag("extrapolated", s.Extrapolated))
+			b.reserve(i+1, len(solutions))
+			continue
+		}
+		for _, branch := range s.Branches() {
+			outside := branch.Crossing < axis.Min || branch.Crossing > axis.Max
+			if p.Format == CSV {
+				add(s, value("crossings", axis, branch.Crossing),
+					value("latent_from", axis, branch.Latent.From), value("latent_to", axis, branch.Latent.To),
+					value("observation_from", axis, branch.Observation.From), value("observation_to", axis, branch.Observation.To),
+					flag("extrapolated", outside), word("reached", reached(branch)))
+				continue
+			}
+			crossing, latent, observation := branch.Describe(axis)
+			cells := append(rowCells(l.Data, s.Row, others, l.FromFile), text.Digits(s.Y, 10), crossing, latent, observation)
+			if outside {
+				cells = append(cells, leftAligned+"extrapolated")
+			}
+			b.cells = append(b.cells, cells)
+		}
+	}
+	b.heading = l.heading()
+	return b
+}
+
+func reached(b analysis.Branch) string {
+	switch {
+	case !math.IsNaN(b.Crossing):
+		return "yes"
+	case !math.IsNaN(b.Observation.From):
+		return "possibly"
+	default:
+		return "never"
+	}
+}
+
+func values(name string, v dataset.Variable, xs ...float64) field {
+	array := field{name: name, kind: arrayField, members: make([]field, len(xs))}
+	for i, x := range xs {
+		array.members[i] = value("", v, x)
+	}
+	return array
+}
+
+func ranges(name string, v dataset.Variable, all []analysis.Range) field {
+	array := field{name: name, kind: arrayField, members: make([]field, len(all))}
+	for i, r := range all {
+		array.members[i] = values("", v, r.From, r.To)
+	}
+	return array
+}
+
+func (l Solutions) heading() (heading []string) {
+	if l.FromFile {
+		heading = append(heading, "line")
+	}
+	for _, v := range l.Others(l.Slice) {
+		heading = append(heading, l.Variables[v].Name)
+	}
+	level, observation := text.Level(l.Settings.Level), "observation "
+	if l.Replicates > 1 {
+		observation = "mean of " + text.Count(l.Replicates, "observation") + " "
+	}
+	return append(heading, l.Design.Response(), l.Variables[l.Slice.Axis].Name, "latent "+level, observation+level)
+}
+
+// Solutions writes the next batches of solutions.
+func (p *Printer) Solutions(b ...Batch) error { return p.stream("solutions", b...) }
+
+// ConcludeSolutions ends the answer.
+func (p *Printer) ConcludeSolutions(a Answer, l Solutions) error {
+	return p.conclude(struct {
+		Input      string `json:"input"`
+		Replicates int    `json:"replicates"`
+		assumptions
+	}{l.Variables[l.Slice.Axis].Name, l.Replicates, a.assumptions()}, a.Notes)
+}

@@ -1,0 +1,209 @@
+// Package scene lays a result out along one input: the points that are
+// comparable with the curve, the bands, and axes that frame them. The dashboard
+// and the exported figure both draw it.
+package scene
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/plotdata"
+)
+
+// MaxGroups is the most levels that are told apart by colour.
+const MaxGroups = 6
+
+const noGrouping = -1
+
+// Scene is immutable.
+type Scene struct {
+	*analysis.Result
+	Slice dataset.Slice
+	// Axis is the horizontal input, or a stand-in that counts rows if the model has none.
+	Axis dataset.Variable
+	// Dots are the kept rows in order, and then the excluded ones.
+	Dots []Dot
+
+	grouping    int         // the category shown by colour
+	adjusted    []int       // the inputs whose effect is taken out of the dots
+	differences [][]float64 // for each dot, its design row less that with those inputs held
+}
+
+// Dot is a row as it is drawn.
+type Dot struct {
+	plotdata.Point
+	Row      *dataset.Row
+	Group    int // its level of the category shown by colour, or 0
+	Excluded bool
+	Hidden   bool // by a replay, or by looking at the prior only
+}
+
+// New lays r out along a slice. A previous scene, which may be nil, saves work.
+func New(r *analysis.Result, slice dataset.Slice, previous *Scene) *Scene {
+	s := &Scene{Result: r, Slice: slice, grouping: noGrouping}
+	s.Axis = dataset.Variable{Variable: formula.Variable{Name: "row"}, Min: 1, Max: float64(len(r.Rows))}
+	if slice.Axis != dataset.NoAxis {
+		s.Axis = r.Variables[slice.Axis]
+	}
+	for _, v := range r.Others(slice) {
+		if levels := len(r.Variables[v].Levels); s.grouping == noGrouping && levels > 1 && levels <= MaxGroups {
+			s.grouping = v
+		} else {
+			s.adjusted = append(s.adjusted, v)
+		}
+	}
+	s.Dots = make([]Dot, 0, len(r.Rows)+len(r.Excluded))
+	for i := range r.Rows {
+		s.addDot(Dot{Row: &r.Rows[i], Hidden: i >= len(r.Shown)})
+	}
+	for i, row := range r.Excluded {
+		if !slices.ContainsFunc(r.Inputs, func(v int) bool { return math.IsNaN(row.Point[v]) }) {
+			s.addDot(Dot{Row: &r.Excluded[i], Excluded: true})
+		}
+	}
+	s.adjust(previous)
+	return s
+}
+
+func (s *Scene) addDot(d Dot) {
+	d.Point = plotdata.Point{X: float64(len(s.Dots) + 1), Y: d.Row.Y}
+	if s.Slice.Axis != dataset.NoAxis {
+		d.X = d.Row.Point[s.Slice.Axis]
+	}
+	if s.Axis.Kind == formula.Category { // spread out, so that equal readings show
+		_, jitter := math.Modf(float64(d.Row.Line%1000) * math.Phi)
+		d.X += (jitter - 0.5) / 2
+	}
+	if s.grouping != noGrouping {
+		d.Group = int(d.Row.Point[s.grouping])
+	}
+	s.Dots = append(s.Dots, d)
+}
+
+// adjust moves each dot by what the fit expects from changing its other inputs to the held values.
+func (s *Scene) adjust(previous *Scene) {
+	if len(s.adjusted) == 0 {
+		return
+	}
+	if previous != nil && previous.Data == s.Data && previous.Slice.Axis == s.Slice.Axis && slices.Equal(previous.Slice.Held, s.Slice.Held) {
+		s.differences = previous.differences
+	} else {
+		own, held := make([]dataset.Point, len(s.Dots)), make([]dataset.Point, len(s.Dots))
+		for i, d := range s.Dots {
+			own[i], held[i] = d.Row.Point, slices.Clone(d.Row.Point)
+			for _, v := range s.adjusted {
+				held[i][v] = s.Slice.Held[v]
+			}
+		}
+		s.differences = s.design(own)
+		for i, row := range s.design(held) {
+			floats.Sub(s.differences[i], row)
+		}
+	}
+	for i := range s.Dots {
+		s.Dots[i].Y -= s.Posterior.MeanAt(s.differences[i])
+	}
+}
+
+// design returns rows that are not finite where the model is undefined, and so leave gaps.
+func (s *Scene) design(points []dataset.Point) [][]float64 {
+	rows, _ := dataset.DesignRows(s.Design.NewEvaluator(), points)
+	return rows
+}
+
+// Groups returns the name of the category shown by colour, its levels, and the
+// level that the bands belong to. There are no levels if there is no such category.
+func (s *Scene) Groups() (name string, levels []string, held int) {
+	if s.grouping == noGrouping {
+		return "", nil, 0
+	}
+	return s.Variables[s.grouping].Name, s.Variables[s.grouping].Levels, int(s.Slice.Held[s.grouping])
+}
+
+// Caveats says how the dots differ from the plain rows of the file.
+func (s *Scene) Caveats() (caveats []string) {
+	if len(s.adjusted) > 0 {
+		caveats = append(caveats, "points adjusted to "+s.Describe(s.Slice.Held, s.adjusted))
+	}
+	if s.Sampled() {
+		caveats = append(caveats, "points are a sample")
+	}
+	return caveats
+}
+
+// Point returns the inputs at a place on the axis.
+func (s *Scene) Point(x float64) dataset.Point { return s.pointOn(s.Slice, x) }
+
+func (s *Scene) pointOn(slice dataset.Slice, x float64) dataset.Point {
+	if s.Axis.Kind == formula.Category {
+		x = min(max(math.Round(x), 0), s.Axis.Max)
+	}
+	return slice.At(x)
+}
+
+// DesignAlong returns the design row at each place on the axis; nil between the levels of a category.
+func (s *Scene) DesignAlong(xs []float64) [][]float64 { return s.rowsOn(s.Slice, xs) }
+
+// DesignAt returns the design row at one place on the axis.
+func (s *Scene) DesignAt(x float64) []float64 { return s.design([]dataset.Point{s.Point(x)})[0] }
+
+func (s *Scene) rowsOn(slice dataset.Slice, xs []float64) [][]float64 {
+	points := make([]dataset.Point, len(xs))
+	for i, x := range xs {
+		points[i] = s.pointOn(slice, x)
+	}
+	rows := s.design(points)
+	for i, x := range xs {
+		if s.Axis.Kind == formula.Category && math.Abs(x-points[i][slice.Axis]) > 0.4 {
+			rows[i] = nil
+		}
+	}
+	return rows
+}
+
+// Measure says how the scene's spreads are measured.
+func (s *Scene) Measure() plotdata.Measure {
+	return plotdata.Measure{Level: s.Settings.Level, HalfWidth: s.TailsDominate()}
+}
+
+// SpreadName is what the lower chart shows: "sd", or its stand-in.
+func (s *Scene) SpreadName() string {
+	if s.TailsDominate() {
+		return "half 68% interval"
+	}
+	return "sd"
+}
+
+// Bands returns the predictions at each x, to the accuracy that drawing needs.
+func (s *Scene) Bands(xs []float64) []plotdata.Band {
+	return plotdata.Bands(s.Posterior.Sketch(), xs, s.DesignAlong(xs), s.Measure())
+}
+
+// GroupMean returns the mean curve of one level of the category shown by colour.
+func (s *Scene) GroupMean(level int, xs []float64) []plotdata.Point {
+	slice := dataset.Slice{Axis: s.Slice.Axis, Held: slices.Clone(s.Slice.Held)}
+	slice.Held[s.grouping] = float64(level)
+	points := make([]plotdata.Point, len(xs))
+	for i, row := range s.rowsOn(slice, xs) {
+		points[i] = plotdata.Point{X: xs[i], Y: s.Posterior.MeanAt(row)}
+	}
+	return points
+}
+
+// Samples returns places across x at which to draw: the centres of count equal
+// parts, or of a multiple of that many if a season would otherwise be missed.
+func (s *Scene) Samples(x plotdata.Range, count int) []float64 {
+	const perCycle, most = 8, 900
+	multiple := 1
+	if s.Slice.Axis != dataset.NoAxis {
+		if period := s.Design.ShortestPeriod(s.Slice.Axis); period > 0 {
+			multiple = max(1, int(min(perCycle*x.Width()/period, most)/float64(count)+0.5))
+		}
+	}
+	return x.Centres(count * multiple)
+}

@@ -1,0 +1,97 @@
+package plotdata
+
+import (
+	"context"
+	"math"
+
+	"github.com/credible/credible/internal/numeric"
+	"github.com/credible/credible/regression"
+)
+
+// Sweep is one model fitted across a range of prior scales.
+type Sweep struct {
+	// LogScales holds the base-ten logarithm of each scale, rising.
+	LogScales []float64
+	// Peak is the logarithm of the scale with the greatest evidence, and that
+	// log evidence. X is NaN if the evidence is still rising at an end.
+	Peak       Point
+	posteriors []*regression.Posterior
+}
+
+// NewSweep fits at count scales, evenly spaced in their base-ten logarithms.
+func NewSweep(ctx context.Context, logScales Range, count int, fit func(scale float64) (*regression.Posterior, error)) (*Sweep, error) {
+	s := &Sweep{LogScales: logScales.Grid(count), Peak: Point{math.NaN(), math.Inf(-1)}}
+	best := 0
+	for i, logScale := range s.LogScales {
+		p, err := fit(math.Pow(10, logScale))
+		if err != nil {
+			return nil, err
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if s.posteriors = append(s.posteriors, p.Sketch()); p.LogEvidence() > s.Peak.Y {
+			best, s.Peak.Y = i, p.LogEvidence()
+		}
+	}
+	if best > 0 && best < count-1 && s.Peak.Y > s.posteriors[0].LogEvidence()+1e-6 {
+		evidence := func(logScale float64) float64 {
+			p, err := fit(math.Pow(10, logScale))
+			if err != nil {
+				return math.Inf(-1)
+			}
+			return p.LogEvidence()
+		}
+		s.Peak.X = numeric.Maximise(evidence, s.LogScales[best-1], s.LogScales[best+1], 2e-4)
+		s.Peak.Y = evidence(s.Peak.X)
+	}
+	return s, nil
+}
+
+// Evidence returns the log evidence at each scale.
+func (s *Sweep) Evidence() []Point {
+	points := make([]Point, len(s.posteriors))
+	for i, p := range s.posteriors {
+		points[i] = Point{s.LogScales[i], p.LogEvidence()}
+	}
+	return points
+}
+
+// Weight returns the mean and interval of weight j at each scale, in Mean and Latent.
+func (s *Sweep) Weight(j int, level float64) []Band {
+	bands := make([]Band, len(s.posteriors))
+	for i, p := range s.posteriors {
+		w := p.Weight(j)
+		spread := Measure{Level: level}.Of(w)
+		bands[i] = Band{s.LogScales[i], w.Centre(), spread, spread}
+	}
+	return bands
+}
+
+// Prediction returns the prediction for one row of the design at each scale.
+func (s *Sweep) Prediction(row []float64, level float64) (bands []Band) {
+	for i, p := range s.posteriors {
+		bands = append(bands, Bands(p, s.LogScales[i:i+1], [][]float64{row}, Measure{Level: level})...)
+	}
+	return bands
+}
+
+// Resample interpolates bands, whose X rise, linearly at other places.
+func Resample(bands []Band, xs []float64) []Band {
+	if len(bands) < 2 {
+		return nil
+	}
+	resampled, i := make([]Band, len(xs)), 0
+	for k, x := range xs {
+		for i < len(bands)-2 && bands[i+1].X < x {
+			i++
+		}
+		a, b := bands[i], bands[i+1]
+		mix := func(from, to float64) float64 { return Range{from, to}.At(Range{a.X, b.X}.Fraction(x)) }
+		spread := func(from, to Spread) Spread {
+			return Spread{mix(from.SD, to.SD), Range{mix(from.Interval.Min, to.Interval.Min), mix(from.Interval.Max, to.Interval.Max)}}
+		}
+		resampled[k] = Band{x, mix(a.Mean, b.Mean), spread(a.Latent, b.Latent), spread(a.Observation, b.Observation)}
+	}
+	return resampled
+}

@@ -1,0 +1,166 @@
+package plotdata
+
+import (
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/credible/credible/internal/text"
+)
+
+// Tick is a labelled place on an axis.
+type Tick struct {
+	Value float64
+	Label string
+}
+
+// Step returns the least of 1, 2 or 5 times a power of ten that is at least size.
+func Step(size float64) float64 {
+	power := math.Pow10(int(math.Floor(math.Log10(size))))
+	for _, multiple := range []float64{1, 2, 5} {
+		if multiple*power >= size*(1-1e-9) {
+			return multiple * power
+		}
+	}
+	return 10 * power
+}
+
+// Snap returns the multiple of step nearest to x, free of binary noise: 0.3
+// rather than 0.30000000000000004.
+func Snap(x, step float64) float64 {
+	multiple := math.Round(x / step)
+	if multiple == 0 {
+		return 0
+	}
+	return text.Round(multiple*step, min(17, 3+int(math.Log10(math.Abs(multiple)))))
+}
+
+func drawable(r Range, most int) bool {
+	return most > 0 && finite(r.Width()) && r.Width() > 1e-300 && r.Width() > 1e-15*max(-r.Min, r.Max)
+}
+
+// Ticks returns up to most ticks at round values within r.
+func Ticks(r Range, most int) []Tick {
+	if !drawable(r, most) {
+		return nil
+	}
+	for step := Step(r.Width() / float64(most+1)); ; step = Step(1.5 * step) {
+		first, last := math.Ceil(r.Min/step-1e-9), math.Floor(r.Max/step+1e-9)
+		if last-first >= float64(most) {
+			continue
+		}
+		var ticks []Tick
+		for i := range int(last-first) + 1 {
+			value := Snap((first+float64(i))*step, step)
+			ticks = append(ticks, Tick{value, tickLabel(value, step, max(-r.Min, r.Max))})
+		}
+		return ticks
+	}
+}
+
+// tickLabel gives every label on an axis the same decimal places.
+func tickLabel(value, step, largest float64) string {
+	places := int(-math.Floor(math.Log10(step) + 1e-9))
+	switch {
+	case value == 0:
+		return "0"
+	case largest < 1e-3 || largest >= 1e15 || (largest >= 1e6 && step >= largest/1000):
+		return text.Scientific(value)
+	default:
+		return strconv.FormatFloat(value, 'f', max(places, 0), 64)
+	}
+}
+
+// LogTicks returns up to most ticks at powers of ten, for an axis of base-ten logarithms.
+func LogTicks(r Range, most int) (ticks []Tick) {
+	if !drawable(r, most) || r.Width() > 1000 {
+		return nil
+	}
+	stride := math.Ceil((math.Floor(r.Max) - math.Ceil(r.Min) + 1) / float64(most))
+	for power := math.Ceil(r.Min/stride) * stride; power <= r.Max && stride > 0; power += stride {
+		ticks = append(ticks, Tick{power, text.Digits(math.Pow10(int(power)), 1)})
+	}
+	return ticks
+}
+
+// calendarStep is a round distance between dates: some seconds or some months.
+type calendarStep struct {
+	seconds float64
+	months  int
+	layout  string
+}
+
+const (
+	hour  = 3600
+	day   = 24 * hour
+	month = 30.436875 * day
+)
+
+func calendarSteps() (steps []calendarStep) {
+	for _, n := range []float64{1, 2, 5, 10, 15, 30} {
+		steps = append(steps, calendarStep{n, 0, time.TimeOnly})
+	}
+	for _, n := range []float64{1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720} {
+		steps = append(steps, calendarStep{60 * n, 0, "15:04"})
+	}
+	for _, n := range []float64{1, 2, 7, 14} {
+		steps = append(steps, calendarStep{day * n, 0, "2 Jan"})
+	}
+	for _, n := range []int{1, 2, 3, 6} {
+		steps = append(steps, calendarStep{month * float64(n), n, "Jan 2006"})
+	}
+	for _, n := range []int{1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000} {
+		steps = append(steps, calendarStep{12 * month * float64(n), 12 * n, "2006"})
+	}
+	return steps
+}
+
+// DateStep is Step for seconds: a round duration, or a round number of days.
+func DateStep(size float64) float64 {
+	for _, step := range calendarSteps() {
+		if step.seconds >= size && step.seconds <= day {
+			return step.seconds
+		}
+	}
+	return day * Step(size/day)
+}
+
+// DateTicks returns up to most ticks at round dates or times, for an axis of
+// seconds since 1970 UTC.
+func DateTicks(r Range, most int) []Tick {
+	if !drawable(r, most) || max(-r.Min, r.Max) > 1e12 {
+		return nil
+	}
+	for _, step := range calendarSteps() {
+		if r.Width()/step.seconds > float64(most+1) {
+			continue
+		}
+		if ticks := step.ticks(r); len(ticks) <= most {
+			return ticks
+		}
+	}
+	return nil
+}
+
+func (s calendarStep) ticks(r Range) (ticks []Tick) {
+	const monday = 4 * day // the first after the epoch
+	t := time.Unix(int64(monday+math.Floor((r.Min-monday)/s.seconds)*s.seconds), 0).UTC()
+	if s.months > 0 {
+		t = time.Unix(int64(r.Min), 0).UTC()
+		months := (12*t.Year() + int(t.Month()) - 1) / s.months * s.months
+		t = time.Date(0, time.Month(months+1), 1, 0, 0, 0, 0, time.UTC)
+	}
+	for float64(t.Unix()) <= r.Max {
+		layout := s.layout
+		if s.seconds < day && t.Unix()%day == 0 {
+			layout = "2 Jan"
+		}
+		if value := float64(t.Unix()); value >= r.Min {
+			ticks = append(ticks, Tick{value, t.Format(layout)})
+		}
+		if t = t.AddDate(0, s.months, 0); s.months == 0 {
+			t = t.Add(time.Duration(s.seconds) * time.Second)
+		}
+	}
+	return ticks
+}

@@ -1,0 +1,214 @@
+package chart
+
+import (
+	"image"
+	"math"
+
+	"github.com/credible/credible/plotdata"
+)
+
+// Ticker chooses up to most ticks for a range.
+type Ticker func(r plotdata.Range, most int) []plotdata.Tick
+
+// Plot is an area of the screen with two axes. The zero Plot contains nothing.
+type Plot struct {
+	screen *Screen
+	Area   image.Rectangle // inside the axes
+	X, Y   plotdata.Range
+}
+
+func verticalTicks(y plotdata.Range, rows int) []plotdata.Tick {
+	return plotdata.Ticks(y, max(min(rows, 3), min(rows/2, 3+rows/5)))
+}
+
+// Gutter returns the columns that a vertical axis and its labels need.
+func Gutter(y plotdata.Range, rows int) int {
+	widest := 1
+	for _, tick := range verticalTicks(y, rows) {
+		widest = max(widest, len(tick.Label))
+	}
+	return widest + 2
+}
+
+// Plot draws a vertical axis in the gutter at the left of an area, and returns the plot beside it.
+func (s *Screen) Plot(area image.Rectangle, gutter int, x, y plotdata.Range) Plot {
+	margin, inside := SplitLeft(area, gutter)
+	p := Plot{s, inside, x, y}
+	if inside.Empty() || gutter == 0 {
+		return p
+	}
+	labels, axis := SplitRight(margin, 1)
+	labels, _ = SplitRight(labels, 1)
+	for row := range axis.Dy() {
+		s.set(Row(axis, row).Min, s.pick('│', '|'), Style{Fore: Rule})
+	}
+	for _, tick := range verticalTicks(y, inside.Dy()) {
+		if at, ok := p.Cell(plotdata.Point{X: x.Min, Y: tick.Value}); ok {
+			s.set(image.Pt(axis.Min.X, at.Y), s.pick('┤', '+'), Style{Fore: Rule})
+			s.PrintRight(Row(labels, at.Y-labels.Min.Y), In(Muted, tick.Label))
+		}
+	}
+	return p
+}
+
+// AxisRows is how many rows a horizontal axis takes.
+const AxisRows = 2
+
+// Axis draws a horizontal axis in the two rows below the plot. The marked range,
+// if it is not empty, stands out.
+func (p Plot) Axis(name string, ticker Ticker, marked plotdata.Range) {
+	if p.Area.Empty() {
+		return
+	}
+	s, y := p.screen, p.Area.Max.Y
+	from, to := p.column(marked.Min), p.column(marked.Max)
+	put := func(x int, plain, plainASCII, bold rune) {
+		if x >= from && x <= to {
+			s.set(image.Pt(x, y), s.pick(bold, map[rune]rune{'-': '=', '+': '+'}[plainASCII]), Style{Fore: Data})
+		} else {
+			s.set(image.Pt(x, y), s.pick(plain, plainASCII), Style{Fore: Rule})
+		}
+	}
+	s.set(image.Pt(p.Area.Min.X-1, y), s.pick('╰', '+'), Style{Fore: Rule})
+	for x := p.Area.Min.X; x < p.Area.Max.X; x++ {
+		put(x, '─', '-', '━')
+	}
+	labels := image.Rect(p.Area.Min.X-1, y+1, p.Area.Max.X, y+2)
+	free := labels
+	if named, own := SplitRight(labels, min(s.Width(Plain(name)), labels.Dx()/2)); name != "" {
+		s.Print(own, Plain(name))
+		free, _ = SplitRight(named, 1)
+	}
+	for _, tick := range p.spacedTicks(ticker) {
+		x, width := min(p.column(tick.Value), p.Area.Max.X-1), s.Width(Plain(tick.Label))
+		put(x, '┬', '+', '┯')
+		start := max(min(x-width/2, labels.Max.X-width), labels.Min.X)
+		if own := image.Rect(start, y+1, start+width, y+2); own.In(free) {
+			s.Print(own, In(Muted, tick.Label))
+			free.Min.X = own.Max.X + 1
+		}
+	}
+}
+
+// spacedTicks returns as many ticks as have room for their labels.
+func (p Plot) spacedTicks(ticker Ticker) (ticks []plotdata.Tick) {
+	for most := max(2, min(p.Area.Dx()/6, 4+p.Area.Dx()/16)); most >= 2; most-- {
+		ticks = ticker(p.X, most)
+		widest := 0
+		for _, tick := range ticks {
+			widest = max(widest, p.screen.Width(Plain(tick.Label)))
+		}
+		if len(ticks) < 2 || p.column(ticks[1].Value)-p.column(ticks[0].Value) >= widest+2 {
+			break
+		}
+	}
+	return ticks
+}
+
+// column returns the column of x, clamped to just outside the plot.
+func (p Plot) column(x float64) int {
+	position := p.X.Fraction(x) * float64(p.Area.Dx())
+	if math.IsNaN(position) {
+		position = -1
+	}
+	return p.Area.Min.X + int(math.Floor(min(max(position, -1), float64(p.Area.Dx()))))
+}
+
+// Cell returns the cell that shows a point, if it is within the plot.
+func (p Plot) Cell(point plotdata.Point) (image.Point, bool) {
+	at, ok := p.dot(point)
+	return p.Area.Min.Add(image.Pt(at.X/2, at.Y/4)), ok
+}
+
+// dot returns the braille dot that shows a point, counted from the top left of the plot.
+func (p Plot) dot(point plotdata.Point) (image.Point, bool) {
+	if !p.X.Contains(point.X) || !p.Y.Contains(point.Y) || p.Area.Empty() {
+		return image.Point{}, false
+	}
+	return p.dotAt(plotdata.Point{X: p.X.Fraction(point.X), Y: p.Y.Fraction(point.Y)}), true
+}
+
+// dotAt is dot for fractions of the axes.
+func (p Plot) dotAt(fraction plotdata.Point) image.Point {
+	index := func(fraction float64, count int) int { return min(max(int(fraction*float64(count)), 0), count-1) }
+	return image.Pt(index(fraction.X, 2*p.Area.Dx()), index(1-fraction.Y, 4*p.Area.Dy()))
+}
+
+// Value returns the point at the middle of a cell.
+func (p Plot) Value(cell image.Point) plotdata.Point {
+	cell = cell.Sub(p.Area.Min)
+	return plotdata.Point{
+		X: p.X.At((float64(cell.X) + 0.5) / float64(p.Area.Dx())),
+		Y: p.Y.At(1 - (float64(cell.Y)+0.5)/float64(p.Area.Dy())),
+	}
+}
+
+// draw puts a glyph in a cell, on whichever band lies there.
+func (p Plot) draw(at image.Point, glyph rune, colour Colour) {
+	band := p.screen.at(at).band
+	if colour == Default && band != Default {
+		colour = OnBand
+	}
+	p.screen.set(at, glyph, Style{Fore: colour, Back: band})
+}
+
+// Marker is a symbol for a point.
+type Marker struct{ Glyph, ASCII rune }
+
+// Markers with a meaning of their own.
+var (
+	Hollow   = Marker{'○', '?'}
+	Crossed  = Marker{'×', 'x'}
+	Selected = Marker{'◉', '@'}
+	Diamond  = Marker{'◆', 'X'}
+)
+
+// GroupMarker returns the marker of the nth group, so that groups differ without colour.
+func GroupMarker(n int) Marker {
+	return []Marker{{'●', 'o'}, {'▲', 'A'}, {'■', '#'}, {'▼', 'V'}, {'✚', '+'}, {'★', '%'}}[n%6]
+}
+
+// Symbol returns a marker as text, for a legend.
+func (s *Screen) Symbol(m Marker, colour Colour) Span {
+	return In(colour, string(s.pick(m.Glyph, m.ASCII)))
+}
+
+// Mark draws a marker at a point. One above or below the plot becomes an arrow at that edge.
+func (p Plot) Mark(point plotdata.Point, m Marker, colour Colour) {
+	if math.IsNaN(point.Y) {
+		return
+	}
+	inside := plotdata.Point{X: point.X, Y: min(max(point.Y, p.Y.Min), p.Y.Max)}
+	if point.Y > p.Y.Max {
+		m = Marker{'↑', '^'}
+	} else if point.Y < p.Y.Min {
+		m = Marker{'↓', 'v'}
+	}
+	if at, ok := p.Cell(inside); ok {
+		p.draw(at, p.screen.pick(m.Glyph, m.ASCII), colour)
+	}
+}
+
+// Highlight draws a marker that stands out from all others.
+func (p Plot) Highlight(point plotdata.Point) {
+	if at, ok := p.Cell(point); ok {
+		p.screen.set(at, p.screen.pick(Selected.Glyph, Selected.ASCII), Style{Bold: true, Reverse: true})
+	}
+}
+
+// Cursor draws a vertical line at x, leaving the edges of bands as they are.
+func (p Plot) Cursor(x float64, colour Colour) {
+	at, ok := p.Cell(plotdata.Point{X: x, Y: p.Y.Max})
+	for ; ok && at.Y < p.Area.Max.Y; at.Y++ {
+		if !isBandEdge(p.screen.at(at).glyph) {
+			p.draw(at, p.screen.pick('┊', '|'), colour)
+		}
+	}
+}
+
+// Label writes text in the plot, starting at a cell but kept inside.
+func (p Plot) Label(at image.Point, span Span) {
+	width := p.screen.Width(span)
+	at.X = max(min(at.X, p.Area.Max.X-width), p.Area.Min.X)
+	p.screen.Print(image.Rect(at.X, at.Y, at.X+width, at.Y+1).Intersect(p.Area), span)
+}

@@ -1,0 +1,224 @@
+// Package chart draws text and plots on a grid of terminal cells.
+//
+// Everything goes through one [Screen], which clips, so no text or curve can
+// overflow the window. A [Plot] has one transform between values and cells,
+// used for drawing and for the mouse alike. Curves are braille, from ntcharts;
+// bands are cell backgrounds with eighth-block edges.
+package chart
+
+import (
+	"image"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/rivo/uniseg"
+
+	"github.com/credible/credible/internal/table"
+	"github.com/credible/credible/internal/text"
+)
+
+// Screen is a grid of styled cells.
+type Screen struct {
+	theme     Theme
+	bounds    image.Rectangle
+	cells     []cell
+	clusters  []string // characters of several runes
+	sequences map[Style]string
+}
+
+// cell holds a rune; 0 for the right half of a wide character, or ^n for cluster n.
+type cell struct {
+	glyph rune
+	style Style
+	band  Colour // the band that most of the cell lies in
+}
+
+// Reset blanks the screen at a size, reusing its memory.
+func (s *Screen) Reset(size image.Point, theme Theme) {
+	if s.sequences == nil || theme != s.theme {
+		s.theme, s.sequences = theme, map[Style]string{}
+	}
+	s.bounds = image.Rect(0, 0, max(size.X, 0), max(size.Y, 0))
+	s.cells, s.clusters = s.cells[:0], s.clusters[:0]
+	for range s.bounds.Dx() * s.bounds.Dy() {
+		s.cells = append(s.cells, cell{glyph: ' '})
+	}
+}
+
+// Bounds returns the whole screen.
+func (s *Screen) Bounds() image.Rectangle { return s.bounds }
+
+func (s *Screen) at(p image.Point) *cell {
+	if !p.In(s.bounds) {
+		return new(cell)
+	}
+	return &s.cells[p.Y*s.bounds.Dx()+p.X]
+}
+
+// set writes one cell, blanking the other half of any wide character that it splits.
+func (s *Screen) set(p image.Point, glyph rune, style Style) {
+	if !p.In(s.bounds) {
+		return
+	}
+	c := s.at(p)
+	if c.glyph == 0 && glyph != 0 {
+		s.at(p.Sub(image.Pt(1, 0))).glyph = ' '
+	}
+	if next := p.Add(image.Pt(1, 0)); next.In(s.bounds) && s.at(next).glyph == 0 {
+		s.at(next).glyph = ' '
+	}
+	c.glyph, c.style = glyph, style
+}
+
+// pick returns a glyph, or its stand-in on an ASCII terminal.
+func (s *Screen) pick(glyph, ascii rune) rune {
+	if s.theme.ASCII {
+		return ascii
+	}
+	return glyph
+}
+
+// Clear blanks an area.
+func (s *Screen) Clear(area image.Rectangle) {
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		for x := area.Min.X; x < area.Max.X; x++ {
+			s.set(image.Pt(x, y), ' ', Style{})
+		}
+	}
+}
+
+// Span is text in one style.
+type Span struct {
+	Text string
+	Style
+}
+
+// Line is spans side by side.
+type Line []Span
+
+// Plain returns text in the terminal's own colour.
+func Plain(text string) Span { return Span{Text: text} }
+
+// Bold returns bold text.
+func Bold(text string) Span { return Span{text, Style{Bold: true}} }
+
+// In returns text in a colour.
+func In(colour Colour, text string) Span { return Span{text, Style{Fore: colour}} }
+
+// spell returns text as it will be shown: harmless, and in ASCII if need be.
+func (s *Screen) spell(raw string) string {
+	if raw = table.Harmless(raw); s.theme.ASCII {
+		return text.ASCII(raw)
+	}
+	return raw
+}
+
+// Width returns the cells that spans take.
+func (s *Screen) Width(spans ...Span) (width int) {
+	for _, span := range spans {
+		width += ansi.StringWidth(s.spell(span.Text))
+	}
+	return width
+}
+
+// Wrap breaks text into lines of at most width cells.
+func (s *Screen) Wrap(text string, width int) []string {
+	return strings.Split(ansi.Wrap(s.spell(text), max(width, 1), ""), "\n")
+}
+
+// Print writes spans on the first row of an area, with an ellipsis if they do
+// not fit, and returns the rest of that row.
+func (s *Screen) Print(area image.Rectangle, spans ...Span) image.Rectangle {
+	if area = Row(area, 0).Intersect(s.bounds); area.Empty() {
+		return image.Rectangle{}
+	}
+	for _, span := range spans {
+		for rest, state := s.spell(span.Text), -1; rest != ""; {
+			var cluster string
+			cluster, rest, _, state = uniseg.FirstGraphemeClusterInString(rest, state)
+			width := ansi.StringWidth(cluster)
+			if width > area.Dx() {
+				s.set(image.Pt(area.Max.X-1, area.Min.Y), s.pick('…', '~'), span.Style)
+				return image.Rectangle{}
+			}
+			for half := range width {
+				s.set(area.Min, s.glyph(cluster, half), span.Style)
+				area.Min.X++
+			}
+		}
+	}
+	return area
+}
+
+func (s *Screen) glyph(cluster string, half int) rune {
+	r, size := utf8.DecodeRuneInString(cluster)
+	switch {
+	case half > 0:
+		return 0
+	case size == len(cluster):
+		return r
+	}
+	s.clusters = append(s.clusters, cluster)
+	return ^rune(len(s.clusters) - 1)
+}
+
+// PrintRight writes spans at the right of an area's first row, and returns the part left of them.
+func (s *Screen) PrintRight(area image.Rectangle, spans ...Span) image.Rectangle {
+	rest, own := SplitRight(Row(area, 0), s.Width(spans...))
+	s.Print(own, spans...)
+	return rest
+}
+
+// Paragraph wraps text into an area, and returns the rows below it.
+func (s *Screen) Paragraph(area image.Rectangle, span Span) image.Rectangle {
+	lines := s.Wrap(span.Text, area.Dx())
+	for i, line := range lines {
+		if i == area.Dy()-1 { // the last row takes what is left, and so ends in an ellipsis
+			line = strings.Join(lines[i:], " ")
+		}
+		s.Print(Row(area, i), Span{line, span.Style})
+	}
+	_, below := SplitTop(area, len(lines))
+	return below
+}
+
+// String returns the rows, without trailing blanks.
+func (s *Screen) String() string {
+	var b strings.Builder
+	b.Grow(4 * len(s.cells))
+	for y := range s.bounds.Dy() {
+		if y > 0 {
+			b.WriteByte('\n')
+		}
+		row := s.cells[y*s.bounds.Dx():][:s.bounds.Dx()]
+		for len(row) > 0 && row[len(row)-1].glyph == ' ' && (s.theme.Plain || row[len(row)-1].style == Style{}) {
+			row = row[:len(row)-1]
+		}
+		var current Style
+		for _, c := range row {
+			if c.style != current {
+				current = c.style
+				b.WriteString(s.sequence(current))
+			}
+			if c.glyph > 0 {
+				b.WriteRune(c.glyph)
+			} else if c.glyph < 0 {
+				b.WriteString(s.clusters[^c.glyph])
+			}
+		}
+		if current != (Style{}) {
+			b.WriteString(s.sequence(Style{}))
+		}
+	}
+	return b.String()
+}
+
+func (s *Screen) sequence(style Style) string {
+	sequence, known := s.sequences[style]
+	if !known {
+		sequence = s.theme.sequence(style)
+		s.sequences[style] = sequence
+	}
+	return sequence
+}

@@ -1,0 +1,106 @@
+package chart
+
+import (
+	"strings"
+
+	"github.com/charmbracelet/lipgloss"
+	"github.com/muesli/termenv"
+)
+
+// Colour is a role, which a theme turns into a colour.
+type Colour uint8
+
+// The roles. Default is the terminal's own foreground or background.
+const (
+	Default Colour = iota
+	Muted
+	Rule
+	Accent
+	Warning
+	Good
+	LatentBand
+	ObservationBand
+	Latent      // lines and text about the curve itself
+	Observation // lines and text about a new reading
+	OnBand      // lines and text on top of a band
+	Draws
+	Baseline
+	Data // the first of six colours for groups of points
+)
+
+// Group returns the colour of the nth group of points.
+func Group(n int) Colour { return Data + Colour(n%6) }
+
+// Style is how a cell is painted.
+type Style struct {
+	Fore, Back    Colour
+	Bold, Reverse bool
+}
+
+// Theme says what the terminal can show.
+type Theme struct {
+	Profile termenv.Profile // Ascii means no colour
+	Light   bool
+	ASCII   bool
+	Plain   bool // no escape sequences at all
+}
+
+func (t Theme) coloured() bool { return !t.Plain && t.Profile != termenv.Ascii }
+
+func shade(trueColour, ansi256, ansi string) lipgloss.CompleteColor {
+	return lipgloss.CompleteColor{TrueColor: trueColour, ANSI256: ansi256, ANSI: ansi}
+}
+
+// The dark colours also serve when the background is unknown, so each can be read on white.
+var palette = [...]lipgloss.CompleteAdaptiveColor{
+	Muted:           {Dark: shade("#8590a3", "245", ""), Light: shade("#5d6675", "241", "")},
+	Rule:            {Dark: shade("#4c566a", "240", "8"), Light: shade("#aab2bf", "249", "8")},
+	Accent:          {Dark: shade("#4f9cf5", "33", "12"), Light: shade("#1259c3", "26", "4")},
+	Warning:         {Dark: shade("#f0605d", "203", "9"), Light: shade("#c22a27", "160", "1")},
+	Good:            {Dark: shade("#35ab6e", "35", "2"), Light: shade("#16794a", "28", "2")},
+	LatentBand:      {Dark: shade("#2d5a9e", "25", "12"), Light: shade("#9cc2f2", "111", "6")},
+	ObservationBand: {Dark: shade("#1c3052", "17", "4"), Light: shade("#dbe8f9", "189", "14")},
+	Latent:          {Dark: shade("#4f9cf5", "33", "12"), Light: shade("#1259c3", "26", "4")},
+	Observation:     {Dark: shade("#22b0a8", "37", "6"), Light: shade("#0a7f7a", "30", "6")},
+	OnBand:          {Dark: shade("#f2f6fc", "231", "15"), Light: shade("#0c1f3f", "16", "0")},
+	Draws:           {Dark: shade("#b48cf2", "141", "13"), Light: shade("#7445c4", "92", "5")},
+	Baseline:        {Dark: shade("#d678b4", "175", "5"), Light: shade("#a8357f", "125", "5")},
+	Data:            {Dark: shade("#f29d38", "214", "3"), Light: shade("#c75c00", "166", "1")},
+	Data + 1:        {Dark: shade("#3ec786", "42", "2"), Light: shade("#0d7d49", "28", "2")},
+	Data + 2:        {Dark: shade("#f274a8", "205", "13"), Light: shade("#c01d68", "161", "5")},
+	Data + 3:        {Dark: shade("#b48cf2", "141", "5"), Light: shade("#6a3bc0", "56", "4")},
+	Data + 4:        {Dark: shade("#bdb52c", "142", "9"), Light: shade("#756f00", "94", "3")},
+	Data + 5:        {Dark: shade("#38b9d6", "38", "6"), Light: shade("#04708a", "24", "0")},
+}
+
+func (t Theme) colour(role Colour, background bool) string {
+	colours := palette[role].Dark
+	if t.Light {
+		colours = palette[role].Light
+	}
+	name := map[termenv.Profile]string{termenv.TrueColor: colours.TrueColor, termenv.ANSI256: colours.ANSI256, termenv.ANSI: colours.ANSI}[t.Profile]
+	if name == "" {
+		return ""
+	}
+	return t.Profile.Color(name).Sequence(background)
+}
+
+// sequence returns the escape sequence that switches to a style from any other.
+func (t Theme) sequence(s Style) string {
+	if t.Plain {
+		return ""
+	}
+	codes := []string{termenv.ResetSeq}
+	for _, code := range []string{t.colour(s.Fore, false), t.colour(s.Back, true)} {
+		if code != "" {
+			codes = append(codes, code)
+		}
+	}
+	if s.Bold {
+		codes = append(codes, termenv.BoldSeq)
+	}
+	if s.Reverse {
+		codes = append(codes, termenv.ReverseSeq)
+	}
+	return termenv.CSI + strings.Join(codes, ";") + "m"
+}

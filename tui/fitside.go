@@ -1,0 +1,197 @@
+package tui
+
+import (
+	"fmt"
+	"image"
+	"math"
+	"slices"
+
+	"github.com/credible/credible/internal/text"
+	"github.com/credible/credible/regression"
+	"github.com/credible/credible/tui/chart"
+)
+
+// entry is a row of a panel: a label at the left and a value at the right.
+type entry struct{ label, value chart.Line }
+
+// section is a headed list of entries.
+type section struct {
+	title   string
+	legend  []chart.Line
+	entries []entry
+}
+
+func (sec *section) add(label string, value ...chart.Span) {
+	sec.entries = append(sec.entries, entry{chart.Line{chart.Plain(label)}, value})
+}
+
+func (sec *section) addKeyed(s *chart.Screen, keys, label string, value ...chart.Span) {
+	if s.Width(chart.Plain(keys)) > 2 { // arrows have no short name in ASCII
+		keys = map[string]string{"←→": "<>", "↑↓": "^v"}[keys]
+	}
+	sec.entries = append(sec.entries, entry{chart.Line{chart.In(chart.Accent, fmt.Sprintf("%-3s", keys)), chart.Plain(label)}, value})
+}
+
+// addWas follows the last entry with its value in the baseline.
+func (sec *section) addWas(value string) {
+	sec.entries = append(sec.entries, entry{chart.Line{chart.In(chart.Baseline, "  was")}, chart.Line{chart.In(chart.Baseline, value)}})
+}
+
+// limit keeps at most rows entries, counting the rest.
+func (sec *section) limit(rows int) {
+	if rows = max(rows, 1); len(sec.entries) > rows {
+		more := entry{label: chart.Line{chart.In(chart.Muted, fmt.Sprintf("… %d more", len(sec.entries)-rows+1))}}
+		sec.entries = append(sec.entries[:rows-1], more)
+	}
+}
+
+// drawSections stacks sections, with blank rows between them if there is room, and returns the rows below.
+func drawSections(s *chart.Screen, area image.Rectangle, sections ...section) image.Rectangle {
+	gap := 0
+	if area.Dy()-height(sections...) >= len(sections)-1 {
+		gap = 1
+	}
+	for _, sec := range sections {
+		area = s.Heading(area, sec.title, sec.legend...)
+		for i, e := range sec.entries {
+			label, _ := chart.SplitRight(s.PrintRight(chart.Row(area, i), e.value...), 1)
+			s.Print(label, e.label...)
+		}
+		_, area = chart.SplitTop(area, len(sec.entries)+gap)
+	}
+	return area
+}
+
+func height(sections ...section) (rows int) {
+	for _, sec := range sections {
+		rows += 1 + len(sec.entries)
+	}
+	return rows
+}
+
+func (v *fitView) drawSide(s *chart.Screen, area image.Rectangle) {
+	f := v.fit
+	others := []section{f.assumptions(s), v.probeSection(area.Dy() >= 26 || (len(f.Weights) <= 2 && v.pinned() == nil && area.Dy() >= 20))}
+	if held := f.heldSection(); len(held.entries) > 0 {
+		held.limit(max(2, area.Dy()/8))
+		others = append(others, held)
+	}
+	posterior := v.posteriorSection(area.Dy() - height(others...) - 1)
+	area = drawSections(s, area, slices.Insert(others, 1, posterior)...)
+	if notes := v.notes(); len(notes) > 0 && area.Dy() >= 4 {
+		area = s.Heading(area, "Notes")
+		for _, n := range notes {
+			area = s.Paragraph(area, chart.Plain("⚠ "+n.Finding))
+		}
+	}
+}
+
+func (f *fit) assumptions(s *chart.Screen) section {
+	sec := section{title: "Assumptions"}
+	prior, remark := f.Model.Prior, ""
+	if f.Settings.Tune {
+		remark = " tuned"
+	}
+	if prior.Kind() == regression.ScalePrior {
+		sec.addKeyed(s, "←→", "prior scale τ", chart.Bold(text.Number(prior.Scale())), chart.In(chart.Muted, remark))
+	} else {
+		sec.addKeyed(s, "←→", "prior", chart.Bold(f.priorName()))
+	}
+	if len(f.Settings.Own) > 0 {
+		sec.addKeyed(s, "=", "own priors", chart.Plain(text.Integer(len(f.Settings.Own))))
+	}
+	if remark = " learned"; f.Posterior.Noise().Known() {
+		remark = " known"
+	}
+	sec.addKeyed(s, "↑↓", "noise σ", chart.Bold(text.Number(f.NoiseEstimate())), chart.In(chart.Muted, remark))
+	if f.Spec.Errors != "" {
+		sec.add("   × each row's", chart.Plain(f.Spec.Errors))
+	}
+	toggle := func(on bool, words string) chart.Span {
+		if on {
+			return chart.Span{Text: words, Style: chart.Style{Fore: chart.Data, Bold: true}}
+		}
+		return chart.In(chart.Muted, "off")
+	}
+	sec.addKeyed(s, "r", "repeat", toggle(f.Settings.Repeat > 1, "× "+text.Integer(f.Settings.Repeat)))
+	sec.addKeyed(s, "p", "prior only", toggle(f.Settings.PriorOnly, "on"))
+	return sec
+}
+
+func (f *fit) spellWeight(j int) string {
+	w := f.Posterior.Weight(j)
+	scale := f.Scale(w)
+	return text.Within(w.Centre(), scale) + " ± " + text.Number(scale)
+}
+
+func (v *fitView) posteriorSection(rows int) section {
+	f, pinned := v.fit, v.pinned()
+	sec := section{title: "Posterior", legend: []chart.Line{{chart.In(chart.Muted, "mean ± sd")}}}
+	if f.TailsDominate() {
+		sec.legend[0][0].Text = "± half 68% interval"
+	}
+	for j, name := range f.Weights {
+		if len(sec.entries) > rows { // it will be cut, and need only be counted
+			sec.add(name)
+			continue
+		}
+		sec.add(name, chart.Plain(f.spellWeight(j)))
+		if pinned != nil && 2*len(f.Weights) < rows && slices.Contains(pinned.Weights, name) {
+			sec.addWas(pinned.spellWeight(slices.Index(pinned.Weights, name)))
+		}
+	}
+	sec.limit(rows - 1)
+	sec.add("log evidence", v.beforeAndAfter(func(f *fit) string { return text.Within(f.Posterior.LogEvidence(), 1) })...)
+	return sec
+}
+
+// beforeAndAfter spells a number of the fit, after the baseline's if that differs.
+func (v *fitView) beforeAndAfter(spell func(*fit) string) chart.Line {
+	now := chart.Plain(spell(v.fit))
+	if pinned := v.pinned(); pinned != nil && spell(pinned) != now.Text {
+		return chart.Line{chart.In(chart.Baseline, spell(pinned)+" → "), now}
+	}
+	return chart.Line{now}
+}
+
+func (v *fitView) probeSection(withIntervals bool) section {
+	f := v.fit
+	sec := section{title: "At " + f.place(v.camera.probe)}
+	readings := map[*fit]reading{}
+	for _, each := range []*fit{f, v.pinned()} {
+		if each != nil {
+			nan := math.NaN()
+			r, ok := each.readAt(v.camera.probe)
+			if !ok {
+				r.Centre, r.latentSD, r.observationSD = nan, nan, nan
+			}
+			readings[each] = r
+		}
+	}
+	r := readings[f]
+	if r.Extrapolated {
+		sec.legend = []chart.Line{{chart.In(chart.Warning, "extrapolated")}}
+	}
+	sec.add("mean", v.beforeAndAfter(func(f *fit) string { return text.Within(readings[f].Centre, readings[f].latentSD) })...)
+	coloured := func(colour chart.Colour, label string, value ...chart.Span) {
+		sec.entries = append(sec.entries, entry{chart.Line{chart.In(colour, label)}, value})
+	}
+	interval := func(lower, upper float64) {
+		if withIntervals && !math.IsNaN(r.Centre) {
+			coloured(chart.Muted, "  "+text.Level(f.Settings.Level), chart.In(chart.Muted, text.Interval(lower, upper)))
+		}
+	}
+	coloured(chart.Latent, "latent "+f.widthName(), v.beforeAndAfter(func(f *fit) string { return text.Number(readings[f].latentSD) })...)
+	interval(r.Latent.Lower, r.Latent.Upper)
+	coloured(chart.Observation, "observation "+f.widthName(), v.beforeAndAfter(func(f *fit) string { return text.Number(readings[f].observationSD) })...)
+	interval(r.Observation.Lower, r.Observation.Upper)
+	return sec
+}
+
+func (f *fit) heldSection() section {
+	sec := section{title: "Holding", legend: []chart.Line{{chart.In(chart.Accent, "x"), chart.In(chart.Muted, " axis")}, {chart.In(chart.Accent, "v"), chart.In(chart.Muted, " values")}}}
+	for _, v := range f.Others(f.Slice) {
+		sec.add(f.Variables[v].Name, chart.Plain(f.Variables[v].Format(f.Slice.Held[v])))
+	}
+	return sec
+}

@@ -1,0 +1,171 @@
+package tui
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/table"
+	"github.com/credible/credible/internal/text"
+	"github.com/credible/credible/plotdata"
+)
+
+func (m *model) moveProbe(which int) {
+	step := m.camera.step(m.fit)
+	m.aim(plotdata.Snap(m.camera.probe+float64(direction(which)*(1+4*(which/2)))*step, step))
+}
+
+func (m *model) aim(x float64) {
+	m.camera.aim(m.fit, x)
+	m.say(m.fit.describeProbe(m.camera.probe))
+}
+
+func (m *model) goTo(int) {
+	f := m.fit
+	m.ask("Go to "+f.Axis.Name, "", "a value such as "+f.Axis.Format(m.camera.probe), func(typed string) error {
+		x, err := f.Axis.Parse(typed)
+		if err == nil && !f.Drawable(plotdata.Span(x, f.Axis.Min, f.Axis.Max).Pad(1)) {
+			err = fmt.Errorf("%s is too far from the data to draw", typed)
+		}
+		if err == nil {
+			m.jumpTo(x)
+			m.say(f.describeProbe(m.camera.probe))
+		}
+		return err
+	})
+}
+
+// jumpTo aims at x, widening the view so that the data stay in it.
+func (m *model) jumpTo(x float64) {
+	if wide := m.fit.Frame().X.Include(x).Pad(0.08); !m.camera.X.Contains(x) && m.fit.Drawable(wide) {
+		m.camera.Frame = m.fit.FrameFor(wide)
+	}
+	m.camera.aim(m.fit, x)
+}
+
+func (m *model) solve(int) {
+	f := m.fit
+	if err := f.CanSolveFor(f.Slice.Axis); err != nil {
+		m.complain(err)
+		return
+	}
+	m.ask("Solve for "+f.Design.Response(), "", "where along "+f.Axis.Name+" does the curve reach this value?", func(typed string) error {
+		row := analysis.Query(f.Slice.Held)
+		var ok bool
+		if row.Y, ok = table.ParseNumber(strings.TrimSpace(typed)); !ok {
+			return fmt.Errorf("%q is not a number", typed)
+		}
+		m.say("Solving…")
+		start(m.jobs, &m.solving, glance, func(context.Context) (analysis.Solution, error) {
+			inverse, err := f.NewInverse(f.Slice.Axis, 1)
+			if err != nil {
+				return analysis.Solution{}, err
+			}
+			return inverse.Solve(row)
+		}, func(solution analysis.Solution, err error) {
+			if err != nil {
+				m.complain(err)
+				return
+			}
+			m.showSolution(f, solution)
+		})
+		return nil
+	})
+}
+
+// showSolution moves the probe to the crossing nearest the data, and describes it.
+func (m *model) showSolution(f *fit, solution analysis.Solution) {
+	target := f.Design.Response() + " = " + text.Digits(solution.Y, 10)
+	branches := solution.Branches()
+	nearest := analysis.Nearest(branches, f.Extent().At(0.5))
+	crossing, latent, observation := nearest.Describe(f.Axis)
+	if len(solution.Crossings) == 0 {
+		m.say(fmt.Sprintf("The mean never reaches %s%s.", target, bandsHolding(f, solution)))
+		return
+	}
+	m.jumpTo(nearest.Crossing)
+	words := fmt.Sprintf("%s at %s = %s. Latent %s; observation %s.", target, f.Axis.Name, crossing, latent, observation)
+	if others := len(solution.Crossings) - 1; others > 0 {
+		words += fmt.Sprintf(" Also %s.", text.Count(others, "other crossing"))
+	} else if len(branches) > 1 {
+		words += " The band also holds it " + describeRanges(f, solution.Observation, nearest.Observation) + "."
+	}
+	m.say(words)
+}
+
+func bandsHolding(f *fit, solution analysis.Solution) string {
+	switch {
+	case len(solution.Latent) > 0:
+		return ", but the latent band holds it " + describeRanges(f, solution.Latent, analysis.Range{})
+	case len(solution.Observation) > 0:
+		return ", but the observation band holds it " + describeRanges(f, solution.Observation, analysis.Range{})
+	default:
+		return ", and neither band does"
+	}
+}
+
+func describeRanges(f *fit, ranges []analysis.Range, except analysis.Range) string {
+	var spelled []string
+	for _, r := range ranges {
+		if r != except {
+			_, words, _ := analysis.Branch{Latent: r}.Describe(f.Axis)
+			spelled = append(spelled, words)
+		}
+	}
+	if len(spelled) == 0 {
+		return "elsewhere"
+	}
+	return "for " + f.Axis.Name + " " + text.List(spelled, 2)
+}
+
+func (m *model) zoom(which int) {
+	factor := []float64{1 / 1.5, 1.5}[which]
+	if weights, ok := m.views[m.current].(*weightsView); ok {
+		weights.zoom(factor)
+		return
+	}
+	m.camera.zoom(m.fit, m.camera.probe, factor)
+	m.say(fmt.Sprintf("Showing %s from %s. Press 0 to refit the axes.", m.fit.Axis.Name, m.fit.describeRange(m.camera.X)))
+}
+
+func (m *model) refit(int) {
+	m.camera.refit(m.fit)
+	m.say("Axes refitted. They hold still while the prior and noise change, so that you see the bands move.")
+}
+
+func (m *model) nextAxis(int) {
+	f := m.fit
+	if len(f.Inputs) < 2 {
+		m.say("The model has no other input to put on the axis. Press f or c to add one.")
+		return
+	}
+	axis := f.Slice.Axis
+	if wanted, err := f.FindInput(m.bench.present().Axis); err == nil {
+		axis = wanted
+	}
+	next := f.Inputs[0]
+	for i, v := range f.Inputs[1:] {
+		if f.Inputs[i] == axis {
+			next = v
+		}
+	}
+	m.change(change.ofSlice, func(s *state) { s.Axis = f.Variables[next].Name })
+}
+
+func (m *model) holdInputs(int) {
+	f := m.fit
+	others := f.Others(f.Slice)
+	if len(others) == 0 {
+		m.say("The model has no other inputs to hold. Press f or c to add one.")
+		return
+	}
+	m.ask("Hold", f.Assignments(f.Slice.Held, others), "the values of the inputs that are not on the axis", func(typed string) error {
+		held, _, err := f.ParsePoint(typed, dataset.Slice{Axis: others[0], Held: f.Slice.Held})
+		if err == nil {
+			m.change(change.ofSlice, func(s *state) { s.Held = f.Assignments(held, others) })
+		}
+		return err
+	})
+}

@@ -1,0 +1,66 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"image"
+	"os"
+	"os/signal"
+	"syscall"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/noquery"
+	"github.com/credible/credible/internal/table"
+	"github.com/credible/credible/tui/chart"
+)
+
+func init() { noquery.Restore() }
+
+// Options say what the dashboard opens, and on what terminal.
+type Options struct {
+	Recipe analysis.Recipe
+	Source *table.Source // of the recipe; the caller closes it
+	Theme  chart.Theme
+	Size   image.Point
+	// AskBackground lets the theme follow the terminal's background, if it answers.
+	AskBackground bool
+}
+
+// Run shows the dashboard until the user quits, and returns the command that
+// reopens what was last on screen, or nil if nothing was.
+func Run(ctx context.Context, o Options) (analysis.Command, error) {
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP, syscall.SIGQUIT)
+	defer stop()
+	o.Source.Follow()
+	m := newModel(ctx, o, false)
+	defer m.close()
+	if m.failure != nil {
+		return nil, m.failure
+	}
+	program := tea.NewProgram(m, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(120))
+	if o.AskBackground {
+		m.jobs.send(func() tea.Msg {
+			_, _ = os.Stdout.WriteString(backgroundQuery) // without an answer the theme stays as it is
+			return nil
+		})
+	}
+	if _, err := program.Run(); err != nil && ctx.Err() == nil && !errors.Is(err, tea.ErrInterrupted) {
+		return nil, err
+	}
+	if m.fit == nil {
+		return nil, errors.Join(m.failure, m.bench.inputFault())
+	}
+	return m.reopenCommand(), m.bench.inputFault()
+}
+
+// Frame returns the dashboard's first screen once all the data are read, without its keys.
+func Frame(ctx context.Context, o Options) (string, error) {
+	m := newModel(ctx, o, true)
+	defer m.close()
+	if m.failure != nil {
+		return "", m.failure
+	}
+	return m.View(), nil
+}
