@@ -45,17 +45,59 @@ func Ticks(r Range, most int) []Tick {
 		return nil
 	}
 	for step := Step(r.Width() / float64(most+1)); ; step = Step(1.5 * step) {
-		first, last := math.Ceil(r.Min/step-1e-9), math.Floor(r.Max/step+1e-9)
-		if last-first >= float64(most) {
-			continue
+		if ticks := multiples(r, step); len(ticks) <= most {
+			return ticks
 		}
-		var ticks []Tick
-		for i := range int(last-first) + 1 {
-			value := Snap((first+float64(i))*step, step)
-			ticks = append(ticks, Tick{value, tickLabel(value, step, max(-r.Min, r.Max))})
-		}
-		return ticks
 	}
+}
+
+func multiples(r Range, step float64) (ticks []Tick) {
+	first, last := math.Ceil(r.Min/step-1e-9), math.Floor(r.Max/step+1e-9)
+	for i := range int(last-first) + 1 {
+		value := Snap((first+float64(i))*step, step)
+		ticks = append(ticks, Tick{value, tickLabel(value, step, max(-r.Min, r.Max))})
+	}
+	return ticks
+}
+
+// RowTicks is Ticks for an axis made of a few rows, such as a terminal's. It
+// adjusts r, cutting at most 3% from each end, so that the ticks fall in the middles of rows,
+// and are therefore evenly spaced. A range that starts at zero keeps it in the first row.
+func RowTicks(r Range, rows, most int) (Range, []Tick) {
+	if !drawable(r, most) || rows < 3 {
+		return r, Ticks(r, min(most, rows))
+	}
+	needed := r.Zoom(r.At(0.5), 0.94)
+	if r.Min == 0 {
+		needed.Min = 0
+	}
+	best, bestStep, leastCost := r, 0.0, math.Inf(1)
+	power := math.Pow10(int(math.Floor(math.Log10(r.Width() / float64(most)))))
+	for _, multiple := range []float64{1, 2, 5, 10, 20, 50, 100, 4, 40} {
+		step := multiple * power
+		for apart := math.Ceil(step * float64(rows) / r.Width()); apart >= 1; apart-- {
+			height := step / apart
+			first := math.Round(needed.Min / height)
+			spare := float64(rows) - (math.Round(needed.Max/height) - first + 1)
+			if r.Min != 0 {
+				first -= math.Floor(spare / 2)
+			}
+			fitted := Range{(first - 0.5) * height, (first - 0.5 + float64(rows)) * height}
+			count := math.Floor(fitted.Max/step) - math.Ceil(fitted.Min/step) + 1
+			// Wasted height costs most; then too few ticks, and steps of four.
+			cost := height*float64(rows)/r.Width() + 0.2*(1-count/float64(most))
+			if math.Mod(multiple, 9) == 4 {
+				cost += 0.1
+			}
+			if spare >= 0 && count >= 2 && count <= float64(most) && cost < leastCost {
+				best, bestStep, leastCost = fitted, step, cost
+			}
+		}
+	}
+	if leastCost > 1.25 {
+		return r, Ticks(r, min(most, rows))
+	}
+	return best, multiples(best, bestStep)
 }
 
 // tickLabel gives every label on an axis the same decimal places.
@@ -78,7 +120,7 @@ func LogTicks(r Range, most int) (ticks []Tick) {
 	}
 	stride := math.Ceil((math.Floor(r.Max) - math.Ceil(r.Min) + 1) / float64(most))
 	for power := math.Ceil(r.Min/stride) * stride; power <= r.Max && stride > 0; power += stride {
-		ticks = append(ticks, Tick{power, text.Digits(math.Pow10(int(power)), 1)})
+		ticks = append(ticks, Tick{power, text.Number(math.Pow10(int(power)))})
 	}
 	return ticks
 }

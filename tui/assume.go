@@ -64,7 +64,7 @@ func (m *model) stepPrior(which int) {
 // visibleRung returns the next scale of the auto prior at which the fit looks
 // different, or the default if that comes first. If none does, it is the next rung.
 func (f *fit) visibleRung(scale float64, direction int) float64 {
-	const visible, farthest = 0.03, 72
+	const visible, farthest = 0.07, 72
 	first := nextRung(scale, direction)
 	if f.Fitted() < f.Count || f.Solver.Rank() < len(f.Weights) || (len(f.Settings.Own) > 0 && len(f.Weights) > 20) {
 		return first // the prior alone decides something, so every rung shows

@@ -119,7 +119,7 @@ func (v *checksView) draw(s *chart.Screen, area image.Rectangle) {
 		s.Print(words, chart.In(chart.Good, "✓ "), chart.Plain(v.allClear()))
 	}
 	for _, n := range notes {
-		words = s.Paragraph(words, chart.In(chart.Warning, "⚠ "+n.KeyMessage()))
+		words = s.Paragraph(words, noteSpan(n, n.KeyMessage()))
 	}
 	v.drawRanking(s, ranking, rivals)
 }
@@ -167,7 +167,7 @@ func (v *checksView) drawResiduals(s *chart.Screen, area image.Rectangle) {
 		bands[i].X = centre
 	}
 	plot.Bands(bands)
-	plot.Curve([]plotdata.Point{{X: x.Min}, {X: x.Max}}, chart.Pen{Colour: chart.Muted, ASCII: '-', Dotted: true})
+	plot.Curve([]plotdata.Point{{X: x.Min}, {X: x.Max}}, chart.Pen{Colour: chart.Muted, ASCII: '-', Gap: 1})
 	plot.Scatter(specks)
 	if i := v.selectedDot(); i >= 0 {
 		if out, ok := v.leftOut(i); ok {

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"image"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/examples"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/tui/chart"
@@ -115,7 +117,7 @@ func (m *model) drawTabs(s *chart.Screen, area image.Rectangle) image.Rectangle 
 		} else if named {
 			tab = append(tab, chart.Plain(" "+m.views[i].title()))
 		}
-		if _, checks := m.views[i].(*checksView); checks && len(m.notes()) > 0 {
+		if _, checks := m.views[i].(*checksView); checks && slices.ContainsFunc(m.notes(), analysis.Note.Serious) {
 			tab = append(tab, chart.In(chart.Warning, "!"))
 		}
 		if area.Dx() >= 100 {
@@ -160,7 +162,7 @@ func (m *model) drawFoot(s *chart.Screen, area image.Rectangle) {
 
 // questions holds what each view answers, shown when there is nothing else to say.
 var questions = map[string]string{
-	"Weights": "What did we learn? The inner ellipse is the posterior and the outer one the prior. A tilt means that the two weights trade off.",
+	"Weights": "What did we learn? The shaded ellipse is the posterior, with its likeliest half brighter. A tilt means that the two weights trade off.",
 	"Prior":   "Does the prior matter? Where the curves are level, the data decide.",
 	"Checks":  "Can we believe it? Each row is predicted from all the others. A sound model leaves no pattern, and covers as often as it says.",
 	"Data":    "What went in? Residuals are of each row predicted from the others; influence is how far the fit leans on it.",
@@ -181,13 +183,19 @@ func (m *model) currentMessage() chart.Span {
 	if question, ok := questions[m.views[m.current].title()]; ok {
 		return chart.Plain(question)
 	}
-	notes := m.notes()
-	switch {
-	case m.static && len(notes) > 0:
-		return chart.In(chart.Warning, "⚠ "+notes[0].Message())
-	case len(notes) > 0:
-		return chart.In(chart.Warning, "⚠ "+notes[0].KeyMessage())
+	if notes := m.notes(); len(notes) > 0 {
+		if m.static {
+			return noteSpan(notes[0], notes[0].Message())
+		}
+		return noteSpan(notes[0], notes[0].KeyMessage())
 	}
 	level := text.Level(m.fit.Settings.Level)
 	return chart.Plain(fmt.Sprintf("The curve itself lies in the latent band, and a new reading in the observation band, each with %s probability.", level))
+}
+
+func noteSpan(n analysis.Note, words string) chart.Span {
+	if n.Serious() {
+		return chart.In(chart.Warning, "⚠ "+words)
+	}
+	return chart.Plain("· " + words)
 }

@@ -120,7 +120,7 @@ func (v *dataView) draw(s *chart.Screen, area image.Rectangle) {
 		needed += 2 + s.Width(slices.MaxFunc(rows, func(a, b chart.Line) int { return s.Width(a[j]) - s.Width(b[j]) })[j])
 	}
 	// Rounding up keeps the chart still as longer values scroll by.
-	if width := area.Dx() - (needed+7)/8*8 - 2; width >= 24 {
+	if width := area.Dx() - (needed+1)/4*4 - 2; width >= 24 {
 		var side image.Rectangle
 		area, side = chart.Beside(area, width)
 		side, _ = chart.SplitBottom(s.Heading(side, f.Design.Response(), chart.Line{s.Symbol(chart.Selected, chart.Default), chart.Plain(" marked")}), chart.AxisRows)

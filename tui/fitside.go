@@ -55,7 +55,9 @@ func drawSections(s *chart.Screen, area image.Rectangle, sections ...section) im
 		area = s.Heading(area, sec.title, sec.legend...)
 		for i, e := range sec.entries {
 			label, _ := chart.SplitRight(s.PrintRight(chart.Row(area, i), e.value...), 1)
-			s.Print(label, e.label...)
+			last := len(e.label) - 1
+			label = s.Print(label, e.label[:last]...)
+			s.Print(label, s.Shorten(e.label[last], label.Dx()))
 		}
 		_, area = chart.SplitTop(area, len(sec.entries)+gap)
 	}
@@ -78,11 +80,43 @@ func (v *fitView) drawSide(s *chart.Screen, area image.Rectangle) {
 	}
 	posterior := v.posteriorSection(area.Dy() - height(others...) - 1)
 	area = drawSections(s, area, slices.Insert(others, 1, posterior)...)
-	if notes := v.notes(); len(notes) > 0 && area.Dy() >= 4 {
+	if area.Dy() >= 4 && v.checks != nil && v.checks.Score.Rows > 0 {
+		area = drawSections(s, area, v.checksSection())
+	}
+	if notes := v.notes(); len(notes) > 0 && area.Dy() >= 3 {
 		area = s.Heading(area, "Notes")
 		for _, n := range notes {
-			area = s.Paragraph(area, chart.Plain("⚠ "+n.Finding))
+			area = s.Paragraph(area, noteSpan(n, n.Finding))
 		}
+	}
+	drawGlossary(s, area)
+}
+
+func (v *fitView) checksSection() section {
+	sec := section{title: "Each row left out"}
+	if v.stale() {
+		sec.legend = []chart.Line{{chart.In(chart.Muted, "stale")}}
+	}
+	sec.add("log density", chart.Plain(text.Within(v.checks.Score.LogDensity, 1)))
+	sec.add("inside the "+text.Level(v.checkedFit.Settings.Level)+" band", chart.Plain(text.Percent(v.checks.Score.Coverage())))
+	return sec
+}
+
+// drawGlossary explains the chart at the foot of an area, if there is room to spare.
+func drawGlossary(s *chart.Screen, area image.Rectangle) {
+	lines := []chart.Line{
+		{s.Swatch(chart.LatentBand), chart.In(chart.Muted, " where the curve itself lies")},
+		{s.Swatch(chart.ObservationBand), chart.In(chart.Muted, " where a new reading will")},
+		{chart.In(chart.Data, "━━"), chart.In(chart.Muted, " the range of the data")},
+		{chart.In(chart.Muted, " ┊ the probe")},
+	}
+	if area.Dy() < len(lines)+3 {
+		return
+	}
+	_, area = chart.SplitBottom(area, len(lines)+2)
+	area = s.Heading(area, "Key")
+	for i, line := range lines {
+		s.Print(chart.Row(area, i), line...)
 	}
 }
 

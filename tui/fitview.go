@@ -17,7 +17,7 @@ var (
 	latentPen      = chart.Pen{Colour: chart.Latent, ASCII: '-'}
 	observationPen = chart.Pen{Colour: chart.Observation, ASCII: '*'}
 	curvePen       = chart.Pen{Colour: chart.Draws, ASCII: '\'', Quiet: true}
-	baselinePen    = chart.Pen{Colour: chart.Baseline, ASCII: '~', Dotted: true, Quiet: true}
+	baselinePen    = chart.Pen{Colour: chart.Baseline, ASCII: '~', Gap: 1, Quiet: true}
 )
 
 // fitView answers: what do we predict?
@@ -105,6 +105,10 @@ func (v *fitView) drawCharts(s *chart.Screen, area image.Rectangle, spreadRows i
 		return
 	}
 
+	observationPen := observationPen
+	if !s.Coloured() {
+		observationPen.Gap = 1
+	}
 	legend := []chart.Line{{s.Stroke(latentPen), chart.In(chart.Latent, " latent")}, {s.Stroke(observationPen), chart.In(chart.Observation, " observation")}}
 	title := "Predictive " + f.SpreadName()
 	if f.TailsDominate() && bottom.Dx() < 60 {

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"image"
+	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -22,15 +23,15 @@ func newHelpSection(title string, bindings []binding) helpSection {
 	return section
 }
 
-// helpSections returns the global keys, those of the given views, and the mouse.
+// helpSections returns the keys of the given views, the global ones and the mouse.
 func (m *model) helpSections(views ...view) (sections []helpSection) {
-	for _, group := range m.global {
-		sections = append(sections, newHelpSection(group.title, group.bindings))
-	}
 	for _, v := range views {
 		if own := v.bindings(); len(own) > 0 {
 			sections = append(sections, newHelpSection("In the "+v.title()+" view", own))
 		}
+	}
+	for _, group := range m.global {
+		sections = append(sections, newHelpSection(group.title, group.bindings))
 	}
 	return append(sections, helpSection{"Mouse, in the Fit view", mouseHelp})
 }
@@ -54,20 +55,22 @@ func (h *help) press(m *model, key tea.KeyMsg) {
 	}
 }
 
-// columns packs whole sections into columns of a height.
+// columns puts each section in the first column of a height that has room for it.
 func (h *help) columns(height int) (columns [][]helpSection) {
-	used := height
+	var used []int
 	for _, section := range h.sections {
-		if used += len(section.entries) + 1; used > height {
-			columns, used = append(columns, nil), len(section.entries)+1
+		rows := len(section.entries) + 1
+		at := slices.IndexFunc(used, func(n int) bool { return n+rows <= height })
+		if at < 0 {
+			at, columns, used = len(used), append(columns, nil), append(used, 0)
 		}
-		columns[len(columns)-1] = append(columns[len(columns)-1], section)
+		columns[at], used[at] = append(columns[at], section), used[at]+rows
 	}
 	return columns
 }
 
 func (h *help) draw(s *chart.Screen, body, foot image.Rectangle) {
-	const width, height = 39, 21
+	const width, height = 39, 22
 	area, last := chart.SplitBottom(body.Union(foot), 1)
 	s.Clear(area.Union(last))
 	columns, across := h.columns(min(area.Dy(), height)), max(1, area.Dx()/width)

@@ -18,8 +18,7 @@ import (
 
 // mouseHelp lists what the mouse does in the Fit view.
 var mouseHelp = [][2]string{
-	{"click", "move probe; mark a point"},
-	{"drag", "move a point or the probe"},
+	{"left", "drag the probe or a point"},
 	{"right", "add a point; exclude one"},
 	{"wheel", "zoom"},
 }

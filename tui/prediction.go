@@ -46,7 +46,7 @@ func (p *prediction) overlay(plot chart.Plot, s *stage) {
 	_, levels, held := f.Groups()
 	for group := range levels {
 		if group != held {
-			plot.Curve(f.GroupMean(group, xs), chart.Pen{Colour: chart.Group(group), ASCII: '-', Dotted: true, Quiet: true})
+			plot.Curve(f.GroupMean(group, xs), chart.Pen{Colour: chart.Group(group), ASCII: '-', Gap: 1, Quiet: true})
 		}
 	}
 	mean := func() { plot.Curve(plotdata.Series(bands, func(b plotdata.Band) float64 { return b.Mean }), meanPen) }

@@ -158,13 +158,15 @@ func (v *weightsView) drawPair(s *chart.Screen, area image.Rectangle) {
 	f := v.fit
 	across, up := v.pair()
 	posterior, prior := f.Posterior.Sketch(), v.priorOnly()
-	legend := []chart.Line{{s.Stroke(priorPen), chart.Plain(" prior")}, {s.Stroke(posteriorPen), chart.Plain(" posterior")}}
+	legend := []chart.Line{{s.Stroke(priorPen), chart.Plain(" prior")}, {s.Swatch(chart.ObservationBand), chart.Plain(" posterior")}}
 	if across == up {
+		legend[1][0] = s.Swatch(chart.LatentBand)
 		v.drawSingle(s, s.Heading(area, "Density", legend...))
 		return
 	}
 	area = s.Heading(area, text.Level(f.Settings.Level), legend...)
-	caption := s.PrintRight(area, chart.In(chart.Muted, fmt.Sprintf(" correlation %.2f", plotdata.Snap(posterior.Weight(across).Correlation(posterior.Weight(up)), 0.01))))
+	correlation := posterior.Weight(across).Correlation(posterior.Weight(up))
+	caption := s.PrintRight(area, chart.In(chart.Muted, " correlation "+text.Fixed(correlation, 3)))
 	s.Print(caption, chart.Plain(f.Weights[up]))
 	_, area = chart.SplitTop(area, 1)
 	area, _ = chart.SplitBottom(area, chart.AxisRows)
@@ -173,18 +175,20 @@ func (v *weightsView) drawPair(s *chart.Screen, area image.Rectangle) {
 		return plotdata.Contour(p.Weight(across), p.Weight(up), level)
 	}
 	outline := contour(posterior, f.Settings.Level)
-	plot.Regions(outline, contour(posterior, min(0.5, f.Settings.Level/2)))
+	plot.Regions(outline, contour(posterior, min(0.5, f.Settings.Level)))
 	remark := "prior: flat"
 	if prior != nil {
 		remark = ""
 		if !plot.Curve(contour(prior.Sketch(), f.Settings.Level), priorPen) {
-			remark = fmt.Sprintf("prior: out of view, %s× wider", text.Digits(prior.Weight(up).HalfWidth()/posterior.Weight(up).HalfWidth(), 3))
+			remark = fmt.Sprintf("prior off chart: sd %s", text.Digits(prior.Weight(up).HalfWidth(), 4))
 		}
 	}
 	if pinned := v.pinned(); pinned != nil && pinned.Spec.Formula == f.Spec.Formula && len(pinned.Weights) == len(f.Weights) {
 		plot.Curve(contour(pinned.Posterior.Sketch(), f.Settings.Level), baselinePen)
 	}
-	plot.Curve(outline, posteriorPen)
+	if math.Abs(correlation) > 0.97 || posterior.Weight(up).HalfWidth() < v.y.Width()/25 { // too thin to shade
+		plot.Curve(outline, posteriorPen)
+	}
 	plot.Mark(plotdata.Point{X: posterior.Weight(across).Centre(), Y: posterior.Weight(up).Centre()}, chart.GroupMarker(0), chart.Default)
 	plot.Label(image.Pt(plot.Area.Min.X+1, plot.Area.Max.Y-1), chart.In(chart.Data, remark))
 	plot.Axis(f.Weights[across], plotdata.Ticks, plotdata.Span())

@@ -22,8 +22,8 @@ type diagnosis struct {
 // Outliers returns the lines that the outlier note names.
 func (s *Subject) Outliers() []int { return s.diagnosis().outliers }
 
-// diagnose tests the residuals. One fault mimics others, so a bend is reported
-// alone, and the other tests are run without the outliers.
+// diagnose tests the residuals. One fault mimics others, so a bend that makes
+// much of the residuals is reported alone, and the other tests are run without the outliers.
 func diagnose(d *dataset.Data) (found diagnosis) {
 	l := newLeastSquares(d.Rows, len(d.Weights))
 	if l == nil || l.degrees < 2 {
@@ -39,10 +39,11 @@ func diagnose(d *dataset.Data) (found diagnosis) {
 	}
 	if l != nil && l.degrees >= 2 {
 		l.dropExtremes()
-		if found.notes = curvatureNotes(d, l); found.notes != nil {
+		var bent float64
+		if found.notes, bent = curvatureNotes(d, l); bent > 0.4 {
 			return found
 		}
-		found.notes = slices.Concat(unevenNotes(d, l), autocorrelationNotes(l))
+		found.notes = slices.Concat(found.notes, unevenNotes(d, l), autocorrelationNotes(l))
 	}
 	if len(outliers) > 0 {
 		found.outliers, found.notes = outliers, append(found.notes, outlierNote(outliers, worst))
@@ -108,8 +109,9 @@ func numericInputs(d *dataset.Data, rows []dataset.Row) (inputs []dataset.Variab
 	return inputs, values
 }
 
-// curvatureNotes regresses the residuals on a cubic spline in each input, with an F test.
-func curvatureNotes(d *dataset.Data, l *leastSquares) []Note {
+// curvatureNotes regresses the residuals on a cubic spline in each input, with an
+// F test. It also returns the share of their squares that the bend explains.
+func curvatureNotes(d *dataset.Data, l *leastSquares) (notes []Note, share float64) {
 	residuals, errors := make([]float64, len(l.rows)), make([]float64, len(l.rows))
 	for i, r := range l.rows {
 		residuals[i], errors[i] = l.scaled[i]*r.Error, r.Error
@@ -131,17 +133,17 @@ func curvatureNotes(d *dataset.Data, l *leastSquares) []Note {
 		}
 		f := (explained / added) / (max(left, 1e-16*l.squares) / (l.degrees - added))
 		if p := (distuv.F{D1: added, D2: l.degrees - added}).Survival(f); p < least {
-			least, bent = p, inputs[k].Name
+			least, bent, share = p, inputs[k].Name, explained/l.squares
 		}
 	}
 	if bent == "" {
-		return nil
+		return nil, 0
 	}
 	remedy := fmt.Sprintf("Try spline(%s, 5), or a transform.", formula.Quote(bent))
 	if bendier, err := d.Design.ChangeDegree(bent, 1); err == nil {
 		remedy = fmt.Sprintf("Try '%s', a spline or a transform.", bendier)
 	}
-	return []Note{{Curvature, fmt.Sprintf("The data bend away from the curve along %s.", bent), remedy, "Press ] for a higher degree, or f to edit the formula."}}
+	return []Note{{Curvature, fmt.Sprintf("The data bend away from the curve along %s.", bent), remedy, "Press ] for a higher degree, or f to edit the formula."}}, share
 }
 
 // bendColumns returns 1, u, and as much of a cubic spline in u as the degrees of freedom allow.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -49,6 +50,11 @@ type Note struct {
 	Finding string
 	Remedy  string // on the command line
 	Keys    string // the remedy in the dashboard, if that differs
+}
+
+// Serious reports whether the note casts doubt on the fit, rather than stating a fact about it.
+func (n Note) Serious() bool {
+	return slices.Contains(bySeriousness[:slices.Index(bySeriousness, ExactFit)], n.Code)
 }
 
 // Message returns the note for the command line.
@@ -99,7 +105,7 @@ func DroppedNotes(dropped dataset.Tally, file string) []Note {
 	}
 	return []Note{{
 		Code:    DroppedRows,
-		Finding: fmt.Sprintf("Dropped %s of %s with a missing value: %s.", text.Count(dropped.Count, "row"), file, dropped),
+		Finding: fmt.Sprintf("Dropped %s of %s with a missing value: %s.", text.Count(dropped.Count, "row"), filepath.Base(file), dropped),
 		Remedy:  "Check that they are not unlike the rest.",
 	}}
 }

@@ -79,8 +79,8 @@ type Variable struct {
 
 // Format spells a value for reading, precisely enough to place it among the data.
 func (v Variable) Format(x float64) string {
-	if v.Kind == formula.Number {
-		return text.Within(x, (v.Max-v.Min)/10)
+	if v.Kind == formula.Number || (v.Kind == formula.Date && x != math.Round(x)) {
+		return v.Within(x, (v.Max-v.Min)/10)
 	}
 	return v.Exact(x)
 }

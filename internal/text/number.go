@@ -55,7 +55,10 @@ func Fixed(x float64, places int) string {
 		return Digits(x, 2)
 	}
 	power := math.Pow10(places)
-	return strconv.FormatFloat(math.Round(x*power)/power+0, 'f', places, 64)
+	if math.Round(x*power) == 0 {
+		x = 0 // without a sign
+	}
+	return strconv.FormatFloat(x, 'f', places, 64)
 }
 
 // Interval spells a range to the precision that its width warrants.

@@ -3,6 +3,7 @@ package chart
 import (
 	"image"
 	"math"
+	"slices"
 
 	"github.com/NimbleMarkets/ntcharts/canvas/runes"
 
@@ -17,7 +18,7 @@ var (
 
 // Swatch returns a sample of a band for a legend.
 func (s *Screen) Swatch(band Colour) Span {
-	if s.theme.coloured() {
+	if s.Coloured() {
 		return Span{"  ", Style{Back: band}}
 	}
 	shade := layerShades[1]
@@ -66,7 +67,8 @@ func section(outline []plotdata.Point, x float64) plotdata.Range {
 // Bars fills from the bottom of the plot up to each point.
 func (p Plot) Bars(points []plotdata.Point) {
 	for _, point := range points {
-		p.fillColumn(p.column(point.X), plotdata.Span(), plotdata.Span(p.Y.Min, point.Y))
+		bar := plotdata.Span(p.Y.Min, point.Y)
+		p.fillColumn(p.column(point.X), bar, bar)
 	}
 }
 
@@ -77,6 +79,11 @@ func (p Plot) fillColumn(column int, outer, inner plotdata.Range) {
 	height := float64(8 * p.Area.Dy())
 	eighths := func(y float64) int { return int(math.Round(min(max(p.Y.Fraction(y), 0), 1) * height)) }
 	edges := [4]int{eighths(outer.Min), eighths(outer.Max), eighths(inner.Min), eighths(inner.Max)}
+	// A band much thinner than a cell would flicker on and off behind the line along it.
+	thickest := 2
+	for thickest > 0 && edges[2*thickest-1]-edges[2*thickest-2] < 7 {
+		thickest--
+	}
 	for row := min(edges[0], edges[2]) / 8; 8*row < max(edges[1], edges[3]); row++ {
 		var layers [8]int // from the bottom of the cell
 		for i := range layers {
@@ -86,39 +93,43 @@ func (p Plot) fillColumn(column int, outer, inner plotdata.Range) {
 				layers[i] = 1
 			}
 		}
-		p.screen.paint(image.Pt(column, p.Area.Max.Y-1-row), layers)
+		p.screen.paint(image.Pt(column, p.Area.Max.Y-1-row), layers, thickest)
 	}
 }
 
-// paint shows eight layers in a cell, which can hold only two colours.
-func (s *Screen) paint(at image.Point, layers [8]int) {
+// paint shows eight layers in a cell, which can hold only two colours. What
+// is later drawn in the cell has no layer above the backing one behind it.
+func (s *Screen) paint(at image.Point, layers [8]int, backing int) {
 	var upTo [9][3]int // how much of each layer lies below each height
 	for i, layer := range layers {
 		upTo[i+1] = upTo[i]
 		upTo[i+1][layer]++
 	}
-	commonest := func(from, to int) (layer, count int) {
-		for candidate := range layerColours {
-			if n := upTo[to][candidate] - upTo[from][candidate]; n >= count {
-				layer, count = candidate, n
-			}
-		}
-		return layer, count
+	// best returns the layer that best stands for some eighths, and what that
+	// costs. Misplacing the outline is worse than misplacing the edge inside it.
+	best := func(from, to int) (layer, cost int) {
+		none, outer, inner := upTo[to][0]-upTo[from][0], upTo[to][1]-upTo[from][1], upTo[to][2]-upTo[from][2]
+		costs := []int{3*outer + 4*inner, 3*none + inner, 4*none + outer}
+		cost = slices.Min(costs)
+		return slices.Index(costs, cost), cost
 	}
-	most, matched := commonest(0, 8)
+	most, cost := best(0, 8)
 	c := s.at(at)
-	*c = cell{' ', Style{Back: layerColours[most]}, layerColours[most]}
-	if !s.theme.coloured() {
+	*c = cell{' ', Style{Back: layerColours[most]}, layerColours[min(most, backing)]}
+	if !s.Coloured() {
+		if most == 0 && upTo[8][0] <= 6 { // a shade is faint enough to err on the wide side
+			most = 1
+		}
 		*c = cell{glyph: s.pick(layerShades[most].Glyph, layerShades[most].ASCII)}
 		return
 	}
-	for split := 1; split < 8 && matched < 8 && !s.theme.ASCII; split++ {
-		below, matchedBelow := commonest(0, split)
-		above, matchedAbove := commonest(split, 8)
-		if matchedBelow+matchedAbove <= matched {
+	for split := 1; split < 8 && cost > 0 && !s.theme.ASCII; split++ {
+		below, costBelow := best(0, split)
+		above, costAbove := best(split, 8)
+		if costBelow+costAbove >= cost {
 			continue
 		}
-		matched, c.glyph = matchedBelow+matchedAbove, runes.LowerBlockElementFromFloat64(float64(split)/8)
+		cost, c.glyph = costBelow+costAbove, runes.LowerBlockElementFromFloat64(float64(split)/8)
 		c.style = Style{Fore: layerColours[below], Back: layerColours[above]}
 		if below == 0 { // only reverse video can put the terminal's background in a glyph
 			c.style = Style{Fore: layerColours[above], Reverse: true}

@@ -14,7 +14,8 @@ import (
 type Pen struct {
 	Colour Colour
 	ASCII  rune // in place of braille
-	Dotted bool
+	// Gap is how many columns of dots are left out after each that is drawn.
+	Gap int
 	// Quiet leaves unmarked the places where the curve is outside the plot.
 	Quiet bool
 }
@@ -24,7 +25,7 @@ func (s *Screen) Stroke(pen Pen) Span {
 	switch {
 	case s.theme.ASCII:
 		return In(pen.Colour, string([]rune{pen.ASCII, pen.ASCII}))
-	case pen.Dotted:
+	case pen.Gap > 0:
 		return In(pen.Colour, "⠂⠂")
 	default:
 		return In(pen.Colour, "⠒⠒")
@@ -74,7 +75,7 @@ func (p Plot) Curve(points []plotdata.Point, pen Pen) (shows bool) {
 		}
 		shows = true
 		for _, dot := range graph.GetLinePoints(p.dotAt(from), p.dotAt(to)) {
-			if !pen.Dotted || dot.X%2 == 0 {
+			if dot.X%(pen.Gap+1) == 0 {
 				p.stipple(dot, pen)
 			}
 		}

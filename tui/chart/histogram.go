@@ -6,18 +6,23 @@ import (
 	"github.com/credible/credible/plotdata"
 )
 
-var exactPen = Pen{ASCII: '*'}
+func (s *Screen) exactPen() Pen {
+	if s.Coloured() { // sparse, so that the tops of the bars show
+		return Pen{ASCII: '*', Gap: 5}
+	}
+	return Pen{ASCII: '*'}
+}
 
 // HistogramLegend names the bars and the curve of a histogram.
 func (s *Screen) HistogramLegend(bars string) []Line {
-	return []Line{{s.Swatch(LatentBand), Plain(" " + bars)}, {s.Stroke(exactPen), Plain(" exact")}}
+	return []Line{{s.Swatch(LatentBand), Plain(" " + bars)}, {s.Stroke(s.exactPen()), Plain(" exact")}}
 }
 
 // Histogram draws values as bars under an exact density, with an axis below.
 func (s *Screen) Histogram(area image.Rectangle, name string, values []float64, x plotdata.Range, density func(float64) float64) {
 	columns := area.Dx() - 1
 	bars, exact := plotdata.Histogram(values, x, columns), plotdata.Sample(density, x.Centres(columns))
-	s.densityPlot(area, name, x, bars, exact).Curve(exact, exactPen)
+	s.densityPlot(area, name, x, bars, exact).Curve(exact, s.exactPen())
 }
 
 // Density fills the area under a density, with an axis below.

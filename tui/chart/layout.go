@@ -95,7 +95,7 @@ func (s *Screen) Dialog(area image.Rectangle, size image.Point, title string) im
 
 // Table writes rows of cells in aligned columns, the first to the left and the
 // rest to the right, and returns the rows below. If they do not fit, the first
-// column shrinks to half the area and then the last columns are dropped.
+// column shrinks to a third of the area and then the last columns are dropped.
 func (s *Screen) Table(area image.Rectangle, rows []Line) image.Rectangle {
 	const gap = 2
 	var widths []int
@@ -107,22 +107,23 @@ func (s *Screen) Table(area image.Rectangle, rows []Line) image.Rectangle {
 			widths[j] = max(widths[j], s.Width(span)+gap*min(j, 1))
 		}
 	}
-	total := 0
-	for _, width := range widths {
-		total += width
+	room := area.Dx() // for the first column
+	for j := 1; j < len(widths); j++ {
+		if room-widths[j] < min(widths[0], area.Dx()/3) {
+			widths = widths[:j]
+			break
+		}
+		room -= widths[j]
 	}
-	if total > area.Dx() {
-		widths[0] = max(widths[0]-(total-area.Dx()), min(widths[0], area.Dx()/3))
+	if len(widths) > 0 {
+		widths[0] = min(widths[0], room)
 	}
 	for i, row := range rows {
 		rest := Row(area, i)
-		for j, span := range row {
-			if widths[j] > rest.Dx() {
-				break
-			}
+		for j, span := range row[:min(len(row), len(widths))] {
 			var own image.Rectangle
 			if own, rest = SplitLeft(rest, widths[j]); j == 0 {
-				s.Print(own, span)
+				s.Print(own, s.Shorten(span, own.Dx()))
 			} else {
 				s.PrintRight(own, span)
 			}

@@ -17,20 +17,22 @@ type Plot struct {
 	X, Y   plotdata.Range
 }
 
-func verticalTicks(y plotdata.Range, rows int) []plotdata.Tick {
-	return plotdata.Ticks(y, max(min(rows, 3), min(rows/2, 3+rows/5)))
+func verticalTicks(y plotdata.Range, rows int) (plotdata.Range, []plotdata.Tick) {
+	return plotdata.RowTicks(y, rows, max(min(rows, 4), min((rows+1)/2, 4+rows/6)))
 }
 
 // Gutter returns the columns that a vertical axis and its labels need.
 func Gutter(y plotdata.Range, rows int) int {
 	widest := 1
-	for _, tick := range verticalTicks(y, rows) {
+	_, ticks := verticalTicks(y, rows)
+	for _, tick := range ticks {
 		widest = max(widest, len(tick.Label))
 	}
 	return widest + 2
 }
 
-// Plot draws a vertical axis in the gutter at the left of an area, and returns the plot beside it.
+// Plot draws a vertical axis in the gutter at the left of an area, and returns
+// the plot beside it. It adjusts y a little, so that the ticks are evenly spaced.
 func (s *Screen) Plot(area image.Rectangle, gutter int, x, y plotdata.Range) Plot {
 	margin, inside := SplitLeft(area, gutter)
 	p := Plot{s, inside, x, y}
@@ -42,7 +44,9 @@ func (s *Screen) Plot(area image.Rectangle, gutter int, x, y plotdata.Range) Plo
 	for row := range axis.Dy() {
 		s.set(Row(axis, row).Min, s.pick('│', '|'), Style{Fore: Rule})
 	}
-	for _, tick := range verticalTicks(y, inside.Dy()) {
+	var ticks []plotdata.Tick
+	p.Y, ticks = verticalTicks(y, inside.Dy())
+	for _, tick := range ticks {
 		if at, ok := p.Cell(plotdata.Point{X: x.Min, Y: tick.Value}); ok {
 			s.set(image.Pt(axis.Min.X, at.Y), s.pick('┤', '+'), Style{Fore: Rule})
 			s.PrintRight(Row(labels, at.Y-labels.Min.Y), In(Muted, tick.Label))

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
+	"github.com/muesli/termenv"
 	"github.com/rivo/uniseg"
 
 	"github.com/credible/credible/internal/table"
@@ -45,6 +46,9 @@ func (s *Screen) Reset(size image.Point, theme Theme) {
 		s.cells = append(s.cells, cell{glyph: ' '})
 	}
 }
+
+// Coloured reports whether colours can tell things apart.
+func (s *Screen) Coloured() bool { return !s.theme.Plain && s.theme.Profile != termenv.Ascii }
 
 // Bounds returns the whole screen.
 func (s *Screen) Bounds() image.Rectangle { return s.bounds }
@@ -120,6 +124,16 @@ func (s *Screen) Width(spans ...Span) (width int) {
 		width += ansi.StringWidth(s.spell(span.Text))
 	}
 	return width
+}
+
+// Shorten cuts the middle out of a span that is wider than width, since names
+// such as site[north] and x^2 differ at their ends.
+func (s *Screen) Shorten(span Span, width int) Span {
+	if full := s.Width(span); full > width && width >= 6 {
+		spelled, tail := s.spell(span.Text), width*3/5-1
+		span.Text = ansi.Truncate(spelled, width-tail-1, "") + string(s.pick('…', '~')) + ansi.TruncateLeft(spelled, full-tail, "")
+	}
+	return span
 }
 
 // Wrap breaks text into lines of at most width cells.

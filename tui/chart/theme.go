@@ -45,8 +45,6 @@ type Theme struct {
 	Plain   bool // no escape sequences at all
 }
 
-func (t Theme) coloured() bool { return !t.Plain && t.Profile != termenv.Ascii }
-
 func shade(trueColour, ansi256, ansi string) lipgloss.CompleteColor {
 	return lipgloss.CompleteColor{TrueColor: trueColour, ANSI256: ansi256, ANSI: ansi}
 }

@@ -1,0 +1,140 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"compress/gzip"
+	"fmt"
+	"io"
+	"math"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/xuri/excelize/v2"
+)
+
+const million = 1_000_000
+
+// generator writes a header and then rows.
+type generator struct {
+	header string
+	rows   int
+	row    func(w io.Writer, i int, r *rand.Rand)
+}
+
+// line generates x and y in a format with two verbs.
+func line(header, format string, rows int) generator {
+	return generator{header, rows, func(w io.Writer, _ int, r *rand.Rand) {
+		x := 20*r.Float64() - 10
+		put(w, format, x, 3+2*x+r.NormFloat64())
+	}}
+}
+
+func put(w io.Writer, format string, args ...any) {
+	_, err := fmt.Fprintf(w, format, args...)
+	check(err)
+}
+
+func wide(inputs, rows int) generator {
+	header := "y"
+	for j := inputs; j > 0; j-- {
+		header = fmt.Sprint("x", j, ",", header)
+	}
+	var b []byte
+	return generator{header, rows, func(w io.Writer, _ int, r *rand.Rand) {
+		y := r.NormFloat64()
+		b = b[:0]
+		for j := range inputs {
+			x := r.NormFloat64()
+			y, b = y+x*float64(j%5-2), append(strconv.AppendFloat(b, x, 'f', 6, 64), ',')
+		}
+		put(w, "%s%.6f\n", b, y)
+	}}
+}
+
+func levels(count int) generator {
+	return generator{"x,site,y", million, func(w io.Writer, _ int, r *rand.Rand) {
+		x, site := r.Float64(), r.IntN(count)
+		put(w, "%.6f,site%d,%.6f\n", x, site, x+float64(site%7)+r.NormFloat64())
+	}}
+}
+
+func generators() map[string]generator {
+	plain := "%.6f,%.6f\n"
+	return map[string]generator{
+		"tall.csv": line("x,y", plain, 10*million), "tall10.csv": line("x,y", plain, 100*million),
+		"wide.csv": wide(20, million), "wide10.csv": wide(20, 10*million), "wide200.csv": wide(199, million/10),
+		"small.csv": line("x,y", plain, 100), "million.csv": line("x,y", plain, million), "million.csv.gz": line("x,y", plain, million),
+		"quoted.csv": line(`"x","y"`, "\"%.6f\",\"%.6f\"\r\n", million), "digits.csv": line("x,y", "%.17g,%.17g\n", million),
+		"levels.csv": levels(8), "levels200.csv": levels(199),
+		"commas.csv": {"x;y", million, func(w io.Writer, _ int, r *rand.Rand) {
+			x := r.Float64()
+			put(w, "%s", strings.ReplaceAll(fmt.Sprintf("%.6f;%.6f\n", x, x+r.NormFloat64()), ".", ","))
+		}},
+		"exact.csv": {"x,y", million, func(w io.Writer, _ int, r *rand.Rand) {
+			x := r.Float64()
+			put(w, "%.9f,%.9f\n", x, 2*x+1e-7*r.NormFloat64())
+		}},
+		"dates.csv": {"time,y", million, func(w io.Writer, i int, r *rand.Rand) {
+			put(w, "%s,%.4f\n", time.Unix(int64(1_700_000_000+60*i), 0).UTC().Format(time.RFC3339), float64(i)/1e5+math.Sin(float64(i)*2*math.Pi/1440)+r.NormFloat64())
+		}},
+	}
+}
+
+// input makes the file of that name, if it is one of the inputs and is not there already.
+func (b *bench) input(name string) {
+	path, partial := filepath.Join(b.dir, name), filepath.Join(b.dir, "partial"+filepath.Ext(name))
+	g, generated := generators()[name]
+	switch _, err := os.Stat(path); {
+	case err == nil:
+		return
+	case generated:
+		g.write(partial)
+	case name == "sheet.xlsx":
+		// The workbook is built in a child, since this process's peak memory is inherited by those that it measures.
+		self, err := os.Executable()
+		check(err)
+		check(exec.Command(self, "-workbook", partial).Run())
+	case name == "draws.csv":
+		b.measure(exec.Command("sh", "-c", "./credible sample example:evidence --noise learn --count 1000000 > partial.csv"), false)
+	default:
+		return
+	}
+	check(os.Rename(partial, path))
+}
+
+func (g generator) write(path string) {
+	file, err := os.Create(path)
+	check(err)
+	var w io.WriteCloser = file
+	if filepath.Ext(path) == ".gz" {
+		w = gzip.NewWriter(file)
+		defer func() { check(file.Close()) }()
+	}
+	buffered, random := bufio.NewWriter(w), rand.New(rand.NewPCG(1, 2))
+	put(buffered, "%s\n", g.header)
+	for i := range g.rows {
+		g.row(buffered, i, random)
+	}
+	check(buffered.Flush())
+	check(w.Close())
+}
+
+func writeWorkbook(path string) {
+	book, random := excelize.NewFile(), rand.New(rand.NewPCG(1, 2))
+	sheet, err := book.NewStreamWriter("Sheet1")
+	check(err)
+	check(sheet.SetRow("A1", []any{"x", "y"}))
+	for i := range million / 5 {
+		x := random.Float64()
+		check(sheet.SetRow(fmt.Sprint("A", i+2), []any{x, x + random.NormFloat64()}))
+	}
+	check(sheet.Flush())
+	check(book.SaveAs(path))
+}

@@ -1,0 +1,71 @@
+//go:build unix
+
+package main
+
+import (
+	_ "embed"
+	"fmt"
+	"log"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+//go:embed peers.py
+var peerScript string
+
+func (b *bench) installPeers() string {
+	prefix := filepath.Join(b.dir, "peers")
+	if _, err := os.Stat(prefix); err != nil {
+		install := exec.Command("micromamba", "create", "-y", "-q", "-p", prefix, "-c", "conda-forge", "python", "numpy", "polars", "python-duckdb", "pandas", "scikit-learn")
+		install.Stderr = os.Stderr
+		check(install.Run())
+	}
+	return filepath.Join(prefix, "bin", "python")
+}
+
+// peers alternates Credible and its peers on each file, and checks that they agree.
+func (b *bench) peers(python string, large bool) {
+	rows := [][2]string{{"100 rows × 1 input", "small.csv"}, {"10 million rows × 1 input", "tall.csv"}, {"1 million rows × 20 inputs", "wide.csv"}}
+	if large {
+		rows = append(rows, [2]string{"100 million rows × 1 input", "tall10.csv"}, [2]string{"10 million rows × 20 inputs", "wide10.csv"})
+	}
+	peers := []string{"polars", "duckdb", "sklearn"}
+	printHeader("`fit`", "Credible", "polars + numpy", "DuckDB", "pandas + scikit-learn", "Against the fastest peer")
+	for _, row := range rows {
+		name, file := row[0], row[1]
+		if !b.wanted("peers " + name) {
+			continue
+		}
+		if b.input(file); python == "" {
+			python = b.installPeers()
+		}
+		runs := make([][]timing, 1+len(peers))
+		for range b.runs {
+			runs[0] = append(runs[0], b.measure(exec.Command(b.credible(), "fit", file, "y ~ .", "--format", "csv"), true))
+			for i, peer := range peers {
+				runs[i+1] = append(runs[i+1], b.measure(exec.Command(python, "-c", peerScript, peer, file), true))
+			}
+		}
+		ours := median(runs[0])
+		cells, fastest := []string{name, ours.String()}, math.Inf(1)
+		for i, peer := range peers {
+			theirs := median(runs[i+1])
+			checkAgreement(peer, ours.output, theirs.output)
+			cells, fastest = append(cells, theirs.String()), min(fastest, theirs.elapsed.Seconds())
+		}
+		printRow(append(cells, fmt.Sprintf("%.1f×", fastest/ours.elapsed.Seconds()))...)
+	}
+}
+
+func checkAgreement(peer, ourWeights, theirSlope string) {
+	ours, err := strconv.ParseFloat(strings.Split(strings.Split(ourWeights, "\n")[2], ",")[1], 64)
+	check(err)
+	theirs, err := strconv.ParseFloat(strings.TrimSpace(theirSlope), 64)
+	if check(err); math.Abs(ours/theirs-1) > 1e-3 {
+		log.Fatalf("%s found the slope %v, and Credible %v", peer, theirs, ours)
+	}
+}
