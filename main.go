@@ -5,10 +5,16 @@ package main
 import (
 	"context"
 	"os"
+	"runtime/debug"
 
 	"github.com/credible/credible/internal/cli"
 )
 
 func main() {
+	// The live heap is a few megabytes, so by default a big file would be
+	// interrupted by a collection every few batches.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(200)
+	}
 	os.Exit(cli.Run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

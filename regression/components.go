@@ -44,22 +44,47 @@ func (cs components) logDensity(x float64) float64 {
 	return highest + math.Log(sum) - logTwoPi/2
 }
 
-// quantile solves cdf(x) = p, for p ≤ ½, by Halley's method within a bracket.
+// tail is a probability of at most ½, with what helps to find its quantile.
+type tail struct {
+	probability float64
+	normal      float64 // the standard normal quantile
+	// excess is how much further out the quantile of pure noise lies, as a share
+	// of normal × the mean sd, for each unit of relative variance in that sd.
+	excess float64
+}
+
+func newTail(probability float64, noise components, tolerance float64) *tail {
+	t := &tail{probability: probability, normal: mathext.NormalQuantile(probability)}
+	t.excess = (t.normal*t.normal - 2) / 2 // the limit for many rows
+	if _, sd, spread := noise.summarise(); spread > 1e-6 && t.normal < 0 {
+		t.excess = (noise.quantile(t, tolerance)/(t.normal*sd) - 1) / spread
+	}
+	return t
+}
+
+// summarise returns the mean, the mean of the sds, and their relative variance up to a limit.
+func (cs components) summarise() (mean, sd, spread float64) {
+	var square float64
+	for _, c := range cs {
+		mean, sd, square = mean+c.weight*c.mean, sd+c.weight*c.sd, square+c.weight*c.sd*c.sd
+	}
+	return mean, sd, min(square/(sd*sd)-1, 0.5)
+}
+
+// quantile finds where the tail is cut off, by Halley's method within a bracket.
 // Its error in probability is below tolerance.
-func (cs components) quantile(p, tolerance float64) float64 {
-	z := mathext.NormalQuantile(p)
+func (cs components) quantile(t *tail, tolerance float64) float64 {
+	p, z := t.probability, t.normal
 	lo, hi := math.Inf(1), math.Inf(-1)
-	var mean, sd, square float64
 	for _, c := range cs {
 		own := c.mean + z*c.sd
 		lo, hi = min(lo, own), max(hi, own)
-		mean, sd, square = mean+c.weight*c.mean, sd+c.weight*c.sd, square+c.weight*c.sd*c.sd
 	}
 	if !(lo < hi) {
 		return lo
 	}
-	// The first guess widens the normal quantile as a small spread of sds would.
-	x := mean + z*sd*(1+min(square/(sd*sd)-1, 0.5)*(z*z-2)/2)
+	mean, sd, spread := cs.summarise()
+	x := mean + z*sd*(1+t.excess*spread) // exact if the prior has no say
 	lastStep := math.Cbrt(tolerance) / 2 // convergence is cubic
 	for range 200 {
 		if !(x > lo && x < hi) {

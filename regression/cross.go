@@ -2,6 +2,7 @@ package regression
 
 import (
 	"math"
+	"math/bits"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
@@ -56,9 +57,14 @@ func crossProducts(columns [][]float64, errors []float64) (cross triangle, round
 // block is scratch space for up to blockRows rows of z.
 type block struct {
 	values   [][]float64
-	nonZeros [][]uint8 // positions within each column, if it has few
+	sparse   []rowSet // where each column is not zero, if that is in few rows; otherwise every row
 	gathered [2][blockRows]float64
 }
+
+// rowSet has a bit for each row of a block.
+type rowSet [blockRows / 64]uint64
+
+var everyRow = rowSet{math.MaxUint64, math.MaxUint64, math.MaxUint64, math.MaxUint64}
 
 var blocks = sync.Pool{New: func() any { return new(block) }}
 
@@ -74,10 +80,11 @@ func sumBlocks(columns [][]float64, errors, centres []float64, dot func(a, b []f
 	for from := 0; from < len(columns[0]); from += blockRows {
 		b.load(columns, errors, centres, from, min(from+blockRows, len(columns[0])))
 		for i := range size {
-			row := cross.row(i)
+			row, own := cross.row(i), &b.sparse[i]
 			for j := range row {
-				if x, y := b.operands(i, j); len(x) > 0 {
-					row[j] = row[j].Add(dot(x, y))
+				other := &b.sparse[j]
+				if shared := (rowSet{own[0] & other[0], own[1] & other[1], own[2] & other[2], own[3] & other[3]}); shared[0]|shared[1]|shared[2]|shared[3] != 0 {
+					row[j] = row[j].Add(dot(b.operands(i, j, &shared)))
 				}
 			}
 		}
@@ -88,7 +95,7 @@ func sumBlocks(columns [][]float64, errors, centres []float64, dot func(a, b []f
 func (b *block) load(columns [][]float64, errors, centres []float64, from, to int) {
 	for len(b.values) <= len(columns) {
 		b.values = append(b.values, make([]float64, blockRows))
-		b.nonZeros = append(b.nonZeros, make([]uint8, 0, maxSparse+1))
+		b.sparse = append(b.sparse, rowSet{})
 	}
 	inverse := b.values[0][:to-from]
 	for i := range inverse {
@@ -111,31 +118,33 @@ func (b *block) load(columns [][]float64, errors, centres []float64, from, to in
 	}
 }
 
-// keep stores column j, with the positions of up to maxSparse+1 non-zeros.
+// keep stores column j, and notes where it is not zero.
 func (b *block) keep(j int, z []float64) {
-	positions := b.nonZeros[j][:0]
+	b.values[j], b.sparse[j] = z, rowSet{}
+	count := 0
 	for i, x := range z {
-		if x != 0 {
-			if positions = append(positions, uint8(i)); len(positions) > maxSparse {
-				break
-			}
+		if x == 0 {
+			continue
 		}
+		if count++; count > maxSparse {
+			b.sparse[j] = everyRow
+			return
+		}
+		b.sparse[j][i/64] |= 1 << (i % 64)
 	}
-	b.values[j], b.nonZeros[j] = z, positions
 }
 
-// operands returns two slices whose dot product is that of columns i and j.
-func (b *block) operands(i, j int) (x, y []float64) {
-	if len(b.nonZeros[j]) < len(b.nonZeros[i]) {
-		i, j = j, i
-	}
-	if len(b.nonZeros[i]) > maxSparse {
+// operands returns two slices whose dot product is that of columns i and j,
+// which are both non-zero only in the shared rows.
+func (b *block) operands(i, j int, shared *rowSet) (x, y []float64) {
+	if shared[0] == math.MaxUint64 {
 		return b.values[i], b.values[j]
 	}
 	x, y = b.gathered[0][:0], b.gathered[1][:0]
-	for _, at := range b.nonZeros[i] {
-		if other := b.values[j][at]; other != 0 {
-			x, y = append(x, b.values[i][at]), append(y, other)
+	for word, set := range shared {
+		for ; set != 0; set &= set - 1 {
+			at := 64*word + bits.TrailingZeros64(set)
+			x, y = append(x, b.values[i][at]), append(y, b.values[j][at])
 		}
 	}
 	return x, y

@@ -167,31 +167,50 @@ func (d Distribution) Interval(level float64) (lower, upper float64) {
 	return d.tails((1-level)/2, true, true)
 }
 
-// tails returns the values that cut off the probability tail below and above.
-func (d *Distribution) tails(tail float64, wantLower, wantUpper bool) (lower, upper float64) {
-	mixture := d.posterior.full
-	if tail >= centralProbability {
-		mixture = d.posterior.compact()
+// tails returns the values that cut off a probability below and above.
+func (d *Distribution) tails(probability float64, wantLower, wantUpper bool) (lower, upper float64) {
+	p := d.posterior
+	mixture := p.full
+	if probability >= centralProbability {
+		mixture = p.compact()
 	}
 	var scratch [stackComponents]component
-	components := d.components(mixture, scratch[:])
+	tail, components := p.tail(probability, mixture), d.components(mixture, scratch[:])
 	if wantLower {
-		lower = d.centre + components.quantile(tail, d.posterior.tolerance)
+		lower = d.centre + components.quantile(tail, p.tolerance)
 	}
 	if wantUpper {
-		upper = d.centre - components.mirror().quantile(tail, d.posterior.tolerance)
+		upper = d.centre - components.mirror().quantile(tail, p.tolerance)
 	}
 	return lower, upper
 }
 
+// tail returns the tail of a probability. The last two are remembered, since
+// most callers ask for the same ones over and over.
+func (p *Posterior) tail(probability float64, m *mixture) *tail {
+	var recent [2]*tail
+	if known := p.tails.Load(); known != nil {
+		recent = *known
+	}
+	for _, t := range recent {
+		if t != nil && t.probability == probability {
+			return t
+		}
+	}
+	noise := Distribution{noise: 1}
+	t := newTail(probability, noise.components(m, nil), p.tolerance)
+	p.tails.Store(&[2]*tail{t, recent[0]})
+	return t
+}
+
 // CDF returns the probability that the quantity is at most x.
-func (d Distribution) CDF(x float64) float64 { return d.tail(x, false) }
+func (d Distribution) CDF(x float64) float64 { return d.beyond(x, false) }
 
 // Above returns the probability that the quantity exceeds x. Unlike 1 − CDF(x),
 // it is accurate when small.
-func (d Distribution) Above(x float64) float64 { return d.tail(x, true) }
+func (d Distribution) Above(x float64) float64 { return d.beyond(x, true) }
 
-func (d *Distribution) tail(x float64, upper bool) float64 {
+func (d *Distribution) beyond(x float64, upper bool) float64 {
 	var scratch [stackComponents]component
 	probability := func(m *mixture) float64 {
 		components := d.components(m, scratch[:])

@@ -63,7 +63,7 @@ func (p *Posterior) LeaveOneOut(row []float64, y, rowError float64) (LeftOut, er
 	return result, nil
 }
 
-// reweighedNodes is the size of the Gauss rule that leave-one-out reweighs.
+// reweighedNodes is the size of the largest rule that leave-one-out reweighs.
 const reweighedNodes = 10
 
 // reweigh reuses the posterior's own nodes over σ, if they are near enough:
@@ -73,17 +73,18 @@ func (p *Posterior) reweigh(r *removal, misses components) (_ components, near b
 		return append(misses, r.miss(1, r.at(p.anchorNoise))), true
 	}
 	rule := p.nearRule()
-	if len(rule.Nodes) != reweighedNodes || r.residual < 0.8*p.likelihood.residual() {
+	if len(rule.Nodes) == 0 || r.residual < 0.8*p.likelihood.residual() {
 		return nil, false
 	}
-	var tilts [reweighedNodes]float64
-	var fits [reweighedNodes]rowFit
+	var tiltRoom [reweighedNodes]float64
+	var fitRoom [reweighedNodes]rowFit
+	tilts, fits := tiltRoom[:len(rule.Nodes)], fitRoom[:len(rule.Nodes)]
 	for i, t := range rule.Nodes {
-		fits[i] = r.at(math.Exp(2 * t))
+		fits[i] = r.at(rule.noises[i])
 		tilts[i] = r.repeat*t + fits[i].residual*fits[i].residual/(2*fits[i].noise*fits[i].slack)
 	}
-	highest := floats.Max(tilts[:])
-	if !(highest-floats.Min(tilts[:]) < 4) {
+	highest := floats.Max(tilts)
+	if !(highest-floats.Min(tilts) < rule.maxTilt) {
 		return nil, false
 	}
 	var total float64
@@ -97,12 +98,27 @@ func (p *Posterior) reweigh(r *removal, misses components) (_ components, near b
 	return misses, true
 }
 
-// newNearRule returns the rule for reweigh, or none if σ is not well behaved.
-func (p *Posterior) newNearRule() numeric.Rule {
-	if len(p.reduce(exactTolerance).nodes) > 12 {
-		return numeric.Rule{}
+// nearRule is a Gauss rule over log σ, and the range of log weights across its
+// nodes within which it stays good to about twelve digits.
+type nearRule struct {
+	numeric.Rule
+	noises  []float64 // σ² at each node
+	maxTilt float64
+}
+
+// newNearRule returns the rule for reweigh, which has no nodes if σ is not well behaved.
+func (p *Posterior) newNearRule() nearRule {
+	rule := nearRule{Rule: p.noise.density.Rule.Gauss(reweighedNodes), maxTilt: 4}
+	switch size := len(p.reduce(exactTolerance).nodes); {
+	case size > 12 || len(rule.Nodes) != reweighedNodes:
+		return nearRule{}
+	case size <= 4 && p.likelihood.data.rows >= 100_000: // one row among so many hardly moves σ
+		rule = nearRule{Rule: p.noise.density.Rule.Gauss(4), maxTilt: 0.4}
 	}
-	return p.noise.density.Rule.Gauss(reweighedNodes)
+	for _, t := range rule.Nodes {
+		rule.noises = append(rule.noises, math.Exp(2*t))
+	}
+	return rule
 }
 
 // reintegrate integrates over σ afresh. The density of an outlier comes from

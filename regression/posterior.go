@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/credible/credible/internal/dd"
-	"github.com/credible/credible/internal/numeric"
 )
 
 // Posterior is the exact posterior: a mixture over σ of Gaussians on the
@@ -25,10 +25,11 @@ type Posterior struct {
 	anchorNoise   float64 // a variance
 	mean          func() dd.Vector
 
-	full      *mixture            // for moments and far tails
-	compact   func() *mixture     // fewer components, for central probabilities
-	tolerance float64             // of compact, in probability
-	nearRule  func() numeric.Rule // for leave-one-out
+	full      *mixture        // for moments and far tails
+	compact   func() *mixture // fewer components, for central probabilities
+	tolerance float64         // of compact, in probability
+	tails     *atomic.Pointer[[2]*tail]
+	nearRule  func() nearRule // for leave-one-out
 	sketch    func() *Posterior
 }
 
@@ -77,7 +78,7 @@ func newPosterior(s *Solver, l *likelihood, noise Noise) (*Posterior, error) {
 }
 
 func (p *Posterior) setTolerance(tolerance float64) {
-	p.tolerance = tolerance
+	p.tolerance, p.tails = tolerance, new(atomic.Pointer[[2]*tail])
 	p.compact = sync.OnceValue(func() *mixture { return p.reduce(tolerance) })
 }
 

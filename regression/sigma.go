@@ -12,12 +12,13 @@ type NoiseDistribution struct {
 	density *numeric.Density // of log σ; nil if σ is known
 	lo, hi  float64          // the range of log σ that was integrated
 	moments float64          // how many moments of σ exist, up to 2
+	mean    float64
 }
 
 // inferNoise returns the posterior of σ and the log evidence.
 func inferNoise(l *likelihood, noise Noise, reference *factor) (NoiseDistribution, float64, error) {
 	if noise.kind == KnownNoise {
-		known := NoiseDistribution{prior: NoisePrior{noise, noise.a, noise.a}, moments: 2}
+		known := NoiseDistribution{prior: NoisePrior{noise, noise.a, noise.a}, moments: 2, mean: noise.a}
 		return known, l.log(math.Log(noise.a), l.residual()), nil
 	}
 	prior, lo, hi, err := noise.resolve(l, reference)
@@ -28,7 +29,9 @@ func inferNoise(l *likelihood, noise Noise, reference *factor) (NoiseDistributio
 	moments := min(2, math.Floor(prior.tailPower()+l.count()-l.flatSize()-0.3))
 	logPrior := prior.logDensity()
 	density := numeric.NewDensity(func(t float64) float64 { return logPrior(t) + l.log(t, l.residual()) }, lo, hi, moments)
-	return NoiseDistribution{prior, density, lo, hi, moments}, density.LogMass, nil
+	learned := NoiseDistribution{prior: prior, density: density, lo: lo, hi: hi, moments: moments}
+	learned.mean = learned.expect(1, func(sigma float64) float64 { return sigma })
+	return learned, density.LogMass, nil
 }
 
 func (n NoiseDistribution) likeliestVariance() float64 {
@@ -45,20 +48,14 @@ func (n NoiseDistribution) Known() bool { return n.density == nil }
 func (n NoiseDistribution) Prior() NoisePrior { return n.prior }
 
 // Mean returns the mean of σ, or NaN if it does not exist.
-func (n NoiseDistribution) Mean() float64 {
-	if n.Known() {
-		return n.prior.Lower
-	}
-	return n.expect(1, func(sigma float64) float64 { return sigma })
-}
+func (n NoiseDistribution) Mean() float64 { return n.mean }
 
 // SD returns the standard deviation of σ, or NaN if it does not exist.
 func (n NoiseDistribution) SD() float64 {
 	if n.Known() {
 		return 0
 	}
-	mean := n.Mean()
-	return math.Sqrt(n.expect(2, func(sigma float64) float64 { return (sigma - mean) * (sigma - mean) }))
+	return math.Sqrt(n.expect(2, func(sigma float64) float64 { return (sigma - n.mean) * (sigma - n.mean) }))
 }
 
 func (n NoiseDistribution) expect(moment float64, f func(sigma float64) float64) float64 {

@@ -59,11 +59,21 @@ func Covers(probability, level float64) bool { return math.Abs(probability-0.5) 
 
 // Check runs leave-one-out on the kept rows, and examines the residuals.
 func (r *Result) Check(ctx context.Context) (*Checks, error) {
-	c, err := r.leaveOneOut(ctx)
-	if err == nil {
-		c.Notes = r.AllNotes()
+	var c *Checks
+	var notes []Note
+	err := Each(ctx, 2, 1, func(job int) (err error) { // side by side, since the notes use mostly one core
+		if job == 0 {
+			notes = r.AllNotes()
+		} else {
+			c, err = r.leaveOneOut(ctx)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
-	return c, err
+	c.Notes = notes
+	return c, nil
 }
 
 func (r *Result) leaveOneOut(ctx context.Context) (*Checks, error) {

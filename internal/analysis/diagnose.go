@@ -59,7 +59,7 @@ func (l *leastSquares) dropExtremes() {
 			n++
 		}
 	}
-	l.rows = slices.DeleteFunc(slices.Clone(l.rows), func(r dataset.Row) bool { return r.Extreme })
+	l.rows = l.fair
 	l.fitted, l.scaled, l.slack = l.fitted[:n], l.scaled[:n], l.slack[:n]
 }
 

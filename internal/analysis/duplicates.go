@@ -17,7 +17,15 @@ import (
 // duplicateNotes reports identical rows where the noise is too large, beside
 // the rounding of the response, for so many to coincide.
 func duplicateNotes(d *dataset.Data, l *leastSquares) []Note {
-	rows := d.FairRows()
+	rows := l.fair
+	least := max(3, 0.2*float64(len(rows)))
+	responses := make([]float64, len(rows))
+	for i, r := range rows {
+		responses[i] = r.Y
+	}
+	if slices.Sort(responses); float64(len(rows)-len(slices.Compact(responses))) < least {
+		return nil // the usual case, found without comparing whole rows
+	}
 	order := make([]*dataset.Row, len(rows))
 	for i := range rows {
 		order[i] = &rows[i]
@@ -33,7 +41,7 @@ func duplicateNotes(d *dataset.Data, l *leastSquares) []Note {
 		}
 		copies, equalPairs, pairs = copies+min(sameRow, 1), equalPairs+sameRow, pairs+sameInputs
 	}
-	if copies < max(3, 0.2*float64(len(rows))) {
+	if copies < least {
 		return nil
 	}
 	sigma := math.Sqrt(l.squares/l.degrees) * d.Solver.TypicalError()

@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/regression"
@@ -12,6 +13,7 @@ import (
 // with a formula whatever the prior and noise are set to.
 type leastSquares struct {
 	rows    []dataset.Row
+	fair    []dataset.Row // the rows that were fitted
 	fitted  []float64
 	scaled  []float64 // residual ÷ error
 	slack   []float64 // 1 − leverage
@@ -22,12 +24,7 @@ type leastSquares struct {
 // newLeastSquares fits the fair rows and gives residuals for all. It returns
 // nil if there are no residuals to examine.
 func newLeastSquares(rows []dataset.Row, weights int) *leastSquares {
-	var fair []dataset.Row
-	for _, r := range rows {
-		if !r.Extreme {
-			fair = append(fair, r)
-		}
-	}
+	fair := slices.DeleteFunc(slices.Clone(rows), func(r dataset.Row) bool { return r.Extreme })
 	sums, err := dataset.Sum(fair, weights)
 	if err != nil {
 		return nil
@@ -44,7 +41,7 @@ func newLeastSquares(rows []dataset.Row, weights int) *leastSquares {
 		return nil
 	}
 	n := len(rows)
-	l := &leastSquares{rows, make([]float64, n), make([]float64, n), make([]float64, n), solver.ResidualSumOfSquares(), degrees}
+	l := &leastSquares{rows, fair, make([]float64, n), make([]float64, n), make([]float64, n), solver.ResidualSumOfSquares(), degrees}
 	err = Each(context.Background(), n, cheapStretch, func(i int) error {
 		row := rows[i]
 		l.fitted[i] = posterior.MeanAt(row.Design)

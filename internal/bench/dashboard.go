@@ -77,7 +77,7 @@ func keyLatency(t *ptytest.Terminal) time.Duration {
 		t.Settle(60*time.Millisecond + rand.N(9*time.Millisecond)) // at any phase of the frame clock
 		pressed := time.Now()
 		check(t.Type([]string{left, right}[i%2]))
-		_, err := t.Await("of the say")
+		_, err := t.Await(" → ")
 		check(err)
 		latencies = append(latencies, t.Settle(time.Millisecond).Sub(pressed))
 	}

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -55,14 +56,6 @@ func (d *Data) Sampled() bool { return d.Count > MaxRows }
 
 // Table returns the table that the data were read from.
 func (d *Data) Table() *table.Table { return d.table }
-
-// FairRows returns the rows without those kept for being extreme.
-func (d *Data) FairRows() []Row {
-	if !d.Sampled() {
-		return d.Rows
-	}
-	return slices.DeleteFunc(slices.Clone(d.Rows), func(r Row) bool { return r.Extreme })
-}
 
 // Extrapolated reports whether any input is outside the range of the data.
 func (d *Data) Extrapolated(p Point) bool {
@@ -180,17 +173,32 @@ func transpose[R ~[]float64](rows []R) [][]float64 {
 // Sum returns the sums of rows whose Design has the given number of weights.
 func Sum(rows []Row, weights int) (*regression.Sums, error) {
 	sums, err := regression.NewSums(weights)
-	for part := range slices.Chunk(rows, sumRows) {
-		if err != nil {
-			break
+	columns := make([][]float64, weights+2) // and then the response and the errors
+	for from, to := range evenParts(len(rows)) {
+		for j := range columns {
+			columns[j] = slices.Grow(columns[j][:0], to-from)[:to-from]
 		}
-		var b regression.Batch
-		design := make([][]float64, len(part))
-		for i, r := range part {
-			design[i], b.Y, b.Errors = r.Design, append(b.Y, r.Y), append(b.Errors, r.Error)
+		for i, r := range rows[from:to] {
+			for j, x := range r.Design {
+				columns[j][i] = x
+			}
+			columns[weights][i], columns[weights+1][i] = r.Y, r.Error
 		}
-		b.Columns = transpose(design)
-		err = sums.Add(b)
+		if err == nil {
+			err = sums.Add(regression.Batch{Columns: columns[:weights], Y: columns[weights], Errors: columns[weights+1]})
+		}
 	}
 	return sums, err
+}
+
+// evenParts splits rows into ranges of equal size: few enough rows to stay in
+// cache as design columns, and enough for the engine's fast sums.
+func evenParts(rows int) iter.Seq2[int, int] {
+	const most = 4096
+	return func(yield func(from, to int) bool) {
+		parts := (rows + most - 1) / most
+		for k := 0; k < parts && yield(k*rows/parts, (k+1)*rows/parts); {
+			k++
+		}
+	}
 }

@@ -11,9 +11,6 @@ import (
 	"github.com/credible/credible/regression"
 )
 
-// sumRows is how many rows are turned into design columns at once.
-const sumRows = 4096
-
 // digest is all that is kept of one batch.
 type digest struct {
 	count         int
@@ -37,8 +34,8 @@ func (d *digest) eachRow(visit func(Row)) {
 		visit(e.row)
 	}
 	for _, run := range d.runs {
-		for _, r := range run.rows {
-			visit(r)
+		for i := range run.count {
+			visit(run.row(i))
 		}
 	}
 }
@@ -50,19 +47,9 @@ type rowCopier struct {
 	errors    []float64
 }
 
-func (c rowCopier) rows(from, to int) []Row {
-	rows, values := make([]Row, to-from), make([]float64, (to-from)*c.variables)
-	for i := range rows {
-		r := Row{Line: c.Lines[from+i], Point: values[i*c.variables:][:c.variables:c.variables], Error: 1}
-		for v := range r.Point {
-			r.Point[v] = c.Values[v][from+i]
-		}
-		if c.errors != nil {
-			r.Error = c.errors[from+i]
-		}
-		rows[i] = r
-	}
-	return rows
+func (c rowCopier) row(i int) Row {
+	only := newRun(0, c, i, i+1)
+	return only.row(0)
 }
 
 func (p *pass) digest(worker int, b *table.Batch) (*digest, error) {
@@ -112,7 +99,7 @@ func (p *pass) filter(b rowCopier, d *digest) {
 	for i, line := range b.Lines {
 		if at, found := excluded.find(line); found {
 			if d.excludedCount++; len(d.excluded) < MaxRows {
-				d.excluded = append(d.excluded, b.rows(i, i+1)...)
+				d.excluded = append(d.excluded, b.row(i))
 			}
 			d.matched, missing[i] = append(d.matched, at), true
 		} else if missing[i] {
@@ -175,25 +162,25 @@ func (p *pass) renumberLevels(b *table.Batch, d *digest) bool {
 
 func (p *pass) sum(evaluator *formula.Evaluator, b rowCopier) (*regression.Sums, error) {
 	sums, err := regression.NewSums(p.design.Size())
+	if err != nil {
+		return nil, err
+	}
 	values := make([][]float64, b.variables)
 	var part regression.Batch
-	parts := (len(b.Lines) + sumRows - 1) / sumRows // of equal size, so that none is too small for the fast sums
-	for k := 0; k < parts && err == nil; k++ {
-		from, to := k*len(b.Lines)/parts, (k+1)*len(b.Lines)/parts
+	for from, to := range evenParts(len(b.Lines)) {
 		for v := range values {
 			values[v] = b.Values[v][from:to]
 		}
-		y, fault := evaluator.Response(values, to-from)
-		part.Y = append(part.Y[:0], y...)
-		var designFault *formula.RowError
-		part.Columns, designFault = evaluator.Columns(values, to-from)
-		if fault = earlier(fault, designFault); fault != nil {
+		var fault *formula.RowError
+		if part.Columns, part.Y, fault = evaluator.Both(values, to-from); fault != nil {
 			return nil, p.rowError(b.Lines[from+fault.Row], fault)
 		}
 		if b.errors != nil {
 			part.Errors = b.errors[from:to]
 		}
-		err = sums.Add(part)
+		if err := sums.Add(part); err != nil {
+			return nil, NameColumn(err, p.design)
+		}
 	}
-	return sums, NameColumn(err, p.design)
+	return sums, nil
 }

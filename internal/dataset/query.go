@@ -137,9 +137,13 @@ func (q *Query) rows(b *table.Batch) ([]Row, error) {
 			all.Values[target] = b.Values[f]
 		}
 	}
-	rows := all.rows(0, count)
+	rows, packed := make([]Row, count), run{}
 	y, _ := q.data.Design.NewEvaluator().Response(all.Values, count) // a row without a finite response is only predicted
 	for i := range rows {
+		if i%runLines == 0 {
+			packed = newRun(0, all, i, min(i+runLines, count))
+		}
+		rows[i] = packed.row(i % runLines)
 		if rows[i].Y = y[i]; !q.HasResponse || math.IsInf(y[i], 0) {
 			rows[i].Y = math.NaN()
 		}

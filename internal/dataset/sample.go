@@ -25,9 +25,34 @@ type sample struct {
 	extremes  map[side][]extreme
 }
 
+// run is up to runLines rows, packed, since most runs are dropped again.
 type run struct {
-	hash uint64
-	rows []Row
+	hash   uint64
+	count  int
+	lines  [runLines]int
+	values []float64 // each row's point, and then its error
+}
+
+func newRun(hash uint64, b rowCopier, from, to int) run {
+	r := run{hash: hash, count: to - from, values: make([]float64, (to-from)*(b.variables+1))}
+	copy(r.lines[:], b.Lines[from:to])
+	for i := range r.count {
+		row := r.values[i*(b.variables+1):]
+		for v, values := range b.Values[:b.variables] {
+			row[v] = values[from+i]
+		}
+		if row[b.variables] = 1; b.errors != nil {
+			row[b.variables] = b.errors[from+i]
+		}
+	}
+	return r
+}
+
+// row returns a row that shares the run's memory.
+func (r *run) row(i int) Row {
+	width := len(r.values) / r.count
+	values := r.values[i*width:][:width]
+	return Row{Line: r.lines[i], Point: values[: width-1 : width-1], Error: values[width-1]}
 }
 
 type side struct {
@@ -65,7 +90,7 @@ func (s *sample) candidates(b rowCopier) (runs []run, extremes []extreme) {
 			to--
 		}
 		if hash := hashRun(number); hash <= threshold {
-			runs = append(runs, run{hash, b.rows(from, to)})
+			runs = append(runs, newRun(hash, b, from, to))
 		}
 		from = to
 	}
@@ -76,9 +101,7 @@ func (s *sample) candidates(b rowCopier) (runs []run, extremes []extreme) {
 		}
 		for from := 0; from < len(lines) && variable.Kind != formula.Category; from += stretch {
 			least, greatest := extremeRowsOf(b.Values[v][from:min(from+stretch, len(lines))])
-			extremes = append(extremes,
-				extreme{side{v, 1}, b.rows(from+least, from+least+1)[0]},
-				extreme{side{v, -1}, b.rows(from+greatest, from+greatest+1)[0]})
+			extremes = append(extremes, extreme{side{v, 1}, b.row(from + least)}, extreme{side{v, -1}, b.row(from + greatest)})
 		}
 	}
 	return runs, extremes
@@ -98,7 +121,7 @@ func extremeRowsOf(values []float64) (least, greatest int) {
 
 func (s *sample) add(runs []run, extremes []extreme) {
 	for _, r := range runs {
-		s.runs, s.rows = append(s.runs, r), s.rows+len(r.rows)
+		s.runs, s.rows = append(s.runs, r), s.rows+r.count
 	}
 	if s.rows > MaxRows*3/2 {
 		s.trim()
@@ -128,17 +151,19 @@ func (s *sample) trim() {
 			return
 		}
 		s.threshold.Store(min(s.threshold.Load(), last.hash-1))
-		s.runs, s.rows = s.runs[:len(s.runs)-1], s.rows-len(last.rows)
+		s.runs, s.rows = s.runs[:len(s.runs)-1], s.rows-last.count
 	}
 }
 
 // result returns the fair rows in file order, and then the extremes not among them.
 func (s *sample) result() (rows []Row, fair int) {
 	s.trim()
-	slices.SortFunc(s.runs, func(a, b run) int { return byLine(a.rows[0], b.rows[0]) })
-	rows = make([]Row, 0, s.rows)
+	slices.SortFunc(s.runs, func(a, b run) int { return a.lines[0] - b.lines[0] })
+	rows = make([]Row, 0, s.rows+2*(maxOutliers+len(s.variables)))
 	for _, r := range s.runs {
-		rows = append(rows, r.rows...)
+		for i := range r.count {
+			rows = append(rows, r.row(i))
+		}
 	}
 	var extremes []Row
 	for _, kept := range s.extremes {

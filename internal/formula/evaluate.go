@@ -11,8 +11,8 @@ import (
 )
 
 // Evaluator applies a design to batches of rows, given as one slice for each
-// variable. It reuses its memory, so a result lasts only until the next call to
-// Columns or Response, and each goroutine needs its own.
+// variable. It reuses its memory, so a result lasts only until the next call,
+// and each goroutine needs its own.
 type Evaluator struct {
 	design *Design
 	values [][]float64
@@ -111,6 +111,13 @@ func (e *Evaluator) Columns(values [][]float64, rows int) ([][]float64, *RowErro
 		}
 	}
 	return e.columns, e.fault
+}
+
+// Both returns the design columns and the response, and the first row at fault in either.
+func (e *Evaluator) Both(values [][]float64, rows int) (columns [][]float64, response []float64, fault *RowError) {
+	columns, _ = e.Columns(values, rows)
+	response = e.expression(e.design.response)
+	return columns, response, e.fault
 }
 
 func (e *Evaluator) part(p part) []float64 {

@@ -13,6 +13,9 @@ import (
 // block and its columns stay in a core's cache.
 const blockBytes = 256 << 10
 
+// blockBytesFor grows the block with the fields read, so that a wide batch still has a thousand rows or so.
+func blockBytesFor(fields int) int { return blockBytes * min(1+fields/16, 32) }
+
 // A chunk is whole rows of UTF-8 text that end in a line break.
 type chunk struct {
 	text  []byte
@@ -23,11 +26,12 @@ type chunk struct {
 // A chunker cuts a source into chunks. Goroutines take a ticket each and read
 // its block at the same time. Only the search for the last row's end goes in order.
 type chunker struct {
-	source    *Source
-	container container
-	dialect   dialect
-	raw       countingReader // nil inside when blocks are read by offset
-	stream    io.Reader      // raw, unwrapped
+	source     *Source
+	container  container
+	dialect    dialect
+	blockBytes int
+	raw        countingReader // nil inside when blocks are read by offset
+	stream     io.Reader      // raw, unwrapped
 
 	index  int
 	ended  bool
@@ -72,8 +76,8 @@ func (b *block) joined(prefix []byte, size int) []byte {
 	return b.buffer[start : leftoverRoom+size]
 }
 
-func (t *Table) newChunker(last bool) *chunker {
-	c := &chunker{source: t.source, container: t.container, dialect: t.dialect, latest: make(chan leftover, 1)}
+func (t *Table) newChunker(last bool, fields int) *chunker {
+	c := &chunker{source: t.source, container: t.container, dialect: t.dialect, blockBytes: blockBytesFor(fields), latest: make(chan leftover, 1)}
 	if t.source.pipe != nil || t.container != plainText {
 		c.raw.inner = t.source.reader(last)
 	}
@@ -89,11 +93,11 @@ func (c *chunker) take(ctx context.Context, b *block) (ticket, bool) {
 	}
 	t := ticket{index: c.index, from: c.latest, onto: make(chan leftover, 1)}
 	if c.raw.inner != nil {
-		t.size, t.err = c.readStream(ctx, b.data(blockBytes))
-		t.read, t.last = c.raw.count.Load(), t.size < blockBytes
+		t.size, t.err = c.readStream(ctx, b.data(c.blockBytes))
+		t.read, t.last = c.raw.count.Load(), t.size < c.blockBytes
 	} else {
-		start := int64(t.index) * blockBytes
-		t.read = min(start+blockBytes, c.source.size)
+		start := int64(t.index) * int64(c.blockBytes)
+		t.read = min(start+int64(c.blockBytes), c.source.size)
 		t.size, t.last = int(t.read-start), t.read == c.source.size
 	}
 	c.index, c.latest, c.ended = t.index+1, t.onto, t.last

@@ -11,8 +11,8 @@
 //	bytes → chunks of whole rows → grid of cell bounds → columns → work → merge
 //	        chunk.go, text.go      grid.go, split.go     batch.go  scan.go
 //
-// Chunks are cut from blocks of a fixed size, so batches depend on the bytes
-// alone. Two stages have a shortcut that declines whatever it is not sure of:
+// Chunks are cut from blocks of a size that the request fixes, so batches
+// depend on nothing but it and the bytes. Two stages have a shortcut that declines whatever it is not sure of:
 // grid.go finds the cells of a regular chunk a word at a time, and decimal.go
 // converts plain decimals. The general paths, split.go and number.go, define
 // the result.

@@ -35,7 +35,7 @@ func Scan[T any](ctx context.Context, t *Table, r Request, work func(worker int,
 	if t.source.pipe == nil && t.container == plainText {
 		workers = int(min(int64(workers), t.source.size/blockBytes+1))
 	}
-	s := &scan[T]{table: t, request: r, work: work, chunks: t.newChunker(mayForget), queue: make(chan chan outcome[T], 4*workers)}
+	s := &scan[T]{table: t, request: r, work: work, chunks: t.newChunker(mayForget, len(r.Fields)), queue: make(chan chan outcome[T], 4*workers)}
 	var running sync.WaitGroup
 	defer running.Wait()
 	ctx, stop := context.WithCancel(ctx)

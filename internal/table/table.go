@@ -111,7 +111,7 @@ func (t *Table) Records(ctx context.Context, visit func(line int, cells []string
 func (t *Table) eachRow(ctx context.Context, visit func(r *row, line int) error) error {
 	var b block
 	var g grid
-	chunks := t.newChunker(false)
+	chunks := t.newChunker(false, 0)
 	for ctx.Err() == nil {
 		ticket, ok := chunks.take(ctx, &b)
 		if !ok {
