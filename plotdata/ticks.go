@@ -89,7 +89,7 @@ func RowTicks(r Range, rows, most int) (Range, []Tick) {
 			if math.Mod(multiple, 9) == 4 {
 				cost += 0.1
 			}
-			if spare >= 0 && count >= 2 && count <= float64(most) && cost < leastCost {
+			if spare >= 0 && count >= math.Ceil(0.45*float64(most)) && count >= 2 && count <= float64(most) && cost < leastCost {
 				best, bestStep, leastCost = fitted, step, cost
 			}
 		}

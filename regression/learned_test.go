@@ -115,6 +115,7 @@ func TestDefaultIntervalsCover(t *testing.T) {
 				observation++
 			}
 		}
+		t.Logf("%+v: latent %.4f, observation %.4f", c, latent/trials, observation/trials)
 		near(t, fmt.Sprint(c, " latent coverage"), latent/trials-0.95, 0, 0.01)
 		near(t, fmt.Sprint(c, " observation coverage"), observation/trials-0.95, 0, 0.01)
 	}
@@ -154,6 +155,7 @@ func TestLeaveOneOutEqualsRefits(t *testing.T) {
 		"learned":           {7, 1, true, 0, 0},
 		"learned, repeated": {7, 2, false, 0, 0},
 		"learned, many":     {60, 1, true, 0, 0},
+		"learned, more":     {250, 1, false, 0, 0},
 		"learned, outlier":  {12, 1, true, 0, 100},
 	} {
 		random := seeded(7)

@@ -72,10 +72,17 @@ func (p *Posterior) reweigh(r *removal, misses components) (_ components, near b
 	if p.noise.Known() {
 		return append(misses, r.miss(1, r.at(p.anchorNoise))), true
 	}
-	rule := p.nearRule()
-	if len(rule.Nodes) == 0 || r.residual < 0.8*p.likelihood.residual() {
-		return nil, false
+	if r.residual >= 0.8*p.likelihood.residual() {
+		for _, rule := range p.nearRules() {
+			if misses, near := rule.reweigh(r, misses); near {
+				return misses, true
+			}
+		}
 	}
+	return nil, false
+}
+
+func (rule nearRule) reweigh(r *removal, misses components) (_ components, near bool) {
 	var tiltRoom [reweighedNodes]float64
 	var fitRoom [reweighedNodes]rowFit
 	tilts, fits := tiltRoom[:len(rule.Nodes)], fitRoom[:len(rule.Nodes)]
@@ -99,26 +106,47 @@ func (p *Posterior) reweigh(r *removal, misses components) (_ components, near b
 }
 
 // nearRule is a Gauss rule over log σ, and the range of log weights across its
-// nodes within which it stays good to about twelve digits.
+// nodes within which it stays good to nine digits or more.
 type nearRule struct {
 	numeric.Rule
 	noises  []float64 // σ² at each node
 	maxTilt float64
 }
 
-// newNearRule returns the rule for reweigh, which has no nodes if σ is not well behaved.
-func (p *Posterior) newNearRule() nearRule {
-	rule := nearRule{Rule: p.noise.density.Rule.Gauss(reweighedNodes), maxTilt: 4}
-	switch size := len(p.reduce(exactTolerance).nodes); {
-	case size > 12 || len(rule.Nodes) != reweighedNodes:
-		return nearRule{}
-	case size <= 4 && p.likelihood.data.rows >= 100_000: // one row among so many hardly moves σ
-		rule = nearRule{Rule: p.noise.density.Rule.Gauss(4), maxTilt: 0.4}
+// standsFor tests the rule on its greatest tilt, which is that of a large
+// residual, and on the chance of a reading beyond two sds.
+func (rule nearRule) standsFor(full numeric.Rule) bool {
+	first, last := rule.Nodes[0], rule.Nodes[len(rule.Nodes)-1]
+	precision := func(t float64) float64 { return math.Exp(2 * (first - t)) }
+	for _, f := range []func(t float64) float64{
+		func(t float64) float64 { return math.Exp(rule.maxTilt * (precision(t) - 1) / (1 - precision(last))) },
+		func(t float64) float64 { return math.Erfc(2 * math.Exp(first-t)) },
+	} {
+		if !(math.Abs(rule.Expect(f)/full.Expect(f)-1) < 1e-9) {
+			return false
+		}
 	}
-	for _, t := range rule.Nodes {
-		rule.noises = append(rule.noises, math.Exp(2*t))
+	return true
+}
+
+// newNearRules returns the rules for reweigh, cheapest first. There are none if
+// σ is so ill determined that a small rule cannot stand for it.
+func (p *Posterior) newNearRules() (rules []nearRule) {
+	full := p.noise.density.Rule
+	for _, kind := range []struct {
+		nodes, leastRows int
+		maxTilt          float64
+	}{{4, 100_000, 0.4}, {reweighedNodes, 0, 4}} {
+		rule := nearRule{Rule: full.Gauss(kind.nodes), maxTilt: kind.maxTilt}
+		if p.likelihood.data.rows < kind.leastRows || len(rule.Nodes) != kind.nodes || !rule.standsFor(full) {
+			continue
+		}
+		for _, t := range rule.Nodes {
+			rule.noises = append(rule.noises, math.Exp(2*t))
+		}
+		rules = append(rules, rule)
 	}
-	return rule
+	return rules
 }
 
 // reintegrate integrates over σ afresh. The density of an outlier comes from

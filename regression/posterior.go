@@ -29,7 +29,7 @@ type Posterior struct {
 	compact   func() *mixture // fewer components, for central probabilities
 	tolerance float64         // of compact, in probability
 	tails     *atomic.Pointer[[2]*tail]
-	nearRule  func() nearRule // for leave-one-out
+	nearRules func() []nearRule // for leave-one-out
 	sketch    func() *Posterior
 }
 
@@ -73,7 +73,7 @@ func newPosterior(s *Solver, l *likelihood, noise Noise) (*Posterior, error) {
 	p.setTolerance(exactTolerance)
 	p.mean = sync.OnceValue(p.newMean)
 	p.sketch = sync.OnceValue(p.newSketch)
-	p.nearRule = sync.OnceValue(p.newNearRule)
+	p.nearRules = sync.OnceValue(p.newNearRules)
 	return p, nil
 }
 

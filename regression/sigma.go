@@ -62,11 +62,7 @@ func (n NoiseDistribution) expect(moment float64, f func(sigma float64) float64)
 	if moment > n.moments {
 		return math.NaN()
 	}
-	var sum float64
-	for i, t := range n.density.Rule.Nodes {
-		sum += n.density.Rule.Weights[i] * f(math.Exp(t))
-	}
-	return sum
+	return n.density.Rule.Expect(func(t float64) float64 { return f(math.Exp(t)) })
 }
 
 // Quantile returns the σ with probability p below it, or NaN unless 0 < p < 1.

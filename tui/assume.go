@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -64,7 +65,7 @@ func (m *model) stepPrior(which int) {
 // visibleRung returns the next scale of the auto prior at which the fit looks
 // different, or the default if that comes first. If none does, it is the next rung.
 func (f *fit) visibleRung(scale float64, direction int) float64 {
-	const visible, farthest = 0.07, 72
+	const visible, farthest = 0.07, 63
 	first := nextRung(scale, direction)
 	if f.Fitted() < f.Count || f.Solver.Rank() < len(f.Weights) || (len(f.Settings.Own) > 0 && len(f.Weights) > 20) {
 		return first // the prior alone decides something, so every rung shows
@@ -79,12 +80,15 @@ func (f *fit) visibleRung(scale float64, direction int) float64 {
 	if (direction < 0 && now > 1-visible) || (direction > 0 && now < visible && scale >= regression.DefaultAutoScale) {
 		return first // nothing further on looks different
 	}
-	for rung, n := first, 0; n < farthest; rung, n = nextRung(rung, direction), n+1 {
-		if rung == regression.DefaultAutoScale || math.Abs(share(rung)-now) >= visible {
-			return rung
-		}
+	rungs := []float64{first}
+	for len(rungs) < farthest && rungs[len(rungs)-1] != regression.DefaultAutoScale {
+		rungs = append(rungs, nextRung(rungs[len(rungs)-1], direction))
 	}
-	return first
+	// The prior's share only grows as its scale falls, so the rung can be found by bisection.
+	at := sort.Search(len(rungs), func(i int) bool {
+		return rungs[i] == regression.DefaultAutoScale || math.Abs(share(rungs[i])-now) >= visible
+	})
+	return rungs[at%len(rungs)]
 }
 
 // noiseEstimate returns σ as the present state has it, or as the fit learned it.

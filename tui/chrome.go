@@ -120,7 +120,7 @@ func (m *model) drawTabs(s *chart.Screen, area image.Rectangle) image.Rectangle 
 		if _, checks := m.views[i].(*checksView); checks && slices.ContainsFunc(m.notes(), analysis.Note.Serious) {
 			tab = append(tab, chart.In(chart.Warning, "!"))
 		}
-		if area.Dx() >= 100 {
+		if m.size.X >= 100 {
 			tab = append(chart.Line{chart.Plain(" ")}, tab...)
 		}
 		rest := s.PrintRight(area, tab...)
@@ -190,7 +190,7 @@ func (m *model) currentMessage() chart.Span {
 		return noteSpan(notes[0], notes[0].KeyMessage())
 	}
 	level := text.Level(m.fit.Settings.Level)
-	return chart.Plain(fmt.Sprintf("The curve itself lies in the latent band, and a new reading in the observation band, each with %s probability.", level))
+	return chart.Plain(fmt.Sprintf("The latent band holds the curve itself, and the observation band a new reading, with %s probability.", level))
 }
 
 func noteSpan(n analysis.Note, words string) chart.Span {

@@ -25,7 +25,7 @@ func Each(ctx context.Context, n, stretch int, work func(i int) error) error {
 				if to-stretch >= n {
 					break
 				}
-				for i := to - stretch; i < min(to, n) && err == nil; i++ {
+				for i := to - stretch; i < min(to, n) && err == nil && running.Err() == nil; i++ {
 					err = work(i)
 				}
 			}

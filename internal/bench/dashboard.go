@@ -62,7 +62,7 @@ func (b *bench) open(args []string) *ptytest.Terminal {
 
 // awaitFit returns when the first fit was on screen, which may have been in the first frame.
 func (b *bench) awaitFit(t *ptytest.Terminal, first time.Time) time.Time {
-	if strings.Contains(t.Output(), "Posterior") {
+	if strings.Contains(t.Written(), "Posterior") {
 		return first
 	}
 	shown, err := t.Await("Posterior")

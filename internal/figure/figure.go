@@ -17,6 +17,7 @@ import (
 	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/credible/credible/internal/scene"
+	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/plotdata"
 )
 
@@ -112,7 +113,7 @@ func textStyle(size vg.Length, colour color.Color) draw.TextStyle {
 func writeLines(c draw.Canvas, style draw.TextStyle, paragraphs ...string) draw.Canvas {
 	const mostLines = 3
 	for _, paragraph := range paragraphs {
-		words := strings.Fields(paragraph)
+		words := strings.Fields(table.Harmless(paragraph))
 		for line := 1; len(words) > 0 && line <= mostLines; line++ {
 			n := 1
 			for n < len(words) && style.Width(strings.Join(words[:n+1], " ")) < c.Size().X-style.Width(" …") {

@@ -10,6 +10,14 @@ import (
 // Rule approximates an expectation by Σ Weights[i]·f(Nodes[i]).
 type Rule struct{ Nodes, Weights []float64 }
 
+// Expect returns the expectation of f.
+func (r Rule) Expect(f func(float64) float64) (sum float64) {
+	for i, x := range r.Nodes {
+		sum += r.Weights[i] * f(x)
+	}
+	return sum
+}
+
 // Gauss returns the rule of the given size that agrees with r, whose weights
 // sum to 1, on polynomials of the highest possible degree (Golub and Welsch).
 // It returns r itself if r is too small to be reduced.

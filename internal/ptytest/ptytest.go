@@ -71,8 +71,8 @@ func (t *Terminal) Type(keys string) error {
 	return err
 }
 
-// Output returns all that has been written.
-func (t *Terminal) Output() string {
+// Written returns all that has been written.
+func (t *Terminal) Written() string {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	return string(t.output)
@@ -92,7 +92,7 @@ func (t *Terminal) Await(text string) (time.Time, error) {
 			return when, nil
 		}
 		if ended {
-			output := t.Output()
+			output := t.Written()
 			return when, fmt.Errorf("%q never came; the output ends %q", text, output[max(0, len(output)-600):])
 		}
 		select {

@@ -27,8 +27,8 @@ func Digits(x float64, digits int) string {
 		return "-∞"
 	case x == 0:
 		return "0"
-	case size >= 1000 && size < 1e7:
-		digits = max(digits, int(math.Log10(size+0.5))+1)
+	case size >= math.Pow10(digits-1) && size < 1e7:
+		return strconv.FormatFloat(x, 'f', 0, 64)
 	}
 	return tidyExponent(strconv.FormatFloat(x, 'g', digits, 64))
 }

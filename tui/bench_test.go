@@ -1,0 +1,53 @@
+package tui
+
+import (
+	"fmt"
+	"testing"
+
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+// BenchmarkKey times Update and View for a key at 240×60 with learned noise.
+// Checks, which run after the frame, are left out.
+func BenchmarkKey(b *testing.B) {
+	for _, data := range []struct{ name, source, formula string }{
+		{"rows=3", "example:lesson", ""},
+		{"rows=200000", synthetic(b, 200_000, 1), ""},
+		{"inputs=20", synthetic(b, 20_000, 20), "y ~ ."},
+	} {
+		for view, title := range []string{"Fit", "Weights", "Prior", "Checks", "Data"} {
+			b.Run(data.name+"/"+title, func(b *testing.B) {
+				u := open(b, data.source, data.formula).resize(240, 60).keys("=").answer("noise=learn").keys(fmt.Sprint(view + 1))
+				u.theme, u.jobs.patient = trueColour, false
+				for i := 0; b.Loop(); i++ {
+					_, cmd := u.Update(keyMessage([]string{"left", "right"}[i%2]))
+					u.land(cmd)
+					u.View()
+				}
+			})
+		}
+	}
+}
+
+// BenchmarkDrag times one movement of a point, from the mouse to the frame.
+func BenchmarkDrag(b *testing.B) {
+	for _, rows := range []int{30, 10_000} {
+		b.Run(fmt.Sprint("rows=", rows), func(b *testing.B) {
+			u := open(b, synthetic(b, rows, 1), "").resize(240, 60)
+			u.theme = trueColour
+			dot := u.fit.Dots[0]
+			u.point(tea.MouseActionPress, tea.MouseButtonLeft, dot.X, dot.Y)
+			u.jobs.patient = false
+			for i := 0; b.Loop(); i++ {
+				_, cmd := u.Update(tea.MouseMsg{X: 80 + i%9, Y: 15 + i%5, Action: tea.MouseActionMotion, Button: tea.MouseButtonLeft})
+				u.land(cmd)
+				u.View()
+			}
+		})
+	}
+}
+
+// land waits until the fit on screen is the one wanted.
+func (u *user) land(first tea.Cmd) {
+	u.await(make(chan tea.Msg, 64), first, func() bool { return !u.bench.load.running() && !u.bench.fitting.running() })
+}
