@@ -245,8 +245,13 @@ func (d Distribution) LogDensity(x float64) float64 {
 func (d Distribution) Density(x float64) float64 { return math.Exp(d.LogDensity(x)) }
 
 // Plus returns the distribution of d + factor·other, for a quantity of the same
-// posterior. Any noise added to the two is taken as independent.
+// posterior; for any other its values are NaN. Any noise added to the two is
+// taken as independent.
 func (d Distribution) Plus(factor float64, other Distribution) Distribution {
+	if other.posterior.full != d.posterior.full {
+		d.centre = math.NaN()
+		return d
+	}
 	loadings := floats.AddScaledTo(make([]float64, len(d.loadings)), d.loadings, factor, other.loadings)
 	sum := d.posterior.distribution(d.centre+factor*other.centre, loadings)
 	sum.noise = d.noise + factor*factor*other.noise

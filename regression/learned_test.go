@@ -59,7 +59,7 @@ func TestFlatPriorGivesStudentIntervals(t *testing.T) {
 		intercept, slope := stat.LinearRegression(x, y, nil, false)
 		var squares float64
 		for i := range x {
-			squares += math.Pow(y[i]-intercept-slope*x[i], 2)
+			squares += (y[i] - intercept - slope*x[i]) * (y[i] - intercept - slope*x[i])
 		}
 		nu := float64(n - 2)
 		student := distuv.StudentsT{Mu: slope, Sigma: math.Sqrt(squares / nu / (stat.Variance(x, nil) * float64(n-1))), Nu: nu}

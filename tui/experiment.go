@@ -46,7 +46,7 @@ func (f *fit) mostHidden() int {
 	settings, proper, improper := f.Settings, 0, len(f.Rows)+1
 	for improper-proper > 1 {
 		settings.Hidden = (proper + improper) / 2
-		if _, err := f.Subject.Fit(settings); errors.Is(err, regression.ErrImproper) {
+		if _, err := f.Fit(settings); errors.Is(err, regression.ErrImproper) {
 			improper = settings.Hidden
 		} else {
 			proper = settings.Hidden

@@ -67,7 +67,7 @@ func (sim *simulation) draw(s *chart.Screen, area image.Rectangle) {
 		return
 	}
 	area = s.Heading(area, fmt.Sprintf("%s readings at %s", text.Integer(len(r.readings)), r.place), s.HistogramLegend("simulated")...)
-	latent, observation := math.Pow(r.Latent.SD, 2), math.Pow(r.Observation.SD, 2)
+	latent, observation := r.Latent.SD*r.Latent.SD, r.Observation.SD*r.Observation.SD
 	exact := chart.Line{chart.Plain("exact: tails too heavy to have a variance")}
 	if !math.IsNaN(observation) {
 		exact = chart.Line{

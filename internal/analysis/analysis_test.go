@@ -134,7 +134,7 @@ func TestTypedPowersPredictAsWellAsPoly(t *testing.T) {
 	}
 }
 
-func solve(t *testing.T, r *analysis.Result, y float64, replicates int) analysis.Solution {
+func solve(r *analysis.Result, y float64, replicates int) analysis.Solution {
 	slice := must(r.Slice("", ""))
 	row := analysis.Query(slice.Held)
 	row.Y = y
@@ -151,7 +151,7 @@ func TestSolveMatchesFiellersInterval(t *testing.T) {
 		return []float64{3 + (-b-root)/(2*a), 3 + (-b+root)/(2*a)}
 	}
 	for _, y := range []float64{-400, 5, 7.3} {
-		s := solve(t, r, y, 4)
+		s := solve(r, y, 4)
 		got := []float64{s.Crossings[0], s.Latent[0].From, s.Latent[0].To, s.Observation[0].From, s.Observation[0].To}
 		want := slices.Concat([]float64{3 + (y-5)/1.34}, fieller(y, 0), fieller(y, 1./4))
 		if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a/b-1) < 1e-8 }) || len(s.Observation) != 1 {
@@ -176,14 +176,14 @@ func TestSolveTellsEveryShapeTruthfully(t *testing.T) {
 		{"x,y\n1,1\n4,2\n9,3\n", "y ~ sqrt(x)", -1, ""},
 	} {
 		var got []string
-		for _, x := range solve(t, fit(t, c.csv, c.formula, regression.Flat(), regression.Known(0.01)), c.y, 1).Crossings {
+		for _, x := range solve(fit(t, c.csv, c.formula, regression.Flat(), regression.Known(0.01)), c.y, 1).Crossings {
 			got = append(got, fmt.Sprintf("%.7g", math.Round(x*1e12)/1e12+0))
 		}
 		if joined := strings.ReplaceAll(strings.Join(got, " "), "-0 ", "0 "); joined != c.want {
 			t.Errorf("%s = %v: %q, want %q", c.formula, c.y, joined, c.want)
 		}
 	}
-	if s := solve(t, fit(t, "x,y\n1,1\n4,2\n9,3\n", "y ~ sqrt(x)", regression.Flat(), regression.Known(1)), 0, 1); s.Latent[0].From != 0 {
+	if s := solve(fit(t, "x,y\n1,1\n4,2\n9,3\n", "y ~ sqrt(x)", regression.Flat(), regression.Known(1)), 0, 1); s.Latent[0].From != 0 {
 		t.Errorf("the range should end at the edge of the domain: %v", s.Latent)
 	}
 }
@@ -194,7 +194,7 @@ func TestSolveFindsSeasonalCrossings(t *testing.T) {
 		csv += fmt.Sprintf("%v,%v\n", float64(i)/4, float64(i)/40+math.Sin(math.Pi*float64(i)/2))
 	}
 	// x/10 + sin 2πx first reaches 5 just after x = 40, last leaves it before 60, and crosses twice a cycle between.
-	crossings := solve(t, fit(t, csv, "y ~ x + season(x, 1, 1)", regression.Flat(), regression.Known(0.01)), 5, 1).Crossings
+	crossings := solve(fit(t, csv, "y ~ x + season(x, 1, 1)", regression.Flat(), regression.Known(0.01)), 5, 1).Crossings
 	if len(crossings) != 41 {
 		t.Errorf("%d crossings, want 41: %v", len(crossings), crossings)
 	}

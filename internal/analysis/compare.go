@@ -71,9 +71,7 @@ func commonRows(t *table.Table, spec dataset.Spec, formulas []string) (dataset.S
 		if response = cmp.Or(response, model.Response()); model.Response() != response {
 			return spec, fmt.Errorf("densities of %s and of %s cannot be compared; give every formula the same response", response, model.Response())
 		}
-		for _, v := range model.Variables() {
-			spec.Required = append(spec.Required, v)
-		}
+		spec.Required = append(spec.Required, model.Variables()...)
 	}
 	return spec, nil
 }

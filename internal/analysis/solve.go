@@ -69,6 +69,9 @@ func (in *Inverse) Notes() []Note {
 // Solve answers for the row's Y, with the other inputs as in its Point.
 func (in *Inverse) Solve(row dataset.Row) (Solution, error) {
 	s := Solution{Row: row}
+	if math.IsNaN(row.Y) {
+		return s, &PointError{row.Line, fmt.Errorf("%s has no finite value here", in.result.Design.Response())}
+	}
 	l := in.line(row.Point)
 	if len(l.pieces) == 0 {
 		return s, &PointError{row.Line, fmt.Errorf("the model has no value at %s", in.result.Describe(row.Point, in.result.Inputs))}

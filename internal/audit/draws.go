@@ -105,12 +105,12 @@ func (f *fileReader) add(b *table.Batch) error {
 			return &table.Error{File: f.name, Line: b.Lines[from+row], Message: what + " is missing or NaN; a draw cannot be dropped without biasing the rest"}
 		}
 	}
-	for to := from; from < len(b.Lines); from = to {
-		label := ""
-		if to = len(b.Lines); len(b.Values) > parameters {
+	for from < len(b.Lines) {
+		label, to := "", len(b.Lines) // the rows up to there are of one chain
+		if len(b.Values) > parameters {
 			labels := b.Values[parameters]
-			for to = from; to < len(labels) && labels[to] == labels[from]; {
-				to++
+			if run := slices.IndexFunc(labels[from:], func(l float64) bool { return l != labels[from] }); run >= 0 {
+				to = from + run
 			}
 			label = b.Levels[parameters][int(labels[from])]
 		}
@@ -120,6 +120,7 @@ func (f *fileReader) add(b *table.Batch) error {
 		for j, values := range f.Chains[f.chains[label]] {
 			f.Chains[f.chains[label]][j] = append(values, b.Values[j][from:to]...)
 		}
+		from = to
 	}
 	if f.Count()*parameters > maxValues {
 		return fmt.Errorf("%s: there are more than %s values in the draws; thin them", f.name, text.Integer(maxValues))

@@ -64,10 +64,7 @@ func expand(patterns []string) (files []string, err error) {
 func (j *job) check(patterns []string, mapping []dataset.Assignment, format *formatFlag) error {
 	files, err := expand(patterns)
 	if err == nil {
-		err = j.checkOneInput(files...)
-	}
-	if err == nil {
-		err = j.fit()
+		err = j.fit(files...)
 	}
 	if err != nil {
 		return err

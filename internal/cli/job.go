@@ -69,8 +69,12 @@ func (j *job) openTable(argument string, options table.Options) (*table.Table, e
 	return t, err
 }
 
-// fit reads the data and fills in the result and the slice.
-func (j *job) fit() error {
+// fit reads the data and fills in the result and the slice. It is told of any
+// other files that the command will read.
+func (j *job) fit(otherFiles ...string) error {
+	if j.recipe.Source == analysis.StandardInput && slices.Contains(otherFiles, analysis.StandardInput) {
+		return usagef("standard input can be read only once; put one of the two tables in a file")
+	}
 	t, err := j.openTable(j.recipe.Source, j.recipe.Table)
 	if err != nil {
 		return err
@@ -95,14 +99,6 @@ func (j *job) openQuery(argument string, required, wanted []int) (*dataset.Query
 		return nil, err
 	}
 	return j.result.NewQuery(t, required, wanted, j.slice.Held)
-}
-
-// checkOneInput refuses to read standard input twice.
-func (j *job) checkOneInput(others ...string) error {
-	if j.recipe.Source == analysis.StandardInput && slices.Contains(others, analysis.StandardInput) {
-		return usagef("standard input can be read only once; put one of the two tables in a file")
-	}
-	return nil
 }
 
 // inFile names the file in an error about one of its points.

@@ -89,101 +89,52 @@ func (a *app) predictCommand() *cobra.Command {
 	above := c.Flags().String("above", "", "also give the probability of exceeding `Y`")
 	format := addFormatFlag(c)
 	c.RunE = a.run(addModelFlags(c).addSliceFlags(c), func(j *job) (err error) {
-		p := predicter{job: j, printer: j.printer(format), layout: report.Predictions{Threshold: math.NaN(), FromFile: where.on != ""}}
+		threshold := math.NaN()
 		if *above != "" {
-			if p.layout.Threshold, err = parseNumber("above", *above); err != nil {
+			if threshold, err = parseNumber("above", *above); err != nil {
 				return err
 			}
 		}
-		if err := j.checkOneInput(where.on); err != nil {
+		if err := j.fit(where.on); err != nil {
 			return err
 		}
-		if err := j.fit(); err != nil {
-			return err
-		}
-		if p.layout.Result = j.result; where.on != "" {
-			return p.predictFile(where.on)
-		}
-		return p.predictTyped(where)
+		return j.predict(j.printer(format), where, threshold)
 	})
 	return c
 }
 
-// predicter streams predictions, and keeps count of them.
-type predicter struct {
-	*job
-	printer *report.Printer
-	layout  report.Predictions
-
-	rows, extrapolated int
-	score              analysis.Score
-}
-
-type predicted struct {
-	batches            []report.Batch
-	rows, extrapolated int
-	score              analysis.Score
-}
-
-// answerRows is how many rows are answered at a time: few enough to stay in cache.
-const answerRows = 1024
-
-func (p *predicter) encode(rows []dataset.Row) (out predicted, err error) {
-	for part := range slices.Chunk(rows, answerRows) {
-		predictions, score, err := p.result.Predict(part, p.layout.Threshold)
-		if err != nil {
-			return out, err
-		}
+func (j *job) predict(printer *report.Printer, where *whereFlags, threshold float64) error {
+	layout := report.Predictions{Result: j.result, Threshold: threshold}
+	a := &answerer{job: j, printer: printer, write: printer.Predictions, compute: func(rows []dataset.Row, out *answers) error {
+		predictions, score, err := j.result.Predict(rows, threshold)
 		for i := range predictions {
-			if out.rows++; predictions[i].Extrapolated {
-				out.extrapolated++
-			}
+			out.count(predictions[i].Extrapolated)
 		}
 		out.score.Merge(score)
-		out.batches = append(out.batches, p.printer.EncodePredictions(p.layout, predictions))
-	}
-	return out, nil
-}
-
-func (p *predicter) emit(out predicted) error {
-	if p.rows == 0 && out.rows > 0 {
-		p.printer.Preface(p.result)
-	}
-	p.rows, p.extrapolated = p.rows+out.rows, p.extrapolated+out.extrapolated
-	p.score.Merge(out.score)
-	return p.printer.Predictions(out.batches...)
-}
-
-func (p *predicter) conclude(notes []analysis.Note) error {
-	notes = append(analysis.ExtrapolationNotes(p.extrapolated, p.rows), notes...)
-	return p.printer.ConcludePredictions(p.answer(notes...), p.layout.Threshold, p.score)
-}
-
-func (p *predicter) predictTyped(where *whereFlags) error {
-	rows, given, err := p.typedRows(where)
+		out.batches = append(out.batches, printer.EncodePredictions(layout, predictions))
+		return err
+	}}
+	var notes []analysis.Note
+	var err error
 	switch {
-	case err != nil:
-		return err
-	case !where.given() && len(p.result.Inputs) > 0:
-		return usagef("say where to predict, with --at VALUE, --grid FROM:TO:COUNT or --on FILE")
-	case !where.given():
-		rows = append(rows, analysis.Query(p.slice.Held))
+	case where.on != "":
+		if layout.File, err = j.openInputs(where.on); err == nil {
+			notes, err = a.answerFile(layout.File)
+		}
+	case where.given():
+		var rows []dataset.Row
+		var given []int
+		if rows, given, err = j.typedRows(where); err == nil {
+			notes, err = a.answerRows(rows)
+			notes = append(notes, j.heldNotes(given)...)
+		}
+	case len(j.result.Inputs) == 0:
+		notes, err = a.answerRows([]dataset.Row{analysis.Query(j.slice.Held)})
+	default:
+		err = usagef("say where to predict, with --at VALUE, --grid FROM:TO:COUNT or --on FILE")
 	}
-	parts := slices.Collect(slices.Chunk(rows, 8*answerRows))
-	if err := analysis.InOrder(p.ctx, len(parts), func(i int) (predicted, error) { return p.encode(parts[i]) }, p.emit); err != nil {
-		return err
-	}
-	return p.conclude(p.heldNotes(given))
-}
-
-func (p *predicter) predictFile(argument string) error {
-	query, err := p.openInputs(argument)
 	if err != nil {
 		return err
 	}
-	p.layout.Scored = query.HasResponse
-	if err := dataset.ReadQuery(p.ctx, query, p.encode, p.emit); err != nil {
-		return inFile(err, query.Name())
-	}
-	return p.conclude(analysis.DroppedNotes(query.Dropped, query.Name()))
+	return printer.ConcludePredictions(j.answer(notes...), threshold, a.total.score)
 }

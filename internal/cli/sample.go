@@ -33,10 +33,7 @@ Into a file or a pipe, the format is CSV unless you choose another.`,
 		if _, isTerminal := terminalSize(a.stdout); !isTerminal && !c.Flags().Changed("format") {
 			format.Format = report.CSV
 		}
-		if err := j.checkOneInput(where.on); err != nil {
-			return err
-		}
-		if err := j.fit(); err != nil {
+		if err := j.fit(where.on); err != nil {
 			return err
 		}
 		return j.sample(j.printer(format), where, *count, *seed)

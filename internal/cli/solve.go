@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"errors"
-	"math"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -41,107 +39,47 @@ when the trend itself gets there. A transformed response is solved on that scale
 			}
 			values = append(values, y)
 		}
-		s, err := j.newSolver(j.printer(format), *replicates, *on)
-		if err != nil {
+		if err := j.fit(*on); err != nil {
 			return err
 		}
-		if *on != "" {
-			return s.solveFile(*on)
-		}
-		return s.solveTyped(values)
+		return j.solve(j.printer(format), values, *on, *replicates)
 	})
 	return c
 }
 
-// solver streams solutions.
-type solver struct {
-	*job
-	printer *report.Printer
-	layout  report.Solutions
-	inverse *analysis.Inverse
-
-	rows, extrapolated int
-}
-
-type solved struct {
-	batches            []report.Batch
-	rows, extrapolated int
-}
-
-func (j *job) newSolver(printer *report.Printer, replicates int, on string) (*solver, error) {
-	if err := j.checkOneInput(on); err != nil {
-		return nil, err
-	}
-	if err := j.fit(); err != nil {
-		return nil, err
-	}
+// solve answers for typed values, or else for the rows of a file.
+func (j *job) solve(printer *report.Printer, values []float64, file string, replicates int) error {
 	inverse, err := j.result.NewInverse(j.slice.Axis, replicates)
-	layout := report.Solutions{Result: j.result, Slice: j.slice, Replicates: replicates, FromFile: on != ""}
-	return &solver{job: j, printer: printer, layout: layout, inverse: inverse}, err
-}
-
-func (s *solver) encode(rows []dataset.Row) (out solved, err error) {
-	for part := range slices.Chunk(rows, answerRows) {
-		solutions := make([]analysis.Solution, len(part))
-		for i, row := range part {
-			if math.IsNaN(row.Y) {
-				return out, &analysis.PointError{Line: row.Line, Err: errors.New(s.result.Design.Response() + " has no finite value here")}
+	if err != nil {
+		return err
+	}
+	layout := report.Solutions{Result: j.result, Slice: j.slice, Replicates: replicates}
+	a := &answerer{job: j, printer: printer, write: printer.Solutions, compute: func(rows []dataset.Row, out *answers) (err error) {
+		solutions := make([]analysis.Solution, len(rows))
+		for i, row := range rows {
+			if solutions[i], err = inverse.Solve(row); err != nil {
+				return err
 			}
-			if solutions[i], err = s.inverse.Solve(row); err != nil {
-				return out, err
-			}
-			if out.rows++; solutions[i].Extrapolated {
-				out.extrapolated++
-			}
+			out.count(solutions[i].Extrapolated)
 		}
-		out.batches = append(out.batches, s.printer.EncodeSolutions(s.layout, solutions))
-	}
-	return out, nil
-}
-
-func (s *solver) emit(out solved) error {
-	if s.rows == 0 && out.rows > 0 {
-		s.printer.Preface(s.result)
-	}
-	s.rows, s.extrapolated = s.rows+out.rows, s.extrapolated+out.extrapolated
-	return s.printer.Solutions(out.batches...)
-}
-
-func (s *solver) conclude(given []int, notes []analysis.Note) error {
-	notes = slices.Concat(analysis.ExtrapolationNotes(s.extrapolated, s.rows), s.heldNotes(append(given, s.slice.Axis)), s.inverse.Notes(), notes)
-	return s.printer.ConcludeSolutions(s.answer(notes...), s.layout)
-}
-
-func (s *solver) solveTyped(values []float64) error {
-	rows := make([]dataset.Row, len(values))
-	for i, y := range values {
-		rows[i] = analysis.Query(s.slice.Held)
-		rows[i].Y = y
-	}
-	out, err := s.encode(rows)
-	if err == nil {
-		err = s.emit(out)
+		out.batches = append(out.batches, printer.EncodeSolutions(layout, solutions))
+		return nil
+	}}
+	var notes []analysis.Note
+	given := []int{j.slice.Axis}
+	if file == "" {
+		rows := make([]dataset.Row, len(values))
+		for i, y := range values {
+			rows[i] = analysis.Query(j.slice.Held)
+			rows[i].Y = y
+		}
+		notes, err = a.answerRows(rows)
+	} else if layout.File, err = j.openQuery(file, j.result.Responses(), j.result.Others(j.slice)); err == nil {
+		given = append(given, slices.DeleteFunc(j.result.Others(j.slice), func(v int) bool { return !layout.File.Has(v) })...)
+		notes, err = a.answerFile(layout.File)
 	}
 	if err != nil {
 		return err
 	}
-	return s.conclude(nil, nil)
-}
-
-func (s *solver) solveFile(argument string) error {
-	var response []int
-	for v, variable := range s.result.Variables {
-		if variable.Response {
-			response = append(response, v)
-		}
-	}
-	query, err := s.openQuery(argument, response, s.result.Others(s.slice))
-	if err != nil {
-		return err
-	}
-	given := slices.DeleteFunc(s.result.Others(s.slice), func(v int) bool { return !query.Has(v) })
-	if err := dataset.ReadQuery(s.ctx, query, s.encode, s.emit); err != nil {
-		return inFile(err, query.Name())
-	}
-	return s.conclude(given, analysis.DroppedNotes(query.Dropped, query.Name()))
+	return printer.ConcludeSolutions(j.answer(slices.Concat(notes, j.heldNotes(given), inverse.Notes())...), layout)
 }

@@ -44,6 +44,7 @@ type Row struct {
 	Y      float64 // the response, with any transform
 	Error  float64 // 1 without a column of errors
 	Design []float64
+	Label  string // of a row from a [Query], if its table has a spare column of text
 	// Extreme marks a row kept beside a sample only to show the range of the data.
 	Extreme bool
 }
@@ -56,6 +57,16 @@ func (d *Data) Sampled() bool { return d.Count > MaxRows }
 
 // Table returns the table that the data were read from.
 func (d *Data) Table() *table.Table { return d.table }
+
+// Responses returns the variables that the response is made from.
+func (d *Data) Responses() (variables []int) {
+	for v, variable := range d.Variables {
+		if variable.Response {
+			variables = append(variables, v)
+		}
+	}
+	return variables
+}
 
 // Extrapolated reports whether any input is outside the range of the data.
 func (d *Data) Extrapolated(p Point) bool {

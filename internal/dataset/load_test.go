@@ -98,7 +98,7 @@ func TestResultsDoNotDependOnTheCores(t *testing.T) {
 }
 
 func TestEditedDataEqualAFreshFitOfTheSavedRows(t *testing.T) {
-	const csv = "x,g,y,note\n1,a,2,p\n2,b,3,q\n3,a,NA,r\n4,c,7,s\n5,b,9,t\n6,a,8,u\n7,b,15,v\n"
+	const csv = "x,g,y,note\n1,a,2,p\n2,b,3,q\n3,a,NA,r\n4,c,about 7,s\n5,b,9,t\n6,a,8,u\n7,b,15,v\n"
 	edits := dataset.Edits{Excluded: must(dataset.ParseLines("5"))}.Set(2, map[string]string{"y": "2.5"})
 	edits, _ = edits.Add(map[string]string{"x": "20", "g": "a", "y": "31"})
 	edited := must(load(t, csv, dataset.Spec{Formula: "y ~ spline(x, 2) + g", Edits: edits}))

@@ -58,7 +58,7 @@ func (l *loader) newPass(design *formula.Design, previous *pass) *pass {
 }
 
 func (p *pass) run(ctx context.Context) error {
-	request := table.Request{Progress: p.reading.Progress, Last: p.reading.Once && p.design != nil}
+	request := table.Request{Progress: p.reading.Progress, Forgive: p.spec.Edits.Excluded.Contains, Last: p.reading.Once && p.design != nil}
 	numbered := -1 // the field that holds the row number
 	for i, f := range p.fields {
 		request.Last = request.Last && f.Kind == formula.Number

@@ -23,6 +23,8 @@ type Query struct {
 
 	// HasResponse reports whether the rows carry their own response.
 	HasResponse bool
+	// LabelColumn names the column that labels the rows, if one does.
+	LabelColumn string
 	// Dropped counts the rows without a required value, once the table is read.
 	Dropped Tally
 }
@@ -36,12 +38,7 @@ func (d *Data) NewQuery(t *table.Table, required, wanted []int, held Point) (*Qu
 	if len(required) == 1 && len(columns) == 1 && !t.HasHeader() { // a bare list can only be the values needed
 		columns[0].Name = d.Variables[required[0]].Name
 	}
-	var extras []int
-	for v, variable := range d.Variables {
-		if variable.Response && !slices.Contains(required, v) && !slices.Contains(wanted, v) {
-			extras = append(extras, v)
-		}
-	}
+	extras := slices.DeleteFunc(d.Responses(), func(v int) bool { return slices.Contains(required, v) || slices.Contains(wanted, v) })
 	if d.Spec.Errors != "" {
 		extras = append(extras, len(d.Variables))
 	}
@@ -65,7 +62,18 @@ func (d *Data) NewQuery(t *table.Table, required, wanted []int, held Point) (*Qu
 			}
 		}
 	}
+	q.findLabel(columns)
 	return q, nil
+}
+
+// findLabel reads the first spare column of text too, as a last field without a target.
+func (q *Query) findLabel(columns []formula.Column) {
+	for at, c := range columns {
+		if c.Kind == formula.Category && !slices.ContainsFunc(q.fields, func(f table.Field) bool { return f.Column == at }) {
+			q.fields, q.LabelColumn = append(q.fields, table.Field{Column: at, AsText: true}), c.Name
+			return
+		}
+	}
 }
 
 // Has reports whether the table has a column for a variable.
@@ -144,6 +152,9 @@ func (q *Query) rows(b *table.Batch) ([]Row, error) {
 			packed = newRun(0, all, i, min(i+runLines, count))
 		}
 		rows[i] = packed.row(i % runLines)
+		if last := len(q.fields) - 1; q.LabelColumn != "" && !math.IsNaN(b.Values[last][i]) {
+			rows[i].Label = b.Levels[last][int(b.Values[last][i])]
+		}
 		if rows[i].Y = y[i]; !q.HasResponse || math.IsInf(y[i], 0) {
 			rows[i].Y = math.NaN()
 		}

@@ -2,7 +2,6 @@ package report
 
 import (
 	"math"
-	"strconv"
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
@@ -12,10 +11,11 @@ import (
 // Predictions describes the columns of a prediction.
 type Predictions struct {
 	*analysis.Result
-	Threshold float64 // NaN if none was asked for
-	FromFile  bool
-	Scored    bool // whether the file has the response
+	Threshold float64        // NaN if none was asked for
+	File      *dataset.Query // nil if the inputs were typed
 }
+
+func (l Predictions) scored() bool { return l.File != nil && l.File.HasResponse }
 
 // EncodePredictions returns a batch for [Printer.Predictions].
 func (p *Printer) EncodePredictions(layout Predictions, predictions []analysis.Prediction) (b Batch) {
@@ -64,23 +64,15 @@ func (l Predictions) fields(fields []field, p *analysis.Prediction, format Forma
 	if centreName(l.Result) == "median" {
 		fields = append(fields, number("median", p.Centre))
 	}
-	if l.Scored {
+	if l.scored() {
 		fields = append(fields, number("observed", p.Y))
 	}
-	if l.FromFile {
-		fields = append(fields, number("line", float64(p.Line)))
-	}
-	return fields
+	return appendOrigin(fields, l.File, p.Row)
 }
 
 func (l Predictions) heading() (heading []string) {
-	if l.FromFile {
-		heading = append(heading, "line")
-	}
-	for _, v := range l.Inputs {
-		heading = append(heading, l.Variables[v].Name)
-	}
-	if l.Scored {
+	heading = rowHeading(l.Data, l.File, l.Inputs)
+	if l.scored() {
 		heading = append(heading, "observed")
 	}
 	level := text.Level(l.Settings.Level)
@@ -93,9 +85,9 @@ func (l Predictions) heading() (heading []string) {
 }
 
 func (l Predictions) cells(p *analysis.Prediction) []string {
-	cells := rowCells(l.Data, p.Row, l.Inputs, l.FromFile)
+	cells := rowCells(l.Data, l.File, l.Inputs, p.Row)
 	scale := (p.Latent.Upper - p.Latent.Lower) / 4
-	if l.Scored {
+	if l.scored() {
 		cells = append(cells, text.Within(p.Y, scale))
 	}
 	cells = append(cells, text.Within(p.Centre, scale), text.Number(p.Latent.SD), text.Number(p.Observation.SD),
@@ -105,18 +97,6 @@ func (l Predictions) cells(p *analysis.Prediction) []string {
 	}
 	if p.Extrapolated {
 		cells = append(cells, leftAligned+"extrapolated")
-	}
-	return cells
-}
-
-// rowCells returns the cells that identify a row in a table.
-func rowCells(d *dataset.Data, row dataset.Row, variables []int, withLine bool) []string {
-	cells := make([]string, 0, len(variables)+10)
-	if withLine {
-		cells = append(cells, strconv.Itoa(row.Line))
-	}
-	for _, v := range variables {
-		cells = append(cells, d.Variables[v].Echo(row.Point[v]))
 	}
 	return cells
 }

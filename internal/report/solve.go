@@ -13,7 +13,7 @@ type Solutions struct {
 	*analysis.Result
 	Slice      dataset.Slice
 	Replicates int
-	FromFile   bool
+	File       *dataset.Query // nil if the values were typed
 }
 
 // EncodeSolutions returns a batch for [Printer.Solutions]. JSON has one record
@@ -23,9 +23,7 @@ func (p *Printer) EncodeSolutions(l Solutions, solutions []analysis.Solution) (b
 	var fields []field
 	add := func(s *analysis.Solution, rest ...field) {
 		fields = append(append(fields[:0], number("y", s.Y)), rest...)
-		if fields = append(fields, inputs(l.Data, s.Point, others)); l.FromFile {
-			fields = append(fields, number("line", float64(s.Line)))
-		}
+		fields = appendOrigin(append(fields, inputs(l.Data, s.Point, others)), l.File, s.Row)
 		b.add(p.Format, fields)
 	}
 	for i := range solutions {
@@ -45,7 +43,7 @@ func (p *Printer) EncodeSolutions(l Solutions, solutions []analysis.Solution) (b
 				continue
 			}
 			crossing, latent, observation := branch.Describe(axis)
-			cells := append(rowCells(l.Data, s.Row, others, l.FromFile), text.Digits(s.Y, 10), crossing, latent, observation)
+			cells := append(rowCells(l.Data, l.File, others, s.Row), text.Digits(s.Y, 10), crossing, latent, observation)
 			if outside {
 				cells = append(cells, leftAligned+"extrapolated")
 			}
@@ -83,13 +81,8 @@ func ranges(name string, v dataset.Variable, all []analysis.Range) field {
 	return array
 }
 
-func (l Solutions) heading() (heading []string) {
-	if l.FromFile {
-		heading = append(heading, "line")
-	}
-	for _, v := range l.Others(l.Slice) {
-		heading = append(heading, l.Variables[v].Name)
-	}
+func (l Solutions) heading() []string {
+	heading := rowHeading(l.Data, l.File, l.Others(l.Slice))
 	level, observation := text.Level(l.Settings.Level), "observation "
 	if l.Replicates > 1 {
 		observation = "mean of " + text.Count(l.Replicates, "observation") + " "

@@ -46,16 +46,18 @@ type batcher struct {
 
 type fieldReader struct {
 	valueReader
+	forgive func(line int) bool
 	values  []float64
 	levels  *levelSet // nil unless the field is read as text
 	missing bool
 }
 
-func (t *Table) newBatcher(fields []Field) *batcher {
+func (t *Table) newBatcher(r Request) *batcher {
+	fields := r.Fields
 	b := &batcher{table: t, fields: make([]fieldReader, len(fields))}
 	for i, field := range fields {
 		f := &b.fields[i]
-		f.valueReader = t.newValueReader(field.Column)
+		f.valueReader, f.forgive = t.newValueReader(field.Column), r.Forgive
 		if field.AsText || f.Kind == Text {
 			f.levels = &levelSet{byName: map[string]float64{}, byCell: map[string]float64{}}
 		}
@@ -138,7 +140,10 @@ func (f *fieldReader) readCell(ctx context.Context, g *grid, i int) error {
 	}
 	value, ok, err := f.read(ctx, cell)
 	if !ok && err == nil {
-		return f.fault(cell, g.lines[i])
+		if f.forgive == nil || !f.forgive(g.lines[i]) {
+			return f.fault(cell, g.lines[i])
+		}
+		value, f.missing = math.NaN(), true
 	}
 	f.values[i] = value
 	return err

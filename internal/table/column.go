@@ -116,9 +116,9 @@ func (c *column) study(cells [][]byte) tally {
 
 // adoptUnit reports whether all cells are numbers in one unit, and remembers it.
 func (c *column) adoptUnit(cells [][]byte) bool {
-	_, shared, _ := splitUnit(cells[0])
+	shared, _ := unitOf(cells[0])
 	for _, cell := range cells {
-		if _, unit, ok := splitUnit(cell); !ok || !bytes.Equal(unit, shared) {
+		if unit, ok := unitOf(cell); !ok || !bytes.Equal(unit, shared) {
 			return false
 		}
 	}

@@ -66,7 +66,7 @@ type gzipReader struct{ inner io.Reader }
 
 func (r gzipReader) Read(b []byte) (int, error) {
 	n, err := r.inner.Read(b)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		err = gzipFault(err)
 	}
 	return n, err

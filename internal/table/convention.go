@@ -74,7 +74,7 @@ func (t *Table) settle(ctx context.Context, c *column) (convention, error) {
 		}
 		return nil
 	})
-	if err != nil && err != errFound {
+	if err != nil && !errors.Is(err, errFound) {
 		return unsettled, err
 	}
 	c.late.searched = true

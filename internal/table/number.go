@@ -162,15 +162,15 @@ func formatNumber(value float64) string {
 	return strconv.FormatFloat(value, 'f', -1, 64)
 }
 
-// splitUnit divides a cell such as "12.5 kg". It declines 3A and 2nd, which are labels.
-func splitUnit(cell []byte) (number, unit []byte, ok bool) {
+// unitOf returns the unit of a cell such as "12.5 kg". It declines 3A and 2nd, which are labels.
+func unitOf(cell []byte) (unit []byte, ok bool) {
 	at := bytes.LastIndexAny(cell, "0123456789") + 1
-	number, unit = cell[:at], trim(cell[at:])
+	number, unit := cell[:at], trim(cell[at:])
 	if r, _ := utf8.DecodeRune(unit); !unicode.IsLetter(r) && r != '°' || bytes.ContainsRune(unit, ' ') || !isNumber(number) {
-		return nil, nil, false
+		return nil, false
 	}
 	spaced := at+len(unit) < len(cell)
-	return number, unit, spaced || digitCount(number) < len(number) || len(unit) > 1 && isUnit(string(unit))
+	return unit, spaced || digitCount(number) < len(number) || len(unit) > 1 && isUnit(string(unit))
 }
 
 // resemblesNumber reports whether a cell that is not a number was meant as a
@@ -185,7 +185,7 @@ func resemblesNumber(cell []byte) bool {
 	if word, rest, ok := bytes.Cut(cell, []byte(" ")); ok && equalsAny(word, "about", "approx", "approx.", "ca.", "c.") {
 		cell = rest
 	}
-	_, _, hasUnit := splitUnit(cell)
+	_, hasUnit := unitOf(cell)
 	return hasUnit || isNumber(bytes.Trim(cell, "<>=≤≥~≈*? "))
 }
 

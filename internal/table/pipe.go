@@ -100,7 +100,7 @@ func (p *pipe) ReadAt(b []byte, offset int64) (int, error) {
 		p.pull(state.size)
 	}
 	n, err := p.store.ReadAt(b, offset)
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		err = state.end
 	}
 	return n, err
@@ -142,7 +142,7 @@ func (r *lastReader) Read(b []byte) (int, error) {
 	}
 	n, err := r.pipe.store.ReadAt(b, r.offset)
 	r.offset += int64(n)
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		if state := r.pipe.state(); r.offset == state.size {
 			return n, state.end
 		}

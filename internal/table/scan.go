@@ -12,6 +12,8 @@ type Request struct {
 	Fields []Field
 	// Last promises that the source is not read again, so a pipe need not be kept.
 	Last bool
+	// Forgive, if set, says on which lines a cell that cannot be read is missing rather than an error.
+	Forgive func(line int) bool
 	// Progress, if set, is called after each merge with bytes of the source. The total is 0 if unknown.
 	Progress func(done, total int64)
 }
@@ -80,7 +82,7 @@ type outcome[T any] struct {
 
 func (s *scan[T]) run(ctx context.Context, worker int) {
 	var b block
-	parser := s.table.newBatcher(s.request.Fields)
+	parser := s.table.newBatcher(s.request)
 	for ctx.Err() == nil {
 		reply := make(chan outcome[T], 1)
 		t, ok := s.enqueue(ctx, &b, reply)

@@ -136,7 +136,7 @@ func TestScanReportsTheFirstFailureAndProgress(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "batch 2") || !slices.Equal(merged, []int{0, 1}) {
 		t.Errorf("merged %v and then got %v", merged, err)
 	}
-	if err := Scan(t.Context(), table, request, ignore, func(int) error { return io.ErrShortWrite }); err != io.ErrShortWrite {
+	if err := Scan(t.Context(), table, request, ignore, func(int) error { return io.ErrShortWrite }); !errors.Is(err, io.ErrShortWrite) {
 		t.Errorf("a failing merge gave %v", err)
 	}
 	if err := Scan(t.Context(), table, Request{Fields: []Field{{Column: 2}}}, ignore, discard); err == nil {
@@ -207,13 +207,13 @@ func TestStalledPipeCanBeCancelled(t *testing.T) {
 	table := opened(t, Pipe("f", io.MultiReader(strings.NewReader(string(data)), stalled)))
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	if err := Scan(ctx, table, Request{}, ignore, func(int) error { cancel(); return nil }); err != context.Canceled {
+	if err := Scan(ctx, table, Request{}, ignore, func(int) error { cancel(); return nil }); !errors.Is(err, context.Canceled) {
 		t.Errorf("Scan gave %v", err)
 	}
-	if _, err := Open(ctx, Pipe("f", stalled), Options{}); err != context.Canceled {
+	if _, err := Open(ctx, Pipe("f", stalled), Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("Open gave %v", err)
 	}
-	if err := Pipe("f", stalled).Wait(ctx, 0); err != context.Canceled {
+	if err := Pipe("f", stalled).Wait(ctx, 0); !errors.Is(err, context.Canceled) {
 		t.Errorf("Wait gave %v", err)
 	}
 }

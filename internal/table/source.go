@@ -93,7 +93,7 @@ func (s *Source) Snapshot() (snap *Source, size int64, done bool) {
 		return s, s.size, true
 	}
 	state := s.pipe.state()
-	if state.end != nil && state.end != io.EOF {
+	if state.end != nil && !errors.Is(state.end, io.EOF) {
 		return &Source{name: s.name, data: s.pipe, pipe: s.pipe}, state.lines, true // reading it reports the failure
 	}
 	done = state.end != nil

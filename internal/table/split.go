@@ -208,7 +208,7 @@ func (d dialect) lastRowEnd(text []byte) int {
 			continue
 		}
 		var err error
-		if marks, _, err = d.split(marks[:0], text, at); err == errOpenQuote {
+		if marks, _, err = d.split(marks[:0], text, at); errors.Is(err, errOpenQuote) {
 			return at
 		} else if err != nil {
 			break // reported when the chunk is parsed
