@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/credible/credible/internal/dataset"
@@ -206,15 +207,16 @@ func (r *Result) columnNotes() (notes []Note) {
 	for _, v := range r.Variables {
 		spellings := map[string]string{}
 		for _, level := range v.Levels {
-			if other, ok := spellings[strings.ToLower(level)]; ok {
+			plain := strings.TrimSuffix(strings.ToLower(norm.NFKC.String(level)), ".")
+			if other, ok := spellings[plain]; ok {
 				notes = append(notes, Note{
 					Code:    SimilarLevels,
-					Finding: fmt.Sprintf("In %s, %q and %q differ only in letter case and count as two levels.", v.Name, other, level),
+					Finding: fmt.Sprintf("In %s, %q and %q look alike but count as two levels.", v.Name, other, level),
 					Remedy:  "If they are one, spell them alike.",
 				})
 				break
 			}
-			spellings[strings.ToLower(level)] = level
+			spellings[plain] = level
 		}
 	}
 	return notes

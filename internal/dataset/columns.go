@@ -45,8 +45,8 @@ func columnNames(columns []formula.Column) []string {
 // NoFormulaError reports a table with no obvious formula.
 type NoFormulaError struct {
 	File    string
-	Columns []formula.Column // those that are not reserved
-	Try     string           // a formula that would work; "" if there is none
+	Columns []formula.Column
+	Try     string // a formula that would work; "" if there is none
 }
 
 func (e *NoFormulaError) Error() string {
@@ -58,7 +58,8 @@ func (e *NoFormulaError) Error() string {
 }
 
 // defaultFormula returns the formula that the columns leave no doubt about.
-func defaultFormula(file string, columns []formula.Column) (string, error) {
+func defaultFormula(t *table.Table, columns []formula.Column) (string, error) {
+	file := t.Name()
 	free := slices.DeleteFunc(slices.Clone(columns), func(c formula.Column) bool { return c.Reserved })
 	var numbers, dates []string
 	for _, c := range free {
@@ -71,7 +72,7 @@ func defaultFormula(file string, columns []formula.Column) (string, error) {
 		}
 	}
 	spell := func(response, input string) string { return formula.Quote(response) + " ~ " + formula.Quote(input) }
-	names := columnNames(free)
+	names := columnNames(columns)
 	x, xErr := text.Find("column", "x", names)
 	y, yErr := text.Find("column", "y", names)
 	switch {
@@ -79,10 +80,16 @@ func defaultFormula(file string, columns []formula.Column) (string, error) {
 		return spell(names[y], names[x]), nil
 	case len(numbers) == 0:
 		return "", &NoFormulaError{File: file, Columns: free}
-	case len(numbers) == 1 && len(dates) == 0 && columns[0].Name == "row" && columns[0].Kind == formula.Number:
-		return spell(numbers[0], columns[0].Name), nil
 	case len(numbers) == 1 && len(dates) == 0:
-		return spell(numbers[0], columns[len(columns)-1].Name), nil
+		rowNumber := columns[len(columns)-1]
+		if columns[0].Name == "row" && columns[0].Kind == formula.Number {
+			rowNumber = columns[0]
+		}
+		// An empty column may be the other half of a pair.
+		if slices.ContainsFunc(t.Columns(), func(c table.Column) bool { return c.Kind == table.Empty }) {
+			return "", &NoFormulaError{File: file, Columns: columns, Try: spell(numbers[0], rowNumber.Name)}
+		}
+		return spell(numbers[0], rowNumber.Name), nil
 	}
 	try := spell(numbers[len(numbers)-1], slices.Concat(dates, numbers)[0])
 	if len(numbers)+len(dates) == 2 {

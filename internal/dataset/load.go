@@ -59,7 +59,7 @@ func Bind(t *table.Table, s Spec) (*formula.Model, error) {
 	columns := Columns(t, s.Errors)
 	var err error
 	if s.Formula == "" {
-		if s.Formula, err = defaultFormula(t.Name(), columns); err != nil {
+		if s.Formula, err = defaultFormula(t, columns); err != nil {
 			return nil, err
 		}
 	}

@@ -124,6 +124,8 @@ func TestDefaultFormula(t *testing.T) {
 		"used,day\n5,2026-01-01\n":        "used ~ day",
 		"5\n7\n":                          "y ~ row",
 		`"",a,b c` + "\n\"1\",2,3\n":      "`b c` ~ a",
+		"x,y\n1,\n2,\n":                   "y ~ x",
+		"a,b\n1,\n2,\n":                   "needs a formula, such as 'a ~ row'",
 		"a,b,c\n1,2,3\n":                  "needs a formula, such as 'c ~ a'",
 		"name,town\nann,york\nbo,leeds\n": "no column of numbers",
 	} {
