@@ -59,6 +59,10 @@ func TestDatesGoInAndComeOutInAnyZone(t *testing.T) {
 	const disk = "day,used\n2026-03-03,14\n2026-03-01,10\n2026-03-02,12\n"
 	args := []string{"-", "--prior", "flat", "--noise", "0.1", "--format", "json"}
 	credible(disk, append([]string{"solve", "--y", "21"}, args...)...).expect(t, 0, map[string]any{"solutions.0.crossings.0": "2026-03-06T12:00:00Z"})
+	const logged = "Sun Mar  1 00:00:00 UTC 2026 10%\nMon Mar  2 00:00:00 UTC 2026 12%\nTue Mar 10 00:00:00 UTC 2026 28%\n"
+	credible(logged, append([]string{"solve", "--y", "31", "--y", "5"}, args...)...).expect(t, 0, map[string]any{
+		"solutions.0.ahead.crossing": "2026-03-11T12:00:00Z", "solutions.1.ahead.crossing": nil, "solutions.1.ahead.latent": nil,
+	})
 	credible(disk, append([]string{"predict", "--grid", "2026-03-01T06:00:2026-03-05T06:00:3"}, args...)...).expect(t, 1e-13, map[string]any{
 		"predictions.1.inputs.day": "2026-03-03T06:00:00Z", "predictions.1.mean": 14.5,
 	})
@@ -99,6 +103,7 @@ func TestFaultsAreExplained(t *testing.T) {
 		{"", "fit example:lesson --wat", 2, "credible fit --help"},
 		{"", "fit example:disk --tune", 2, "add --prior-scale"},
 		{"", "fit example:lesson y~x+", 2, "\n      ^"},
+		{"", "solve example:disk --y 100%", 2, "0.41 in a workbook"},
 		{"", "predict example:lesson", 2, "say where"},
 		{"", "predict example:lesson --grid 0:1:9999999", 2, "1,000,000 points"},
 		{fivePoints, "predict - --on -", 2, "only once"},

@@ -70,6 +70,15 @@ func TestDashboardInASilentTerminal(t *testing.T) {
 	}
 }
 
+func TestMouseAndBackgroundReplyInATerminal(t *testing.T) {
+	const lightLatentBand = "48;2;156;194;242"
+	s := begin(t, exec.Command(binary)).step("", "Posterior").step("\x1b]11;rgb:ffff/ffff/ffff\x1b\\", lightLatentBand)
+	s.step("\x1b[<2;20;6M\x1b[<2;20;6m", "new 1 added").step("q", "not saved").step("\x03")
+	if _, err := s.ends(); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestSignalsRestoreTheTerminal(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT} {
 		s := begin(t, exec.Command(binary)).step("", "Posterior")

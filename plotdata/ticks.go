@@ -32,7 +32,7 @@ func Snap(x, step float64) float64 {
 	if multiple == 0 {
 		return 0
 	}
-	return text.Round(multiple*step, min(17, 3+int(math.Log10(math.Abs(multiple)))))
+	return text.Round(multiple*step, min(17, max(15, 3+int(math.Log10(math.Abs(multiple))))))
 }
 
 func drawable(r Range, most int) bool {

@@ -44,3 +44,14 @@ func BenchmarkPosterior(b *testing.B) {
 		}
 	}
 }
+
+func BenchmarkFit(b *testing.B) {
+	for _, size := range [][2]int{{3, 2}, {1_000_000, 2}, {1_000_000, 21}} {
+		rows, y := simulate(seeded(1), size[0], size[1], 1)
+		b.Run(fmt.Sprintf("%dx%d", size[0], size[1]), func(b *testing.B) {
+			for b.Loop() {
+				must(regression.Fit(rows, y, regression.Model{}))
+			}
+		})
+	}
+}

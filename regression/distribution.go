@@ -257,3 +257,9 @@ func (d Distribution) Plus(factor float64, other Distribution) Distribution {
 	sum.noise = d.noise + factor*factor*other.noise
 	return sum
 }
+
+// Given returns the distribution that the quantity would have if σ were known.
+func (d Distribution) Given(sigma float64) Normal {
+	n := d.posterior.node(1, sigma*sigma)
+	return Normal{d.centre + d.offset(n), math.Sqrt(d.variance(n))}
+}

@@ -229,6 +229,7 @@ func (f *fit) solve(previous *fit) error {
 		}
 	}
 	f.Scene = scene.New(result, slice, before)
+	f.readAt(f.Extent().At(0.5)) // the first prediction does work that should not wait for a frame
 	return nil
 }
 

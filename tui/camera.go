@@ -34,6 +34,8 @@ func (c *camera) follow(before, after *fit) {
 	case after.Count != before.Count && after.Spec.Edits.Equal(before.Spec.Edits) && after.Spec.Formula == before.Spec.Formula: // rows arrived
 		if !c.steered {
 			c.reset(after)
+		} else if frame := after.FrameFor(c.X); !c.Y.Contains(frame.Y.At(0.1)) || !c.Y.Contains(frame.Y.At(0.9)) || frame.Y.Width() < c.Y.Width()/3 {
+			c.Frame = frame
 		}
 	case !slices.Equal(before.Slice.Held, after.Slice.Held) && after.Spec.Edits.Equal(before.Spec.Edits) && len(after.Inputs) > 1:
 		c.Frame = after.FrameFor(c.X)

@@ -174,7 +174,7 @@ func (v *checksView) drawResiduals(s *chart.Screen, area image.Rectangle) {
 			plot.Highlight(plotdata.Point{X: f.Dots[i].X, Y: normalScore(out)})
 		}
 	}
-	plot.Axis(f.Axis.Name, f.Ticks, plotdata.Span())
+	plot.Axis(f.AxisLabel(), f.Ticks, plotdata.Span())
 }
 
 func (v *checksView) drawCoverage(s *chart.Screen, area image.Rectangle) {

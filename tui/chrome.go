@@ -163,7 +163,7 @@ func (m *model) drawFoot(s *chart.Screen, area image.Rectangle) {
 // questions holds what each view answers, shown when there is nothing else to say.
 var questions = map[string]string{
 	"Weights": "What did we learn? The shaded ellipse is the posterior, with its likeliest half brighter. A tilt means that the two weights trade off.",
-	"Prior":   "Does the prior matter? Where the curves are level, the data decide.",
+	"Prior":   "Does the prior matter? Towards the left it decides, and towards the right the data do. The dotted line is the present scale.",
 	"Checks":  "Can we believe it? Each row is predicted from all the others. A sound model leaves no pattern, and covers as often as it says.",
 	"Data":    "What went in? Residuals are of each row predicted from the others; influence is how far the fit leans on it.",
 }

@@ -127,7 +127,7 @@ func (v *dataView) draw(s *chart.Screen, area image.Rectangle) {
 		plot := s.Plot(side, chart.Gutter(v.camera.Y, side.Dy()), v.camera.X, v.camera.Y)
 		v.prediction.fill(plot, f)
 		v.prediction.overlay(plot, v.stage)
-		plot.Axis(f.Axis.Name, f.Ticks, f.Extent())
+		plot.Axis(f.AxisLabel(), f.Ticks, f.Extent())
 	}
 	title := text.Count(len(f.Dots), "row")
 	if f.Sampled() {

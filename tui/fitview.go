@@ -100,8 +100,11 @@ func (v *fitView) drawCharts(s *chart.Screen, area image.Rectangle, spreadRows i
 		v.upper.Curve(plotdata.Series(before, func(b plotdata.Band) float64 { return b.Latent.Interval.Max }), baselinePen)
 	}
 	v.prediction.overlay(v.upper, v.stage)
+	if bandRows(v.upper, bands) < 0.8 {
+		v.upper.Remark(chart.In(chart.Muted, "bands too thin to shade; + zooms"))
+	}
 	if spreadRows == 0 {
-		v.upper.Axis(f.Axis.Name, f.Ticks, f.Extent())
+		v.upper.Axis(f.AxisLabel(), f.Ticks, f.Extent())
 		return
 	}
 
@@ -120,7 +123,7 @@ func (v *fitView) drawCharts(s *chart.Screen, area image.Rectangle, spreadRows i
 	v.lower.Curve(plotdata.Series(before, latentSD), baselinePen)
 	v.lower.Curve(plotdata.Series(bands, func(b plotdata.Band) float64 { return b.Observation.SD }), observationPen)
 	v.lower.Curve(plotdata.Series(bands, latentSD), latentPen)
-	v.lower.Axis(f.Axis.Name, f.Ticks, f.Extent())
+	v.lower.Axis(f.AxisLabel(), f.Ticks, f.Extent())
 }
 
 // drawHeading writes the title, the legend and any caveats, and returns the rows left for the plot.

@@ -112,7 +112,7 @@ func TestPickerAsksWhenTheFormulaIsNotObvious(t *testing.T) {
 }
 
 func TestSolving(t *testing.T) {
-	open(t, "example:disk", "").keys("y").answer("100").sees("used = 100 at date = 2026-05-15", "At date = 2026-05-15")
+	open(t, "example:disk", "").sees("At date = 2026-03-24 ").keys("l").sees("At date = 2026-03-26 ").keys("y").answer("100").sees("used = 100 at date = 2026-05-15", "At date = 2026-05-15")
 	open(t, "example:sine", "y ~ poly(x, 2)").keys("y").answer("0").sees("y = 0 at x = ", "1 other crossing")
 	open(t, writeFile(t, "x,y\n1,4.1\n2,0.9\n3,0\n4,1.1\n5,3.9\n"), "y ~ poly(x, 2)").keys("y").answer("-5").sees("never reaches y = -5, and neither band does")
 }
@@ -274,6 +274,9 @@ func TestLivePipe(t *testing.T) {
 	must(io.WriteString(writer, rest[3:]))
 	must(0, writer.Close())
 	u.await(messages, nil, func() bool { return rows(5)() && !u.bench.arrived.live })
+	if u.message.Text != "" {
+		t.Errorf("%q outlasted the rows that it was about", u.message.Text)
+	}
 
 	file := open(t, writeFile(t, head+rest), "b ~ poly(a, 2)")
 	if got, want := u.fit.Posterior.Weight(2).Mean(), file.fit.Posterior.Weight(2).Mean(); got != want {

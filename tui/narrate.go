@@ -132,6 +132,8 @@ func (c change) ofNoise() string {
 		meaning = "With no data, noise only adds to readings."
 	case mentions(c.after.Notes(), analysis.NoiseMismatch):
 		meaning = "The points do not scatter like this."
+	case !c.before.Posterior.Noise().Known():
+		meaning = "The bands no longer allow for doubt about σ."
 	case sigma <= c.before.NoiseEstimate():
 		meaning = "Narrower is right only if the noise really is this small."
 	}
@@ -230,7 +232,7 @@ func (f *fit) describeProbe(x float64) string {
 	words := fmt.Sprintf("At %s the curve is within %s, and a new reading within %s (%s).", f.place(x),
 		text.Interval(r.Latent.Lower, r.Latent.Upper), text.Interval(r.Observation.Lower, r.Observation.Upper), text.Level(f.Settings.Level))
 	if r.Extrapolated {
-		words += " Beyond the data, that holds only if the formula does."
+		words += " This is beyond the data."
 	}
 	return words
 }

@@ -53,12 +53,20 @@ func (p *prediction) overlay(plot chart.Plot, s *stage) {
 	mean()
 	crowded := drawDots(plot, f, bands)
 	// A crowd of points would hide the mean, and in a thin band the mean would hide them.
-	if len(bands) > 0 && crowded && bands[len(bands)/2].Observation.Interval.Width()*float64(plot.Area.Dy()) > 3*plot.Y.Width() {
+	if crowded && bandRows(plot, bands) > 3 {
 		mean()
 	}
 	if i := s.selectedDot(); i >= 0 {
 		plot.Highlight(f.Dots[i].Point)
 	}
+}
+
+// bandRows returns how many rows thick the observation band is in the middle of a plot.
+func bandRows(plot chart.Plot, bands []plotdata.Band) float64 {
+	if len(bands) == 0 {
+		return math.NaN()
+	}
+	return bands[len(bands)/2].Observation.Interval.Width() / plot.Y.Width() * float64(plot.Area.Dy())
 }
 
 // drawDots reports whether the points were so many that they are drawn as density.

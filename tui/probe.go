@@ -3,11 +3,9 @@ package tui
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
-	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/plotdata"
 )
@@ -18,6 +16,7 @@ func (m *model) moveProbe(which int) {
 }
 
 func (m *model) aim(x float64) {
+	m.solving.stop() // its answer would take the probe away again
 	m.camera.aim(m.fit, x)
 	m.say(m.fit.describeProbe(m.camera.probe))
 }
@@ -31,7 +30,6 @@ func (m *model) goTo(int) {
 		}
 		if err == nil {
 			m.jumpTo(x)
-			m.say(f.describeProbe(m.camera.probe))
 		}
 		return err
 	})
@@ -42,7 +40,7 @@ func (m *model) jumpTo(x float64) {
 	if wide := m.fit.Frame().X.Include(x).Pad(0.08); !m.camera.X.Contains(x) && m.fit.Drawable(wide) {
 		m.camera.Frame = m.fit.FrameFor(wide)
 	}
-	m.camera.aim(m.fit, x)
+	m.aim(x)
 }
 
 func (m *model) solve(int) {
@@ -53,9 +51,9 @@ func (m *model) solve(int) {
 	}
 	m.ask("Solve for "+f.Design.Response(), "", "where along "+f.Axis.Name+" does the curve reach this value?", func(typed string) error {
 		row := analysis.Query(f.Slice.Held)
-		var ok bool
-		if row.Y, ok = table.ParseNumber(strings.TrimSpace(typed)); !ok {
-			return fmt.Errorf("%q is not a number", typed)
+		var err error
+		if row.Y, err = analysis.ParseResponse(typed); err != nil {
+			return err
 		}
 		m.say("Solving…")
 		start(m.jobs, &m.solving, glance, func(context.Context) (analysis.Solution, error) {
@@ -77,7 +75,7 @@ func (m *model) solve(int) {
 
 // showSolution moves the probe to the crossing nearest the data, and describes it.
 func (m *model) showSolution(f *fit, solution analysis.Solution) {
-	target := f.Design.Response() + " = " + text.Digits(solution.Y, 10)
+	target := f.Design.Response() + " = " + text.Digits(solution.Y, 15)
 	branches := solution.Branches()
 	nearest := analysis.Nearest(branches, f.Extent().At(0.5))
 	crossing, latent, observation := nearest.Describe(f.Axis)

@@ -105,7 +105,7 @@ func (m *model) showingRow(line int, what string) narrator {
 }
 
 func (m *model) addRow(int) {
-	point := plotdata.Point{X: m.camera.probe, Y: m.camera.Y.At(0.5)}
+	point := plotdata.Point{X: plotdata.Snap(m.camera.probe, m.fit.Step(m.camera.X.Width()/200)), Y: m.camera.Y.At(0.5)}
 	if r, ok := m.fit.readAt(point.X); ok {
 		point.Y = plotdata.Snap(r.Centre, plotdata.Step(r.observationSD/20))
 	}

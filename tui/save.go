@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,6 +22,7 @@ import (
 type saver struct {
 	writing task
 	saved   []savedData
+	name    string // as last typed
 }
 
 type savedData struct {
@@ -50,7 +52,8 @@ func (m *model) save(int) {
 	}
 	name, _, _ = strings.Cut(name, ".")
 	hint := "writes NAME.svg (or end it in .png or .pdf), NAME.json, NAME-grid.csv and, if edited or piped, NAME-data.csv"
-	m.ask("Write", name+"-fit", hint, func(typed string) error {
+	m.ask("Write", cmp.Or(m.saver.name, name+"-fit"), hint, func(typed string) error {
+		m.saver.name = typed
 		f := m.fit
 		bundle := export.NewBundle(strings.TrimSpace(typed), f.Scene, m.camera.Frame, f.recipe())
 		existing, err := bundle.Existing(m.first.Source)

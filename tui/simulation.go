@@ -66,7 +66,7 @@ func (sim *simulation) draw(s *chart.Screen, area image.Rectangle) {
 		}
 		return
 	}
-	area = s.Heading(area, fmt.Sprintf("%s readings at %s", text.Integer(len(r.readings)), r.place), s.HistogramLegend("simulated")...)
+	area = s.Heading(area, fmt.Sprintf("%s readings at %s", text.Integer(len(r.readings)), r.place), s.HistogramLegend("simulated", chart.ObservationBand)...)
 	latent, observation := r.Latent.SD*r.Latent.SD, r.Observation.SD*r.Observation.SD
 	exact := chart.Line{chart.Plain("exact: tails too heavy to have a variance")}
 	if !math.IsNaN(observation) {
@@ -78,5 +78,5 @@ func (sim *simulation) draw(s *chart.Screen, area image.Rectangle) {
 	s.Print(area, chart.Plain("variance: simulated "), chart.Bold(text.Number(r.variance)))
 	s.Print(chart.Row(area, 1), exact...)
 	_, area = chart.SplitTop(area, 2)
-	s.Histogram(area, r.response, r.readings, plotdata.Span(r.Centre-4*r.observationSD, r.Centre+4*r.observationSD).Pad(0), r.observation.Density)
+	s.Histogram(area, r.response, chart.ObservationBand, r.readings, plotdata.Span(r.Centre-4*r.observationSD, r.Centre+4*r.observationSD).Pad(0), r.observation.Density)
 }

@@ -56,7 +56,7 @@ func (f *fit) readAt(x float64) (reading, bool) {
 	if err != nil {
 		return reading{}, false
 	}
-	latent, _ := f.Posterior.Latent(f.DesignAt(x)) // it was just predicted
+	latent, _ := f.Posterior.Latent(p.Design) // it was just predicted
 	observation := latent.WithNoise(f.Posterior.TypicalError())
 	return reading{p, latent, observation, f.Scale(latent), f.Scale(observation)}, true
 }

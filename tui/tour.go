@@ -84,7 +84,9 @@ func (m *model) advanceTour(int) {
 func (t *tour) observe(m *model) {
 	f := m.fit
 	switch {
-	case !t.active() || t.answered:
+	case !t.active():
+	case t.answered: // the explanation was of the fit before this one
+		t.words = m.message.Text + " Enter goes on with the tour."
 	case t.lesson == nil:
 		if f.state.Source == examples.Lesson {
 			t.lesson = f

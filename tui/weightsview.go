@@ -190,7 +190,7 @@ func (v *weightsView) drawPair(s *chart.Screen, area image.Rectangle) {
 		plot.Curve(outline, posteriorPen)
 	}
 	plot.Mark(plotdata.Point{X: posterior.Weight(across).Centre(), Y: posterior.Weight(up).Centre()}, chart.GroupMarker(0), chart.Default)
-	plot.Label(image.Pt(plot.Area.Min.X+1, plot.Area.Max.Y-1), chart.In(chart.Data, remark))
+	plot.Remark(chart.In(chart.Data, remark))
 	plot.Axis(f.Weights[across], plotdata.Ticks, plotdata.Span())
 }
 

@@ -230,3 +230,13 @@ func TestDerivationIsExact(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestUnseenCombinationsAreExtrapolated(t *testing.T) {
+	r := fit(t, "x,g,y\n1,a,1\n2,a,3\n3,a,2\n11,b,9\n12,b,8\n13,b,11\n", "y ~ x + g", auto, learn)
+	for typed, want := range map[string]bool{"x=3,g=a": false, "x=11.5,g=b": false, "x=12,g=a": true, "x=13.1,g=b": true} {
+		point, _, err := r.ParsePoint(typed, must(r.Slice("", "")))
+		if got := must(r.PredictAt(must(point, err))).Extrapolated; got != want {
+			t.Errorf("%s: extrapolated is %v", typed, got)
+		}
+	}
+}

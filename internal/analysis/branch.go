@@ -50,9 +50,11 @@ func (s *Solution) Branches() (branches []Branch) {
 
 // Describe spells the branch for reading, to the precision that its ranges warrant.
 func (b Branch) Describe(v dataset.Variable) (crossing, latent, observation string) {
-	scale := (b.Latent.To - b.Latent.From) / 4
-	if !(scale < math.Inf(1)) {
-		scale = v.Max - v.Min
+	scale := v.Max - v.Min
+	for _, r := range []Range{b.Observation, b.Latent} {
+		if width := r.To - r.From; width < math.Inf(1) {
+			scale = width / 4
+		}
 	}
 	spell := func(r Range) string {
 		switch from, to := math.IsInf(r.From, 0), math.IsInf(r.To, 0); {
@@ -88,4 +90,28 @@ func Nearest(branches []Branch, x float64) Branch {
 		}
 	}
 	return nearest
+}
+
+// Outside reports whether the crossing, or else the whole range, lies beyond the data.
+func (b Branch) Outside(v dataset.Variable) (before, after bool) {
+	if math.IsNaN(b.Crossing) {
+		return b.Observation.To < v.Min, b.Observation.From > v.Max
+	}
+	return b.Crossing < v.Min, b.Crossing > v.Max
+}
+
+// Ahead returns the first input from start onwards at which the mean reaches the
+// value, and at which each band holds it. Each is NaN if there is none.
+func (s *Solution) Ahead(start float64) (crossing, latent, observation float64) {
+	first := func(ranges []Range) float64 {
+		if i := slices.IndexFunc(ranges, func(r Range) bool { return r.To >= start }); i >= 0 {
+			return max(ranges[i].From, start)
+		}
+		return math.NaN()
+	}
+	crossing = math.NaN()
+	if i, _ := slices.BinarySearch(s.Crossings, start); i < len(s.Crossings) {
+		crossing = s.Crossings[i]
+	}
+	return crossing, first(s.Latent), first(s.Observation)
 }

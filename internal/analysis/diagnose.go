@@ -23,7 +23,7 @@ type diagnosis struct {
 func (s *Subject) Outliers() []int { return s.diagnosis().outliers }
 
 // diagnose tests the residuals. One fault mimics others, so a bend that makes
-// much of the residuals is reported alone, and the other tests are run without the outliers.
+// much of the residuals silences the tests of size, and the other tests are run without the outliers.
 func diagnose(d *dataset.Data) (found diagnosis) {
 	l := newLeastSquares(d.Rows, len(d.Weights))
 	if l == nil || l.degrees < 2 {
@@ -41,9 +41,10 @@ func diagnose(d *dataset.Data) (found diagnosis) {
 		l.dropExtremes()
 		var bent float64
 		if found.notes, bent = curvatureNotes(d, l); bent > 0.4 {
+			found.notes = append(found.notes, autocorrelationNotes(l, bent)...)
 			return found
 		}
-		found.notes = slices.Concat(found.notes, unevenNotes(d, l), autocorrelationNotes(l))
+		found.notes = slices.Concat(found.notes, unevenNotes(d, l), autocorrelationNotes(l, bent))
 	}
 	if len(outliers) > 0 {
 		found.outliers, found.notes = outliers, append(found.notes, outlierNote(outliers, worst))
@@ -201,8 +202,9 @@ func unevenNotes(d *dataset.Data, l *leastSquares) []Note {
 	return nil
 }
 
-// autocorrelationNotes correlates the residuals of neighbouring rows.
-func autocorrelationNotes(l *leastSquares) []Note {
+// autocorrelationNotes correlates the residuals of neighbouring rows, less the
+// share of them that is a bend, along which neighbours agree anyway.
+func autocorrelationNotes(l *leastSquares, bent float64) []Note {
 	var products, squares, pairs float64
 	for i := 1; i < len(l.rows); i++ {
 		if l.rows[i].Line-l.rows[i-1].Line <= 2 {
@@ -210,7 +212,7 @@ func autocorrelationNotes(l *leastSquares) []Note {
 			products, squares, pairs = products+a*b, squares+(a*a+b*b)/2, pairs+1
 		}
 	}
-	r := products / squares
+	r := (products/squares - bent) / (1 - bent)
 	if pairs < 10 || !(r > 0.1) || distuv.UnitNormal.Survival((r+1/pairs)*math.Sqrt(pairs)) > falseAlarm {
 		return nil
 	}

@@ -36,6 +36,7 @@ const (
 	DroppedRows      Code = "dropped-rows"
 	SkippedRows      Code = "skipped-rows"
 	HeldInputs       Code = "held-inputs"
+	TypicalError     Code = "typical-error"
 	Extrapolation    Code = "extrapolation"
 	SearchLimit      Code = "search-limit"
 )
@@ -243,4 +244,16 @@ func (r *Result) HeldNotes(held dataset.Point, given []int) []Note {
 		return nil
 	}
 	return []Note{{Code: HeldInputs, Finding: "Where no value was given, typical ones were used: " + r.Describe(held, rest) + ".", Remedy: "Choose others with --hold."}}
+}
+
+// TypicalErrorNotes says what noise was assumed for some readings without an error of their own.
+func (r *Result) TypicalErrorNotes(readings int) []Note {
+	if readings == 0 || r.Spec.Errors == "" {
+		return nil
+	}
+	return []Note{{
+		Code:    TypicalError,
+		Finding: fmt.Sprintf("For %s without a value of %s, the typical one was used: %s.", text.Count(readings, "reading"), r.Spec.Errors, text.Number(r.Solver.TypicalError())),
+		Remedy:  "To give each its own, use --on with that column.",
+	}}
 }

@@ -44,7 +44,8 @@ func (e *PointError) In(file string) error {
 }
 
 // Distributions returns those of the curve and of a new reading at each row. A
-// row whose Error is NaN has the typical one. The error is a [*PointError].
+// row whose Error is NaN has the typical one. It fills in each row's Design.
+// The error is a [*PointError].
 func (r *Result) Distributions(rows []dataset.Row) (latent, observation []regression.Distribution, err error) {
 	points := make([]dataset.Point, len(rows))
 	for i, row := range rows {
@@ -59,7 +60,7 @@ func (r *Result) Distributions(rows []dataset.Row) (latent, observation []regres
 		if latent[i], err = r.Posterior.Latent(design[i]); err != nil {
 			return nil, nil, &PointError{row.Line, fmt.Errorf("%s is too far from the data to predict", r.Describe(row.Point, r.Inputs))}
 		}
-		observation[i] = latent[i].WithNoise(r.errorOf(row))
+		rows[i].Design, observation[i] = design[i], latent[i].WithNoise(r.errorOf(row))
 	}
 	return latent, observation, nil
 }
@@ -88,7 +89,7 @@ func (r *Result) Predict(rows []dataset.Row, threshold float64) ([]Prediction, S
 	}
 	predictions := make([]Prediction, len(rows))
 	for i, row := range rows {
-		p := Prediction{row, latent[i].Mean(), latent[i].Centre(), spread(latent[i]), spread(observation[i]), r.Extrapolated(row.Point)}
+		p := Prediction{row, latent[i].Mean(), latent[i].Centre(), spread(latent[i]), spread(observation[i]), r.extrapolated(row.Point, row.Design)}
 		if predictions[i] = p; !math.IsNaN(row.Y) {
 			score.add(observation[i].LogDensity(row.Y), row.Y >= p.Observation.Lower && row.Y <= p.Observation.Upper)
 		}

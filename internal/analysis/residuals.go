@@ -33,10 +33,9 @@ func newLeastSquares(rows []dataset.Row, weights int) *leastSquares {
 	if err != nil || solver.ExactFit() {
 		return nil
 	}
-	// So wide a prior changes nothing, but unlike a flat one it allows dependent columns.
 	degrees := float64(len(fair) - solver.Rank())
 	sigma := math.Sqrt(solver.ResidualSumOfSquares() / degrees)
-	posterior, err := solver.Posterior(regression.Model{Prior: regression.Auto(1e9), Noise: regression.Known(sigma)})
+	posterior, err := solver.Posterior(regression.Model{Prior: vague, Noise: regression.Known(sigma)})
 	if err != nil {
 		return nil
 	}

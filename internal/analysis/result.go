@@ -16,11 +16,12 @@ import (
 type Subject struct {
 	*dataset.Data
 	diagnosis func() diagnosis
+	support   func() support
 }
 
 // NewSubject prepares data to be fitted.
 func NewSubject(d *dataset.Data) *Subject {
-	return &Subject{d, sync.OnceValue(func() diagnosis { return diagnose(d) })}
+	return &Subject{d, sync.OnceValue(func() diagnosis { return diagnose(d) }), sync.OnceValue(func() support { return newSupport(d) })}
 }
 
 // Result is one fit. It is immutable.

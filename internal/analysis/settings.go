@@ -199,3 +199,16 @@ func spellCall(name string, args ...float64) string {
 	}
 	return name + "(" + strings.Join(spelled, ",") + ")"
 }
+
+// ParseResponse reads a value of the response. It refuses a per-cent sign,
+// which is dropped from 41% in text but makes 0.41 in a workbook.
+func ParseResponse(typed string) (float64, error) {
+	y, ok := table.ParseNumber(strings.TrimSpace(typed))
+	switch {
+	case !ok:
+		return 0, fmt.Errorf("%q is not a number", typed)
+	case strings.Contains(typed, "%"):
+		return 0, fmt.Errorf("write %q without the sign, as the data hold it: 41%% is 41 in a text file and 0.41 in a workbook", typed)
+	}
+	return y, nil
+}

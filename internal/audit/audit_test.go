@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -103,6 +104,9 @@ func TestHeavyTailsRaiseNoFalseAlarms(t *testing.T) {
 		d.Chains = append(d.Chains, chain)
 		if must(audit.Compare(t.Context(), p, d)).Verdict != audit.Agrees {
 			differs++
+		}
+		if slices.Reverse(chain[2]); seed == 0 && !strings.Contains(must(audit.Compare(t.Context(), p, d)).Explanation, "do not vary together") {
+			t.Error("σ out of step with the weights was not caught")
 		}
 	}
 	if differs > 1 {

@@ -71,13 +71,22 @@ func Compare(ctx context.Context, p *regression.Posterior, d *Draws) (*Outcome, 
 		return nil, err
 	}
 	pairs := strongestPairs(p)
-	correlations := make([]Quantity, len(pairs))
+	sigma := p.Weights()
+	for j := 0; j < p.Weights() && len(values) > sigma; j++ {
+		pairs = append(pairs, [2]int{j, sigma})
+	}
+	joint := make([]Quantity, len(pairs))
 	err = analysis.Each(ctx, len(pairs), 1, func(k int) error {
 		i, j := pairs[k][0], pairs[k][1]
-		correlations[k] = l.auditPair(d.Parameters[i]+" & "+d.Parameters[j], values[i], values[j], p.Weight(i), p.Weight(j), max(audits[i].time, audits[j].time))
+		name, time := d.Parameters[i]+" & "+d.Parameters[j], max(audits[i].time, audits[j].time)
+		if j == sigma {
+			joint[k] = l.auditCoupling(name, values[i], p.Weight(i), values[j], audits[j].scores, time)
+		} else {
+			joint[k] = l.auditPair(name, values[i], values[j], p.Weight(i), p.Weight(j), time)
+		}
 		return nil
 	})
-	return judge(audits, correlations, d.Count()), err
+	return judge(audits, joint, d.Count()), err
 }
 
 func strongestPairs(p *regression.Posterior) [][2]int {
@@ -109,7 +118,7 @@ func largest(quantities []Quantity) Quantity {
 	return slices.MaxFunc(quantities, func(a, b Quantity) int { return cmp.Compare(a.size(), b.size()) })
 }
 
-func judge(audits []parameterAudit, correlations []Quantity, draws int) *Outcome {
+func judge(audits []parameterAudit, joint []Quantity, draws int) *Outcome {
 	o := &Outcome{EffectiveSize: math.Inf(1), RHat: 1}
 	slowest, furthest := audits[0], audits[0]
 	for _, a := range audits {
@@ -125,7 +134,7 @@ func judge(audits []parameterAudit, correlations []Quantity, draws int) *Outcome
 			furthest = a
 		}
 	}
-	o.Quantities = append(o.Quantities, correlations...)
+	o.Quantities = append(o.Quantities, joint...)
 	o.Threshold = -mathext.NormalQuantile(falseAlarm / 2 / float64(len(o.Quantities)))
 
 	worst := largest(o.Quantities)
@@ -147,13 +156,16 @@ func judge(audits []parameterAudit, correlations []Quantity, draws int) *Outcome
 }
 
 var statisticNames = map[Statistic]string{
-	Mean: "mean", SD: "standard deviation", LowerQuantile: "5% quantile", UpperQuantile: "95% quantile", Correlation: "correlation",
+	Mean: "mean", SD: "standard deviation", LowerQuantile: "5% quantile", UpperQuantile: "95% quantile", Correlation: "correlation", Coupling: "coupling",
 }
 
 func (q Quantity) describe() string {
 	fault := map[bool]string{true: "too high", false: "too low"}[q.Z > 0]
 	if q.Statistic == SD {
 		fault = map[bool]string{true: "too wide", false: "too narrow"}[q.Z > 0]
+	}
+	if q.Statistic == Coupling {
+		return fmt.Sprintf("The draws of %s do not vary together as they should: the weight's spread must follow the noise of the same draw.", q.Name)
 	}
 	if math.IsNaN(q.Exact) {
 		return fmt.Sprintf("The draws of %s are %s.", q.Name, fault)

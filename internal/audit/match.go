@@ -18,7 +18,7 @@ type Match struct {
 }
 
 var (
-	indexed      = regexp.MustCompile(`^(.+?)(?:\.(\d+)|\[(\d+)\]|_(\d+))$`)
+	indexed      = regexp.MustCompile(`^(.+?)(?:\.(\d+)|\[(\d+)\]|_?(\d+))$`)
 	chainColumns = []string{"chain", ".chain", "chain__", "chain_id"}
 )
 
@@ -36,6 +36,9 @@ func (d *Draws) match(columns []string) ([]int, error) {
 		if at, err := text.Find("column", name, columns); err == nil && byName[j] < 0 {
 			byName[j] = at
 		}
+	}
+	if d.weights == 2 && byName[1] < 0 {
+		byName[1] = slices.Index(columns, "slope")
 	}
 	// The weights that were not mapped are matched all in one way, lest a vector be mixed with a name.
 	if weights := byName[:d.weights]; slices.Contains(weights, -1) {
@@ -89,7 +92,7 @@ func (d *Draws) checkMatch(found []int, columns []string) error {
 	}
 	remedy := fmt.Sprintf("name them with --map '%s'", strings.Join(example[:min(3, len(example))], ","))
 	if found[len(found)-1] < 0 && len(d.Parameters) > d.weights {
-		remedy += ", or give --noise if the sampler's was known"
+		remedy += " (sigma is an sd, not a variance), or give --noise if the sampler's was known"
 	}
 	shown := slices.DeleteFunc(slices.Clone(columns), func(c string) bool { return strings.HasSuffix(c, "__") })
 	return fmt.Errorf("no column matches %s; %s; the columns are: %s", text.List(missing, 6), remedy, text.List(shown, 20))

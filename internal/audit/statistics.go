@@ -21,6 +21,8 @@ const (
 	LowerQuantile Statistic = "q05"
 	UpperQuantile Statistic = "q95"
 	Correlation   Statistic = "correlation"
+	// Coupling is the correlation with σ of a weight's distance from its mean, standardised given σ.
+	Coupling Statistic = "coupling"
 )
 
 const tail = 0.05
@@ -97,6 +99,7 @@ func landmarks(sorted []float64) scorer {
 type parameterAudit struct {
 	quantities []Quantity
 	marginal   Marginal
+	scores     []float64
 	time, rHat float64
 }
 
@@ -123,6 +126,7 @@ func (l layout) auditParameter(name string, values []float64, d exact) parameter
 	a.time, a.rHat = l.mixing(landmarks(sorted).all(values))
 
 	scores := newScorer(d).all(values)
+	a.scores = scores
 	mean, sd := stat.MeanStdDev(values, nil)
 	centre, size := l.effective(scores, a.time, func(i int) float64 { return scores[i] })
 	a.quantities = append(a.quantities, Quantity{name, Mean, d.Mean(), mean, centre * math.Sqrt(size)})
@@ -178,4 +182,19 @@ func (l layout) auditPair(name string, x, y []float64, dx, dy regression.Distrib
 		z = math.NaN()
 	}
 	return Quantity{name, Correlation, dx.Correlation(dy), stat.Correlation(x, y, nil), z}
+}
+
+// auditCoupling tests that a weight spreads with σ as it should. Standardised by
+// its distribution given σ, it is normal and independent of σ.
+func (l layout) auditCoupling(name string, values []float64, d regression.Distribution, sigmas, sigmaScores []float64, drawTime float64) Quantity {
+	sizes := make([]float64, len(values))
+	for i, x := range values {
+		given := d.Given(sigmas[i])
+		z := (x - given.Mean) / given.SD
+		sizes[i] = math.Sqrt(min(math.Abs(z), maxScore)) // a root is near enough to normal to correlate
+	}
+	r := stat.Correlation(sizes, sigmaScores, nil)
+	centre, sigmaCentre := stat.Mean(sizes, nil), stat.Mean(sigmaScores, nil)
+	_, size := l.effective(sizes, drawTime, func(i int) float64 { return (sizes[i] - centre) * (sigmaScores[i] - sigmaCentre) })
+	return Quantity{name, Coupling, 0, r, r * math.Sqrt(size)}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"math"
 	"slices"
 
 	"github.com/credible/credible/internal/analysis"
@@ -15,10 +16,14 @@ const partRows = 1024
 type answers struct {
 	batches            []report.Batch
 	rows, extrapolated int
+	typical            int // rows without an error of their own
 	score              analysis.Score
 }
 
-func (a *answers) count(extrapolated bool) {
+func (a *answers) count(row dataset.Row, extrapolated bool) {
+	if math.IsNaN(row.Error) {
+		a.typical++
+	}
 	if a.rows++; extrapolated {
 		a.extrapolated++
 	}
@@ -48,6 +53,7 @@ func (a *answerer) emit(out answers) error {
 		a.printer.Preface(a.result)
 	}
 	a.total.rows, a.total.extrapolated = a.total.rows+out.rows, a.total.extrapolated+out.extrapolated
+	a.total.typical += out.typical
 	a.total.score.Merge(out.score)
 	return a.write(out.batches...)
 }
@@ -56,12 +62,15 @@ func (a *answerer) emit(out answers) error {
 func (a *answerer) answerRows(rows []dataset.Row) ([]analysis.Note, error) {
 	parts := slices.Collect(slices.Chunk(rows, 8*partRows))
 	err := analysis.InOrder(a.ctx, len(parts), func(i int) (answers, error) { return a.encode(parts[i]) }, a.emit)
-	return analysis.ExtrapolationNotes(a.total.extrapolated, a.total.rows), err
+	return a.notes(), err
 }
 
 // answerFile answers each row of a file, and returns the notes on them.
 func (a *answerer) answerFile(query *dataset.Query) ([]analysis.Note, error) {
 	err := dataset.ReadQuery(a.ctx, query, a.encode, a.emit)
-	notes := append(analysis.ExtrapolationNotes(a.total.extrapolated, a.total.rows), analysis.DroppedNotes(query.Dropped, query.Name())...)
-	return notes, inFile(err, query.Name())
+	return append(a.notes(), analysis.DroppedNotes(query.Dropped, query.Name())...), inFile(err, query.Name())
+}
+
+func (a *answerer) notes() []analysis.Note {
+	return append(analysis.ExtrapolationNotes(a.total.extrapolated, a.total.rows), a.result.TypicalErrorNotes(a.total.typical)...)
 }

@@ -33,13 +33,23 @@ are too poor to tell. State the same priors as the sampler's model.`,
 	mappings := c.Flags().StringArray("map", nil, "match parameters to columns, as `NAME=COLUMN`,...; repeatable")
 	_ = c.MarkFlagRequired("draws") // it was just defined
 	format := addFormatFlag(c)
-	c.RunE = a.run(addModelFlags(c), func(j *job) error {
+	flags := addModelFlags(c)
+	c.RunE = func(c *cobra.Command, args []string) error {
 		var mapping []dataset.Assignment
 		for _, typed := range *mappings {
 			mapping = append(mapping, dataset.SplitAssignments(typed)...)
 		}
-		return j.check(*patterns, mapping, format)
-	})
+		// The shell turns an unquoted glob into more arguments.
+		source, rest := a.splitData(args)
+		formulas := slices.DeleteFunc(rest, func(arg string) bool {
+			_, err := os.Stat(arg)
+			if err == nil {
+				*patterns = append(*patterns, arg)
+			}
+			return err == nil
+		})
+		return a.runOn(c, flags, source, formulas, func(j *job) error { return j.check(*patterns, mapping, format) })
+	}
 	return c
 }
 
@@ -96,7 +106,7 @@ func (j *job) drawDraws(shown audit.Marginal) string {
 	size, _ := terminalSize(j.stdout)
 	var screen chart.Screen
 	screen.Reset(image.Pt(min(max(size.X, 80), 100)-1, 13), j.theme(""))
-	area := screen.Heading(screen.Bounds(), shown.Name, screen.HistogramLegend("draws")...)
-	screen.Histogram(area, "", shown.Values, shown.Range, shown.Density)
+	area := screen.Heading(screen.Bounds(), shown.Name, screen.HistogramLegend("draws", chart.LatentBand)...)
+	screen.Histogram(area, "", chart.LatentBand, shown.Values, shown.Range, shown.Density)
 	return screen.String()
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/credible/credible/internal/examples"
 	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/report"
-	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/regression"
 )
 
@@ -195,10 +194,10 @@ func (a *app) printer(format *formatFlag) *report.Printer {
 	return &report.Printer{Format: format.Format, ASCII: a.ascii, Out: a.stdout, Aside: a.stderr}
 }
 
-func parseNumber(flag, typed string) (float64, error) {
-	x, ok := table.ParseNumber(typed)
-	if !ok {
-		return 0, usagef("--%s: %q is not a number", flag, typed)
+func parseResponse(flag, typed string) (float64, error) {
+	y, err := analysis.ParseResponse(typed)
+	if err != nil {
+		return 0, usagef("--%s: %w", flag, err)
 	}
-	return x, nil
+	return y, nil
 }

@@ -94,7 +94,11 @@ func (j *job) fit(otherFiles ...string) error {
 
 // openQuery opens the file of --on. Its numbers and dates are spelled as the data's are.
 func (j *job) openQuery(argument string, required, wanted []int) (*dataset.Query, error) {
-	t, err := j.openTable(argument, table.Options{Decimal: j.recipe.Table.Decimal, DateOrder: j.recipe.Table.DateOrder})
+	sheet, _ := j.command.Flags().GetString("on-sheet") // every command with --on has it
+	if j.result.Table().Sheet() != "" && argument == j.recipe.Source && sheet == "" {
+		return nil, usagef("--on names the workbook that was fitted; say which sheet to read with --on-sheet")
+	}
+	t, err := j.openTable(argument, table.Options{Sheet: sheet, Decimal: j.recipe.Table.Decimal, DateOrder: j.recipe.Table.DateOrder})
 	if err != nil {
 		return nil, err
 	}

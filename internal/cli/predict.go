@@ -23,10 +23,15 @@ func addWhereFlags(c *cobra.Command) *whereFlags {
 	w := new(whereFlags)
 	c.Flags().StringArrayVar(&w.at, "at", nil, "one `POINT`, such as 2 or 'x=2,site=north'; repeatable")
 	c.Flags().StringVar(&w.grid, "grid", "", "evenly spaced inputs, as `FROM:TO:COUNT`")
-	c.Flags().StringVar(&w.on, "on", "", "the rows of `FILE`, which has a column for each input")
+	addOnFlags(c, &w.on, "the rows of `FILE`, which has a column for each input")
 	c.MarkFlagsMutuallyExclusive("on", "at")
 	c.MarkFlagsMutuallyExclusive("on", "grid")
 	return w
+}
+
+func addOnFlags(c *cobra.Command, file *string, usage string) {
+	c.Flags().StringVar(file, "on", "", usage)
+	c.Flags().String("on-sheet", "", "the `SHEET` of that file, if it is a workbook")
 }
 
 func (w *whereFlags) given() bool { return w.on != "" || w.grid != "" || len(w.at) > 0 }
@@ -91,7 +96,7 @@ func (a *app) predictCommand() *cobra.Command {
 	c.RunE = a.run(addModelFlags(c).addSliceFlags(c), func(j *job) (err error) {
 		threshold := math.NaN()
 		if *above != "" {
-			if threshold, err = parseNumber("above", *above); err != nil {
+			if threshold, err = parseResponse("above", *above); err != nil {
 				return err
 			}
 		}
@@ -108,7 +113,7 @@ func (j *job) predict(printer *report.Printer, where *whereFlags, threshold floa
 	a := &answerer{job: j, printer: printer, write: printer.Predictions, compute: func(rows []dataset.Row, out *answers) error {
 		predictions, score, err := j.result.Predict(rows, threshold)
 		for i := range predictions {
-			out.count(predictions[i].Extrapolated)
+			out.count(rows[i], predictions[i].Extrapolated)
 		}
 		out.score.Merge(score)
 		out.batches = append(out.batches, printer.EncodePredictions(layout, predictions))

@@ -22,7 +22,8 @@ when the trend itself gets there. A transformed response is solved on that scale
   credible solve standards.xlsx 'signal ~ concentration' --on readings.csv`,
 	}
 	targets := c.Flags().StringArray("y", nil, "a `VALUE` of the response; repeatable")
-	on := c.Flags().String("on", "", "solve for the response in each row of `FILE`")
+	on := new(string)
+	addOnFlags(c, on, "solve for the response in each row of `FILE`")
 	replicates := c.Flags().Int("replicates", 1, "each value is the mean of `M` readings")
 	c.MarkFlagsMutuallyExclusive("y", "on")
 	c.MarkFlagsOneRequired("y", "on")
@@ -33,7 +34,7 @@ when the trend itself gets there. A transformed response is solved on that scale
 		}
 		var values []float64
 		for _, typed := range *targets {
-			y, err := parseNumber("y", typed)
+			y, err := parseResponse("y", typed)
 			if err != nil {
 				return err
 			}
@@ -60,7 +61,7 @@ func (j *job) solve(printer *report.Printer, values []float64, file string, repl
 			if solutions[i], err = inverse.Solve(row); err != nil {
 				return err
 			}
-			out.count(solutions[i].Extrapolated)
+			out.count(row, solutions[i].Extrapolated)
 		}
 		out.batches = append(out.batches, printer.EncodeSolutions(layout, solutions))
 		return nil

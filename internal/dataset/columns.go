@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -57,6 +58,9 @@ func (e *NoFormulaError) Error() string {
 	return fmt.Sprintf("%s needs a formula, such as '%s'; its columns are: %s", e.File, e.Try, columns)
 }
 
+// errorName matches the likely names of a column of errors, which is a poor response to suggest.
+var errorName = regexp.MustCompile(`(?i)err|uncert|sigma|std|(^|[^a-z])(sd|se)($|[^a-z])`)
+
 // defaultFormula returns the formula that the columns leave no doubt about.
 func defaultFormula(t *table.Table, columns []formula.Column) (string, error) {
 	file := t.Name()
@@ -91,9 +95,12 @@ func defaultFormula(t *table.Table, columns []formula.Column) (string, error) {
 		}
 		return spell(numbers[0], rowNumber.Name), nil
 	}
-	try := spell(numbers[len(numbers)-1], slices.Concat(dates, numbers)[0])
+	input, last := slices.Concat(dates, numbers)[0], len(numbers)-1
 	if len(numbers)+len(dates) == 2 {
-		return try, nil
+		return spell(numbers[last], input), nil
 	}
-	return "", &NoFormulaError{File: file, Columns: free, Try: try}
+	for last > 1 && errorName.MatchString(numbers[last]) {
+		last--
+	}
+	return "", &NoFormulaError{File: file, Columns: free, Try: spell(numbers[last], input)}
 }

@@ -68,8 +68,8 @@ func (d *Data) Responses() (variables []int) {
 	return variables
 }
 
-// Extrapolated reports whether any input is outside the range of the data.
-func (d *Data) Extrapolated(p Point) bool {
+// OutOfRange reports whether any input is outside the range of the data.
+func (d *Data) OutOfRange(p Point) bool {
 	return slices.ContainsFunc(d.Inputs, func(v int) bool { return p[v] < d.Variables[v].Min || p[v] > d.Variables[v].Max })
 }
 

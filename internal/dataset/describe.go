@@ -61,7 +61,7 @@ func (p *pass) noRows() error {
 	case p.dropped.Count > 0:
 		return fmt.Errorf("%s: %w: every row lacks a value in one of %s; use other columns", p.table.Name(), ErrNoRows, text.List(names, 8))
 	case p.excludedCount > 0:
-		return fmt.Errorf("%s: %w: every row is excluded; to see the prior alone, use --prior-only", p.table.Name(), ErrNoRows)
+		return fmt.Errorf("%s: %w: every row is excluded; prior only is the way to see none", p.table.Name(), ErrNoRows)
 	default:
 		return fmt.Errorf("%s: %w", p.table.Name(), ErrNoRows)
 	}

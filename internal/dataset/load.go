@@ -63,11 +63,20 @@ func Bind(t *table.Table, s Spec) (*formula.Model, error) {
 			return nil, err
 		}
 	}
+	var model *formula.Model
 	parsed, err := formula.Parse(OneLine(s.Formula))
-	if err != nil {
-		return nil, err
+	if err == nil {
+		model, err = parsed.Bind(columns)
 	}
-	return parsed.Bind(columns)
+	if fault := new(formula.Error); errors.As(err, &fault) {
+		for _, c := range columns {
+			at := strings.Index(fault.Formula, c.Name)
+			if quoted := formula.Quote(c.Name); at >= 0 && at <= fault.From && fault.From < at+len(c.Name) && !strings.Contains(fault.Formula, quoted) {
+				fault.From, fault.To, fault.Message = at, at+len(c.Name), "put backticks around this name: "+quoted
+			}
+		}
+	}
+	return model, err
 }
 
 // Load reads a table. Memory does not grow with the number of rows, and the

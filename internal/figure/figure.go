@@ -16,6 +16,7 @@ import (
 	"gonum.org/v1/plot/vg/vgpdf"
 	"gonum.org/v1/plot/vg/vgsvg"
 
+	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/scene"
 	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/plotdata"
@@ -74,6 +75,9 @@ func Write(w io.Writer, s *scene.Scene, frame scene.Frame, name string) error {
 	bands := s.Bands(xs)
 	upper, lower := newPanel(s, frame.X, frame.Y), newPanel(s, frame.X, frame.SD)
 	upper.Y.Label.Text, lower.Y.Label.Text, lower.X.Label.Text = s.Design.Response(), "predictive "+s.SpreadName(), s.Axis.Name
+	if s.Axis.Kind == formula.Date { // short ticks leave out the year
+		lower.X.Label.Text += ", from " + s.Axis.Within(frame.X.Min, formula.SecondsPerDay)
+	}
 	upper.addPrediction(s, xs, bands)
 	lower.addCurve("latent", plotdata.Series(bands, func(b plotdata.Band) float64 { return b.Latent.SD }), latentLine, nil)
 	lower.addCurve("observation", plotdata.Series(bands, func(b plotdata.Band) float64 { return b.Observation.SD }), observationLine, []vg.Length{5, 2.5})
@@ -94,6 +98,9 @@ func Write(w io.Writer, s *scene.Scene, frame scene.Frame, name string) error {
 
 func caption(s *scene.Scene) []string {
 	data := append([]string{s.DescribeRows()}, s.Caveats()...)
+	if s.Spec.Edits.ChangeValues() {
+		data = append(data, "edited by hand")
+	}
 	if name, levels, held := s.Groups(); levels != nil {
 		data = append(data, "bands for "+name+" = "+levels[held])
 	}

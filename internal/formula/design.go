@@ -86,6 +86,7 @@ func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 func (d *Design) expandTerms() {
 	spanned := map[string]bool{"": d.intercept} // terms, by key
 	seen := map[string]bool{}                   // columns, by key
+	names := map[string]bool{"intercept": d.intercept}
 	if d.intercept {
 		d.columns = []column{{name: "intercept"}}
 	}
@@ -106,7 +107,10 @@ func (d *Design) expandTerms() {
 		spanned[t.key()] = true
 		for _, c := range columns {
 			if !seen[c.key()] {
-				seen[c.key()], d.columns = true, append(d.columns, c)
+				for names[c.name] { // as when an input is called intercept
+					c.name += "_2"
+				}
+				seen[c.key()], names[c.name], d.columns = true, true, append(d.columns, c)
 			}
 		}
 	}

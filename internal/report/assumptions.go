@@ -109,8 +109,8 @@ func (p *Printer) Preface(r *analysis.Result) {
 
 func (p *Printer) prefaceData(r *analysis.Result) {
 	var ranges []string
-	for _, i := range r.Inputs {
-		switch v := r.Variables[i]; v.Kind {
+	for _, v := range r.Variables {
+		switch v.Kind {
 		case formula.Category:
 			ranges = append(ranges, v.Name+": "+text.List(v.Levels, 4))
 		case formula.Date:
@@ -119,7 +119,11 @@ func (p *Printer) prefaceData(r *analysis.Result) {
 			ranges = append(ranges, v.Name+" from "+v.Format(v.Min)+" to "+v.Format(v.Max))
 		}
 	}
-	p.say("data   %s: %s", r.Name, r.DescribeRows())
+	name := r.Name
+	if sheet := r.Table().Sheet(); sheet != "" {
+		name += ", sheet " + sheet
+	}
+	p.say("data   %s: %s", name, r.DescribeRows())
 	for i, line := range ranges {
 		p.say("%s%s", []string{"range  ", strings.Repeat(" ", 7)}[min(i, 1)], line)
 	}

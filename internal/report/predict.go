@@ -78,7 +78,7 @@ func (l Predictions) heading() (heading []string) {
 	level := text.Level(l.Settings.Level)
 	heading = append(heading, centreName(l.Result), "latent sd", "observation sd", "latent "+level, "observation "+level)
 	if !math.IsNaN(l.Threshold) {
-		threshold := text.Digits(l.Threshold, 10)
+		threshold := text.Digits(l.Threshold, 15)
 		heading = append(heading, "latent > "+threshold, "observation > "+threshold)
 	}
 	return heading

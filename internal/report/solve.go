@@ -5,6 +5,7 @@ import (
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/text"
 )
 
@@ -29,22 +30,27 @@ func (p *Printer) EncodeSolutions(l Solutions, solutions []analysis.Solution) (b
 	for i := range solutions {
 		s := &solutions[i]
 		if p.Format == JSON {
-			add(s, values("crossings", axis, s.Crossings...), ranges("latent", axis, s.Latent), ranges("observation", axis, s.Observation), flag("extrapolated", s.Extrapolated))
+			crossing, latent, observation := s.Ahead(axis.Max)
+			ahead := []field{value("crossing", axis, crossing), value("latent", axis, latent), value("observation", axis, observation)}
+			add(s, values("crossings", axis, s.Crossings...), ranges("latent", axis, s.Latent), ranges("observation", axis, s.Observation),
+				field{name: "ahead", kind: objectField, members: ahead}, flag("extrapolated", s.Extrapolated))
 			b.reserve(i+1, len(solutions))
 			continue
 		}
 		for _, branch := range s.Branches() {
-			outside := branch.Crossing < axis.Min || branch.Crossing > axis.Max
+			before, after := branch.Outside(axis)
 			if p.Format == CSV {
 				add(s, value("crossings", axis, branch.Crossing),
 					value("latent_from", axis, branch.Latent.From), value("latent_to", axis, branch.Latent.To),
 					value("observation_from", axis, branch.Observation.From), value("observation_to", axis, branch.Observation.To),
-					flag("extrapolated", outside), word("reached", reached(branch)))
+					flag("extrapolated", before || after), word("reached", reached(branch)))
 				continue
 			}
 			crossing, latent, observation := branch.Describe(axis)
-			cells := append(rowCells(l.Data, l.File, others, s.Row), text.Digits(s.Y, 10), crossing, latent, observation)
-			if outside {
+			cells := append(rowCells(l.Data, l.File, others, s.Row), text.Digits(s.Y, 15), crossing, latent, observation)
+			if before && axis.Kind == formula.Date {
+				cells = append(cells, leftAligned+"extrapolated, before the data")
+			} else if before || after {
 				cells = append(cells, leftAligned+"extrapolated")
 			}
 			b.cells = append(b.cells, cells)

@@ -90,6 +90,15 @@ func (s *Scene) Ticks(x plotdata.Range, most int) (ticks []plotdata.Tick) {
 	}
 }
 
+// AxisLabel names the horizontal axis where that has no row of its own. The
+// levels of a category need the room, and speak for themselves.
+func (s *Scene) AxisLabel() string {
+	if s.Axis.Kind == formula.Category {
+		return ""
+	}
+	return s.Axis.Name
+}
+
 // Step returns a round distance along the axis of at least the given size.
 func (s *Scene) Step(size float64) float64 {
 	switch s.Axis.Kind {

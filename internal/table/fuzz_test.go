@@ -53,7 +53,7 @@ func checkShortcuts(t *testing.T, table *Table, text []byte) {
 	if (quickErr == nil) != (generalErr == nil) || !slices.Equal(quick.lines, general.lines) || !slices.Equal(quick.skipped, general.skipped) {
 		t.Fatalf("rows %v, %v by the shortcut; %v, %v in general", quick.lines, quickErr, general.lines, generalErr)
 	}
-	for _, f := range table.newBatcher(allFields(table)).fields {
+	for _, f := range table.newBatcher(Request{Fields: allFields(table)}).fields {
 		if f.Kind != Number {
 			continue
 		}

@@ -163,6 +163,8 @@ func wordEnd(text []byte, start int) int {
 	end := indexBlank(text, start)
 	if text[end] == ' ' && end+3 < len(text) && (text[end+2] == ':' || text[end+3] == ':') {
 		end = timestampEnd(text, start, end)
+	} else if text[end] == ' ' && end-start == len("Tue") && isLetter(text[start]) {
+		end = spelledDateEnd(text, start, end)
 	}
 	next := end
 	for isBlank(text[next]) {
@@ -187,6 +189,20 @@ func timestampEnd(text []byte, start, end int) int {
 			break
 		}
 		end = next
+	}
+	return end
+}
+
+// spelledDateEnd extends the word text[start:end] over the rest of a date such
+// as Tue Dec  1 03:00:00 UTC 2026, as the date command prints it.
+func spelledDateEnd(text []byte, start, end int) int {
+	for at, words := end, 1; text[at] == ' ' && words < 6; words++ {
+		for text[at] == ' ' {
+			at++
+		}
+		if at = indexBlank(text, at); words >= 3 && bytes.IndexByte(text[start:at], ':') >= 0 && isDate(text[start:at]) {
+			return timestampEnd(text, start, at)
+		}
 	}
 	return end
 }

@@ -64,11 +64,14 @@ func section(outline []plotdata.Point, x float64) plotdata.Range {
 	return inside
 }
 
-// Bars fills from the bottom of the plot up to each point.
-func (p Plot) Bars(points []plotdata.Point) {
+// bars fills from the bottom of the plot up to each point, as one of the bands is filled.
+func (p Plot) bars(points []plotdata.Point, band Colour) {
 	for _, point := range points {
-		bar := plotdata.Span(p.Y.Min, point.Y)
-		p.fillColumn(p.column(point.X), bar, bar)
+		outer, inner := plotdata.Span(p.Y.Min, point.Y), plotdata.Span()
+		if band == LatentBand {
+			inner = outer
+		}
+		p.fillColumn(p.column(point.X), outer, inner)
 	}
 }
 

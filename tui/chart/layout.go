@@ -95,7 +95,7 @@ func (s *Screen) Dialog(area image.Rectangle, size image.Point, title string) im
 
 // Table writes rows of cells in aligned columns, the first to the left and the
 // rest to the right, and returns the rows below. If they do not fit, the first
-// column shrinks to a third of the area and then the last columns are dropped.
+// column shrinks to a quarter of the area and then the last columns are dropped.
 func (s *Screen) Table(area image.Rectangle, rows []Line) image.Rectangle {
 	const gap = 2
 	var widths []int
@@ -109,7 +109,7 @@ func (s *Screen) Table(area image.Rectangle, rows []Line) image.Rectangle {
 	}
 	room := area.Dx() // for the first column
 	for j := 1; j < len(widths); j++ {
-		if room-widths[j] < min(widths[0], area.Dx()/3) {
+		if room-widths[j] < min(widths[0], area.Dx()/4) {
 			widths = widths[:j]
 			break
 		}

@@ -210,9 +210,28 @@ func (p Plot) Cursor(x float64, colour Colour) {
 	}
 }
 
-// Label writes text in the plot, starting at a cell but kept inside.
-func (p Plot) Label(at image.Point, span Span) {
+// Remark writes text in the first corner of the plot where it hides nothing, if there is one.
+func (p Plot) Remark(span Span) {
 	width := p.screen.Width(span)
-	at.X = max(min(at.X, p.Area.Max.X-width), p.Area.Min.X)
-	p.screen.Print(image.Rect(at.X, at.Y, at.X+width, at.Y+1).Intersect(p.Area), span)
+	for _, row := range []image.Rectangle{Row(p.Area, 0), Row(p.Area, p.Area.Dy()-1)} {
+		_, row = SplitLeft(row, 1)
+		left, _ := SplitLeft(row, width)
+		_, right := SplitRight(row, width)
+		for _, corner := range []image.Rectangle{left, right} {
+			if corner.Dx() == width && p.screen.blank(corner) {
+				p.screen.Print(corner, span)
+				return
+			}
+		}
+	}
+}
+
+// blank reports whether a stretch of a row holds nothing but the cursor.
+func (s *Screen) blank(row image.Rectangle) bool {
+	for at := row.Min; at.X < row.Max.X; at.X++ {
+		if c := s.at(at); c.style.Back != Default || (c.glyph != ' ' && c.glyph != s.pick('┊', '|')) {
+			return false
+		}
+	}
+	return true
 }

@@ -62,7 +62,7 @@ var palette = [...]lipgloss.CompleteAdaptiveColor{
 	Observation:     {Dark: shade("#22b0a8", "37", "6"), Light: shade("#0a7f7a", "30", "6")},
 	OnBand:          {Dark: shade("#f2f6fc", "231", "15"), Light: shade("#0c1f3f", "16", "0")},
 	Draws:           {Dark: shade("#b48cf2", "141", "13"), Light: shade("#7445c4", "92", "5")},
-	Baseline:        {Dark: shade("#d678b4", "175", "5"), Light: shade("#a8357f", "125", "5")},
+	Baseline:        {Dark: shade("#a39a8a", "246", "8"), Light: shade("#7a705e", "243", "8")},
 	Data:            {Dark: shade("#f29d38", "214", "3"), Light: shade("#c75c00", "166", "1")},
 	Data + 1:        {Dark: shade("#3ec786", "42", "2"), Light: shade("#0d7d49", "28", "2")},
 	Data + 2:        {Dark: shade("#f274a8", "205", "13"), Light: shade("#c01d68", "161", "5")},

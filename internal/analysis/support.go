@@ -1,0 +1,48 @@
+package analysis
+
+import (
+	"math"
+
+	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/regression"
+)
+
+// support is how far the rows reach in all their inputs together. A point can
+// be within the range of each input and still be like no row: a long flipper on
+// a small species.
+type support struct {
+	posterior *regression.Posterior // whose latent sd measures leverage; nil with one input
+	limit     float64
+}
+
+// vague is so wide a prior that it changes nothing, but unlike a flat one allows dependent columns.
+var vague = regression.Auto(1e9)
+
+func newSupport(d *dataset.Data) (s support) {
+	if len(d.Inputs) < 2 {
+		return s
+	}
+	s.posterior, _ = d.Solver.Posterior(regression.Model{Prior: vague, Noise: regression.Known(1)}) // nil only drops the test
+	for i := 0; i < len(d.Rows) && s.posterior != nil; i++ {
+		s.limit = max(s.limit, 2*s.leverage(d.Rows[i].Design))
+	}
+	return s
+}
+
+func (s support) leverage(design []float64) float64 {
+	curve, err := s.posterior.Latent(design)
+	if err != nil {
+		return math.Inf(1)
+	}
+	return curve.SD() * curve.SD()
+}
+
+// extrapolated reports whether a point is outside the range of an input, or has
+// over twice the leverage of any row.
+func (s *Subject) extrapolated(p dataset.Point, design []float64) bool {
+	if s.OutOfRange(p) {
+		return true
+	}
+	support := s.support()
+	return support.posterior != nil && support.leverage(design) > support.limit
+}
