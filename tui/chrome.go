@@ -190,7 +190,7 @@ func (m *model) currentMessage() chart.Span {
 		return noteSpan(notes[0], notes[0].KeyMessage())
 	}
 	level := text.Level(m.fit.Settings.Level)
-	return chart.Plain(fmt.Sprintf("The latent band holds the curve itself, and the observation band a new reading, with %s probability.", level))
+	return chart.Plain(fmt.Sprintf("The %s latent band is for the curve itself; the observation band, for a new reading.", level))
 }
 
 func noteSpan(n analysis.Note, words string) chart.Span {

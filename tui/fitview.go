@@ -100,7 +100,7 @@ func (v *fitView) drawCharts(s *chart.Screen, area image.Rectangle, spreadRows i
 		v.upper.Curve(plotdata.Series(before, func(b plotdata.Band) float64 { return b.Latent.Interval.Max }), baselinePen)
 	}
 	v.prediction.overlay(v.upper, v.stage)
-	if bandRows(v.upper, bands) < 0.8 {
+	if middle := middleBand(bands); middle.Width() > 0 && !v.upper.Shades(middle) {
 		v.upper.Remark(chart.In(chart.Muted, "bands too thin to shade; + zooms"))
 	}
 	if spreadRows == 0 {

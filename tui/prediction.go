@@ -53,7 +53,7 @@ func (p *prediction) overlay(plot chart.Plot, s *stage) {
 	mean()
 	crowded := drawDots(plot, f, bands)
 	// A crowd of points would hide the mean, and in a thin band the mean would hide them.
-	if crowded && bandRows(plot, bands) > 3 {
+	if crowded && middleBand(bands).Width()*float64(plot.Area.Dy()) > 3*plot.Y.Width() {
 		mean()
 	}
 	if i := s.selectedDot(); i >= 0 {
@@ -61,12 +61,12 @@ func (p *prediction) overlay(plot chart.Plot, s *stage) {
 	}
 }
 
-// bandRows returns how many rows thick the observation band is in the middle of a plot.
-func bandRows(plot chart.Plot, bands []plotdata.Band) float64 {
+// middleBand returns the observation interval in the middle of a plot.
+func middleBand(bands []plotdata.Band) plotdata.Range {
 	if len(bands) == 0 {
-		return math.NaN()
+		return plotdata.Span()
 	}
-	return bands[len(bands)/2].Observation.Interval.Width() / plot.Y.Width() * float64(plot.Area.Dy())
+	return bands[len(bands)/2].Observation.Interval
 }
 
 // drawDots reports whether the points were so many that they are drawn as density.

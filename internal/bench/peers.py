@@ -15,6 +15,7 @@ elif peer == "duckdb":
     import duckdb
     import numpy as np
 
+    duckdb.execute("set enable_progress_bar = false")
     with open(path) as file:
         names = file.readline().strip().split(",")
     pairs = [(a, b) for i, a in enumerate(names) for b in names[: i + 1]]

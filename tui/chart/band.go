@@ -42,8 +42,29 @@ func (p Plot) Bands(bands []plotdata.Band) {
 			outer = outer.Include(b.Observation.Interval.Min, b.Observation.Interval.Max)
 			inner = inner.Include(b.Latent.Interval.Min, b.Latent.Interval.Max)
 		}
-		p.fillColumn(column, outer, inner)
+		if p.rows(inner) < 1 && p.rows(outer) < 2 { // thickened, it would pass for the outer band
+			inner = plotdata.Span()
+		}
+		p.fillColumn(column, p.ribbon(outer), p.ribbon(inner))
 	}
+}
+
+// Shades reports whether an interval is thick enough to be drawn as a band.
+func (p Plot) Shades(interval plotdata.Range) bool { return p.rows(interval) >= 0.4 }
+
+func (p Plot) rows(interval plotdata.Range) float64 {
+	return interval.Width() / p.Y.Width() * float64(p.Area.Dy())
+}
+
+// ribbon keeps a thin band in one piece. The line along its middle takes a whole
+// cell, so the band must too, or else be left out.
+func (p Plot) ribbon(interval plotdata.Range) plotdata.Range {
+	rows := float64(p.Area.Dy())
+	if !p.Shades(interval) {
+		return plotdata.Span()
+	}
+	row := math.Floor(p.Y.Fraction(interval.At(0.5)) * rows)
+	return interval.Include(p.Y.At(row/rows), p.Y.At((row+1)/rows))
 }
 
 // Regions shades two nested convex outlines, as the two bands are shaded.
@@ -82,11 +103,6 @@ func (p Plot) fillColumn(column int, outer, inner plotdata.Range) {
 	height := float64(8 * p.Area.Dy())
 	eighths := func(y float64) int { return int(math.Round(min(max(p.Y.Fraction(y), 0), 1) * height)) }
 	edges := [4]int{eighths(outer.Min), eighths(outer.Max), eighths(inner.Min), eighths(inner.Max)}
-	// A band much thinner than a cell would flicker on and off behind the line along it.
-	thickest := 2
-	for thickest > 0 && edges[2*thickest-1]-edges[2*thickest-2] < 7 {
-		thickest--
-	}
 	for row := min(edges[0], edges[2]) / 8; 8*row < max(edges[1], edges[3]); row++ {
 		var layers [8]int // from the bottom of the cell
 		for i := range layers {
@@ -96,29 +112,29 @@ func (p Plot) fillColumn(column int, outer, inner plotdata.Range) {
 				layers[i] = 1
 			}
 		}
-		p.screen.paint(image.Pt(column, p.Area.Max.Y-1-row), layers, thickest)
+		p.screen.paint(image.Pt(column, p.Area.Max.Y-1-row), layers)
 	}
 }
 
-// paint shows eight layers in a cell, which can hold only two colours. What
-// is later drawn in the cell has no layer above the backing one behind it.
-func (s *Screen) paint(at image.Point, layers [8]int, backing int) {
+// paint shows eight layers in a cell, which can hold only two colours.
+func (s *Screen) paint(at image.Point, layers [8]int) {
 	var upTo [9][3]int // how much of each layer lies below each height
 	for i, layer := range layers {
 		upTo[i+1] = upTo[i]
 		upTo[i+1][layer]++
 	}
 	// best returns the layer that best stands for some eighths, and what that
-	// costs. Misplacing the outline is worse than misplacing the edge inside it.
+	// costs. Misplacing the outline is worse than misplacing the edge inside it,
+	// and the outer band is the easier one to lose.
 	best := func(from, to int) (layer, cost int) {
 		none, outer, inner := upTo[to][0]-upTo[from][0], upTo[to][1]-upTo[from][1], upTo[to][2]-upTo[from][2]
-		costs := []int{3*outer + 4*inner, 3*none + inner, 4*none + outer}
+		costs := []int{3*outer + 4*inner, 3*none + inner, 4*none + 2*outer}
 		cost = slices.Min(costs)
 		return slices.Index(costs, cost), cost
 	}
 	most, cost := best(0, 8)
 	c := s.at(at)
-	*c = cell{' ', Style{Back: layerColours[most]}, layerColours[min(most, backing)]}
+	*c = cell{' ', Style{Back: layerColours[most]}, layerColours[most]}
 	if !s.Coloured() {
 		if most == 0 && upTo[8][0] <= 6 { // a shade is faint enough to err on the wide side
 			most = 1
