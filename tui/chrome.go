@@ -190,7 +190,7 @@ func (m *model) currentMessage() chart.Span {
 		return noteSpan(notes[0], notes[0].KeyMessage())
 	}
 	level := text.Level(m.fit.Settings.Level)
-	return chart.Plain(fmt.Sprintf("The %s latent band is for the curve itself; the observation band, for a new reading.", level))
+	return chart.Plain(fmt.Sprintf("Latent band: the curve itself. Observation band: a new reading. Each is %s.", level))
 }
 
 func noteSpan(n analysis.Note, words string) chart.Span {

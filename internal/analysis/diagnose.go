@@ -151,7 +151,7 @@ func curvatureNotes(d *dataset.Data, l *leastSquares) (notes []Note, share float
 func bendColumns(u []float64, degrees float64) [][]float64 {
 	knots := []float64{}
 	if degrees >= 15 {
-		knots = formula.Landmarks(u, 5)[1:4]
+		knots = formula.Landmarks(u, 5, 129)[1:4]
 	}
 	columns := make([][]float64, 4+len(knots))
 	for j := range columns {

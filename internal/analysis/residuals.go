@@ -46,7 +46,7 @@ func newLeastSquares(rows []dataset.Row, weights int) *leastSquares {
 		l.fitted[i] = posterior.MeanAt(row.Design)
 		l.scaled[i], l.slack[i] = (row.Y-l.fitted[i])/row.Error, degrees/float64(len(fair))
 		// Among many rows the average leverage will do, except for one that may be an outlier.
-		if len(fair) >= 200*weights && math.Abs(l.scaled[i]) < 3*sigma && !row.Extreme {
+		if len(fair) >= 40*weights && len(fair) >= 1000 && math.Abs(l.scaled[i]) < 3*sigma && !row.Extreme {
 			return nil
 		}
 		curve, err := posterior.Latent(row.Design)

@@ -12,9 +12,7 @@ func (b *bench) features() {
 	printHeader("Feature (1 million rows unless stated)", "Time, memory")
 	for _, row := range [][2]string{
 		{"`fit`, plain decimals", "fit million.csv"},
-		{"`fit`, quoted cells and CRLF", "fit quoted.csv"},
 		{"`fit`, decimal commas", "fit commas.csv"},
-		{"`fit`, 17-digit numbers", "fit digits.csv"},
 		{"`fit`, almost no noise (extended-precision sums)", "fit exact.csv"},
 		{"`fit`, ISO times", "fit dates.csv"},
 		{"`fit`, ISO times with a daily season", "fit dates.csv 'y ~ time + season(time, 1, 2)'"},
@@ -22,11 +20,9 @@ func (b *bench) features() {
 		{"`fit`, a category of 199 levels", "fit levels200.csv 'y ~ x + site'"},
 		{"`fit`, `spline(x, 8)`", "fit million.csv 'y ~ spline(x, 8)'"},
 		{"`fit`, `poly(x, 8)`", "fit million.csv 'y ~ poly(x, 8)'"},
-		{"`fit`, gzip", "fit million.csv.gz"},
 		{"`fit`, xlsx of 200,000 rows", "fit sheet.xlsx"},
 		{"`fit`, 10 million rows through a pipe", "cat tall.csv | ./credible fit -"},
-		{"`fit`, 200 dense weights, 100,000 rows", "fit wide200.csv 'y ~ .'"},
-		{"`fit`, the same with `--prior-scale 1 --tune`", "fit wide200.csv 'y ~ .' --prior-scale 1 --tune"},
+		{"`fit --tune`, 100,000 rows × 199 inputs", "fit wide200.csv 'y ~ .' --prior-scale 1 --tune"},
 		{"`predict --on`, as CSV", "predict small.csv --on million.csv --format csv"},
 		{"`predict --on`, as JSON", "predict small.csv --on million.csv --format json"},
 		{"`predict --on`, as a table", "predict small.csv --on million.csv"},

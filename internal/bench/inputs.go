@@ -70,8 +70,8 @@ func generators() map[string]generator {
 	return map[string]generator{
 		"tall.csv": line("x,y", plain, 10*million), "tall10.csv": line("x,y", plain, 100*million),
 		"wide.csv": wide(20, million), "wide10.csv": wide(20, 10*million), "wide200.csv": wide(199, million/10),
-		"small.csv": line("x,y", plain, 100), "million.csv": line("x,y", plain, million), "million.csv.gz": line("x,y", plain, million),
-		"quoted.csv": line(`"x","y"`, "\"%.6f\",\"%.6f\"\r\n", million), "digits.csv": line("x,y", "%.17g,%.17g\n", million),
+		"small.csv": line("x,y", plain, 100), "million.csv": line("x,y", plain, million), "tall.csv.gz": line("x,y", plain, 10*million),
+		"quoted.csv": line("\"x\",\"y\"\r", "\"%.6f\",\"%.6f\"\r\n", 10*million), "digits.csv": line("x,y", "%.17g,%.17g\n", 5*million),
 		"levels.csv": levels(8), "levels200.csv": levels(199),
 		"commas.csv": {"x;y", million, func(w io.Writer, _ int, r *rand.Rand) {
 			x := r.Float64()

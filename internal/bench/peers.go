@@ -29,7 +29,11 @@ func (b *bench) installPeers() string {
 
 // peers alternates Credible and its peers on each file, and checks that they agree.
 func (b *bench) peers(python string, large bool) {
-	rows := [][2]string{{"100 rows × 1 input", "small.csv"}, {"10 million rows × 1 input", "tall.csv"}, {"1 million rows × 20 inputs", "wide.csv"}}
+	rows := [][2]string{
+		{"100 rows × 1 input", "small.csv"}, {"10 million rows × 1 input", "tall.csv"}, {"1 million rows × 20 inputs", "wide.csv"},
+		{"10 million rows, quoted, CRLF", "quoted.csv"}, {"5 million rows of 17 digits", "digits.csv"}, {"10 million rows, gzip", "tall.csv.gz"},
+		{"100,000 rows × 199 inputs", "wide200.csv"},
+	}
 	if large {
 		rows = append(rows, [2]string{"100 million rows × 1 input", "tall10.csv"}, [2]string{"10 million rows × 20 inputs", "wide10.csv"})
 	}
@@ -47,12 +51,18 @@ func (b *bench) peers(python string, large bool) {
 		for range b.runs {
 			runs[0] = append(runs[0], b.measure(exec.Command(b.credible(), "fit", file, "y ~ .", "--format", "csv"), true))
 			for i, peer := range peers {
-				runs[i+1] = append(runs[i+1], b.measure(exec.Command(python, "-c", peerScript, peer, file), true))
+				if peer != "duckdb" || file != "wide200.csv" { // 20,000 aggregates are no job for SQL
+					runs[i+1] = append(runs[i+1], b.measure(exec.Command(python, "-c", peerScript, peer, file), true))
+				}
 			}
 		}
 		ours := median(runs[0])
 		cells, fastest := []string{name, ours.String()}, math.Inf(1)
 		for i, peer := range peers {
+			if runs[i+1] == nil {
+				cells = append(cells, "not run")
+				continue
+			}
 			theirs := median(runs[i+1])
 			checkAgreement(peer, ours.output, theirs.output)
 			cells, fastest = append(cells, theirs.String()), min(fastest, theirs.elapsed.Seconds())

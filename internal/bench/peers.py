@@ -1,4 +1,5 @@
 """Fit y on every other column of a CSV file with one peer, and print the first slope."""
+import gzip
 import sys
 
 peer, path = sys.argv[1:]
@@ -16,7 +17,7 @@ elif peer == "duckdb":
     import numpy as np
 
     duckdb.execute("set enable_progress_bar = false")
-    with open(path) as file:
+    with (gzip.open if path.endswith(".gz") else open)(path, "rt") as file:
         names = file.readline().strip().split(",")
     pairs = [(a, b) for i, a in enumerate(names) for b in names[: i + 1]]
     sums = ["count(*)"] + [f"sum({a})" for a in names] + [f"sum({a} * {b})" for a, b in pairs]

@@ -36,7 +36,7 @@ func (p *pass) describe() (*Data, error) {
 	for v, values := range survey.Values {
 		if variable := &d.Variables[v]; variable.Kind != formula.Category {
 			variable.Min, variable.Max = slices.Min(values), slices.Max(values)
-			variable.Typical = formula.Landmarks(values[:survey.Fair], 3)[1]
+			variable.Typical = formula.Landmarks(values[:survey.Fair], 3, 1001)[1]
 		}
 	}
 	slices.SortFunc(d.Rows, byLine)

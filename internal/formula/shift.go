@@ -114,7 +114,7 @@ func (d *Design) summingTo(c column, positions map[string]int) []int {
 // roundOrigin returns a number near the median with few binary digits, so that
 // subtracting it is usually exact.
 func roundOrigin(values []float64) float64 {
-	eighths := Landmarks(values, 9)
+	eighths := Landmarks(values, 9, 129)
 	median, spread := eighths[4], eighths[7]-eighths[1]
 	_, exponent := math.Frexp(spread)
 	grid := math.Ldexp(1, exponent-3)
@@ -125,10 +125,9 @@ func roundOrigin(values []float64) float64 {
 }
 
 // Landmarks returns count of the finite values, at even steps of rank from the
-// least to the greatest, or zeros if there are none. Many values are thinned
-// first, so the ranks are then approximate.
-func Landmarks(values []float64, count int) []float64 {
-	const most = 1001
+// least to the greatest, or zeros if there are none. More than most values are
+// thinned first, so the ranks are then approximate.
+func Landmarks(values []float64, count, most int) []float64 {
 	if len(values) > most {
 		thinned := make([]float64, most)
 		for i := range thinned {

@@ -102,7 +102,7 @@ func (p Plot) spacedTicks(ticker Ticker) (ticks []plotdata.Tick) {
 		for _, tick := range ticks {
 			widest = max(widest, p.screen.Width(Plain(tick.Label)))
 		}
-		if len(ticks) < 2 || p.column(ticks[1].Value)-p.column(ticks[0].Value) >= widest+2 {
+		if len(ticks) < 2 || p.column(ticks[1].Value)-p.column(ticks[0].Value) >= widest+3 {
 			break
 		}
 	}
