@@ -30,7 +30,8 @@ func (m *model) replay(which int) {
 	if settings.Hidden -= direction(which); settings.Hidden < 0 {
 		settings.Hidden = m.fit.mostHidden()
 	}
-	if settings.Hidden > m.fit.mostHidden() {
+	// Finding the start takes several fits, so it is looked for only where it is likely to be.
+	if rows-settings.Hidden <= 2*len(m.fit.Weights) && settings.Hidden > m.fit.mostHidden() {
 		m.say("This is where the replay starts. Press . to add a row.")
 		return
 	}
