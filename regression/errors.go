@@ -17,8 +17,8 @@ var (
 	ErrDependent = fmt.Errorf("depends on the columns before it, so %w", ErrImproper)
 	// ErrRange, in a [ColumnError], reports values too large or small to square.
 	ErrRange = errors.New("has values outside 1e-100 to 1e100 in size; change its units")
-
-	errOverflow = errors.New("the prior, the noise and the data differ too much in scale to be combined; bring them closer")
+	// ErrScales reports a model whose answer would be lost to overflow or rounding.
+	ErrScales = errors.New("the prior, the noise and the data differ too much in scale to be combined; bring them closer")
 )
 
 // ColumnError is a fault in one column. A Column equal to the number of

@@ -199,6 +199,14 @@ func TestFlatLeaveOneOutRefusesARowItNeeds(t *testing.T) {
 	near(t, "density", must(p.LeaveOneOut(rows[0], y[0], 1)).LogDensity, want.LogProb(6), 1e-9)
 }
 
+func TestLeaveOneOutRefusesWhatRoundingWouldDecide(t *testing.T) {
+	rows, y := line(1, 2, 3, 4, 5), []float64{1e9, 2.1, 2.9, 4.2, 5}
+	p := must(regression.Fit(rows, y, regression.Model{Prior: regression.Scale(1)}))
+	if out, err := p.LeaveOneOut(rows[0], y[0], 1); !errors.Is(err, regression.ErrScales) {
+		t.Errorf("got %+v, %v", out, err)
+	}
+}
+
 func TestDrawsFollowThePosterior(t *testing.T) {
 	const count = 30000
 	random := seeded(8)

@@ -29,7 +29,8 @@ var errRowNeeded = fmt.Errorf("the other rows do not determine the model, so %w"
 // LeaveOneOut predicts one of the fitted rows from the others, exactly as a
 // refit without it and its repeats would under the same priors, in O(p²). Give
 // the row's own error, or 1. The error returned wraps [ErrImproper] if a flat
-// prior cannot do without the row.
+// prior cannot do without the row, and is [ErrScales] if the row is too far from
+// the prior for the answer to be accurate.
 func (p *Posterior) LeaveOneOut(row []float64, y, rowError float64) (LeftOut, error) {
 	if err := cmp.Or(checkRow(row, p.Weights()), checkResponse(y), checkScale("an error", rowError)); err != nil {
 		return LeftOut{}, err
@@ -58,7 +59,7 @@ func (p *Posterior) LeaveOneOut(row []float64, y, rowError float64) (LeftOut, er
 	}
 	result.Probability = misses.mirror().cdf(0)
 	if !finite(result.LogDensity) || !finite(result.Residual) {
-		return LeftOut{}, errOverflow
+		return LeftOut{}, ErrScales
 	}
 	return result, nil
 }
@@ -158,6 +159,9 @@ func (p *Posterior) reintegrate(r removal) (misses components, logDensity float6
 		return without(t) + components{r.miss(1, r.at(math.Exp(2*t)))}.logDensity(0)
 	}
 	others := numeric.NewDensity(without, p.noise.lo, p.noise.hi, 0)
+	if !(math.Abs(r.beyondCredit(r.at(math.Exp(2*others.Mode)))) < 1e10) { // 100,000 prior sds out
+		return nil, math.NaN()
+	}
 	for i, t := range others.Rule.Nodes {
 		misses = append(misses, r.miss(others.Rule.Weights[i], r.at(math.Exp(2*t))))
 	}

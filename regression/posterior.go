@@ -46,14 +46,14 @@ func newPosterior(s *Solver, l *likelihood, noise Noise) (*Posterior, error) {
 		return nil, err
 	}
 	if !finite(p.logMass) {
-		return nil, errOverflow
+		return nil, ErrScales
 	}
 	p.anchorNoise = p.noise.likeliestVariance()
 	p.anchor = slices.Clone(l.spectrum.origin)
 	for _, g := range l.spectrum.groups {
 		variance, fromData, fromPrior := l.update(g, p.anchorNoise)
 		if !finite(variance) || !finite(fromData) {
-			return nil, errOverflow
+			return nil, ErrScales
 		}
 		kept := dd.From(fromData)
 		if fromData > 0.5 {

@@ -91,9 +91,13 @@ func (r *removal) at(noise float64) rowFit {
 // logLikelihood is that of the other rows at t = log σ, less a constant.
 func (r *removal) logLikelihood(t float64) float64 {
 	fit := r.at(math.Exp(2 * t))
-	// This is residual²/(noise·slack) − credit/noise, without the cancellation.
-	beyondCredit := (fit.pull*(r.misfit+fit.residual) - r.credit*fit.give) / fit.slack
-	return r.log(t, r.residual) + r.repeat*t - (math.Log(fit.slack)-beyondCredit)/2
+	return r.log(t, r.residual) + r.repeat*t - (math.Log(fit.slack)-r.beyondCredit(fit))/2
+}
+
+// beyondCredit is residual²/(noise·slack) − credit/noise, without that cancellation.
+// It cancels in turn against the row's part of the misfit to the prior.
+func (r *removal) beyondCredit(fit rowFit) float64 {
+	return (fit.pull*(r.misfit+fit.residual) - r.credit*fit.give) / fit.slack
 }
 
 // miss returns the distribution of the row's response less a prediction of it

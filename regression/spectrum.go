@@ -50,7 +50,7 @@ func newSpectrum(prior gaussian, data *factor, basis Basis) (*spectrum, error) {
 	gains := make([]float64, len(axes))
 	for k, a := range axes[:data.rank()] {
 		if gains[k] = a.gain(); !finite(gains[k]) || gains[k] == 0 {
-			return nil, errOverflow
+			return nil, ErrScales
 		}
 	}
 	// The images are orthogonal to 15 digits; a second pass brings the estimates to 30.

@@ -198,7 +198,7 @@ func (v *checksView) drawCoverage(s *chart.Screen, area image.Rectangle) {
 	area = s.Table(area, rows)
 	words := "of " + text.Count(v.checks.Score.Rows, "row") + ", each left out"
 	if v.checks.Unscored > 0 {
-		words += fmt.Sprintf("; a flat prior needs %d more", v.checks.Unscored)
+		words += fmt.Sprintf("; %d more could not be", v.checks.Unscored)
 	}
 	s.Paragraph(area, muted(words))
 }

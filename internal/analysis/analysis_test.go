@@ -240,3 +240,13 @@ func TestUnseenCombinationsAreExtrapolated(t *testing.T) {
 		}
 	}
 }
+
+func TestSolveLimitsItsSearchAmongCountlessCycles(t *testing.T) {
+	r := fit(t, "x,y\n0,1\n1.3,2\n2e9,3\n4e9,5\n9e30,9\n", "y ~ x + season(x, 4, 1)", auto, regression.Known(1))
+	inverse := must(r.NewInverse(r.Inputs[0], 1))
+	row := analysis.Query(dataset.Point{0, 0})
+	row.Y = 1000
+	if s := must(inverse.Solve(row)); len(s.Crossings) > 0 || len(inverse.Notes()) != 1 {
+		t.Errorf("crossings %v, notes %v", s.Crossings, inverse.Notes())
+	}
+}

@@ -11,7 +11,7 @@ import (
 // Checks say whether a result can be believed.
 type Checks struct {
 	// LeftOut has an entry for each of the result's Shown rows. Its LogDensity is
-	// NaN if a flat prior cannot do without the row.
+	// NaN if the row cannot be left out, as when a flat prior needs it.
 	LeftOut []regression.LeftOut
 	// Score covers the fair sample of those rows.
 	Score Score
@@ -81,7 +81,7 @@ func (r *Result) leaveOneOut(ctx context.Context) (*Checks, error) {
 	err := Each(ctx, len(r.Shown), cheapStretch, func(i int) (err error) {
 		row := r.Shown[i]
 		c.LeftOut[i], err = r.Posterior.LeaveOneOut(row.Design, row.Y, row.Error)
-		if nan := math.NaN(); errors.Is(err, regression.ErrImproper) {
+		if nan := math.NaN(); errors.Is(err, regression.ErrImproper) || errors.Is(err, regression.ErrScales) {
 			c.LeftOut[i], err = regression.LeftOut{LogDensity: nan, Probability: nan, Residual: nan, Leverage: nan}, nil
 		}
 		return err

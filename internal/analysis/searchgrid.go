@@ -27,10 +27,13 @@ func searchGrid(v dataset.Variable, period float64) []float64 {
 	middle := v.Min + (v.Max-v.Min)/2
 	var grid []float64
 	if period > 0 {
-		const most = 40_000
+		const most = 20_000
 		step := min(period/12, span/128)
-		reach := max(min(10.5*span, most/2*step), 0.6*span)
-		grid = floats.Span(make([]float64, min(int(2*reach/step)+2, 25*most)), middle-reach, middle+reach)
+		reach := min(10.5*span, most/2*step)
+		if reach < 0.6*span { // too many cycles to cover them all, so take the latest and the next
+			middle = v.Max
+		}
+		grid = floats.Span(make([]float64, int(2*reach/step)+2), middle-reach, middle+reach)
 	} else {
 		grid = floats.Span(make([]float64, 257), middle-0.6*span, middle+0.6*span)
 		for beyond := span / 200; beyond < 1e12*span; beyond *= 1.25 {

@@ -93,7 +93,7 @@ func (d *Density) turningPoints(lo, hi float64) []point {
 		switch {
 		case p.log >= high && p.log > low+1e-9:
 			turns = append(turns, d.at(Maximise(d.logDensity, before.x, after.x, 1e-7)))
-		case p.log <= low && p.log < high-1e-9:
+		case low < high && (p.log >= high || p.log <= low): // a dip, or the top of a plateau
 			turns = append(turns, p)
 		}
 	}
@@ -167,9 +167,10 @@ func (d *Density) Quantile(p float64) float64 {
 func (d *Density) Draw(random *rand.Rand) float64 {
 	p := d.panels[d.panelHolding(random.Float64())]
 	ceiling := max(p.from.log, p.to.log)
-	for {
+	for tries := 0; ; tries++ {
+		// Only a density that rounding has made ragged runs out of tries, and its panels are specks.
 		x := p.from.x + random.Float64()*(p.to.x-p.from.x)
-		if ceiling-d.logDensity(x) <= random.ExpFloat64() {
+		if ceiling-d.logDensity(x) <= random.ExpFloat64() || tries == 10_000 {
 			return x
 		}
 	}

@@ -68,7 +68,7 @@ func looCaveat(r *analysis.Result, checks *analysis.Checks) (caveat string) {
 		caveat = " (a fixed sample of the rows)"
 	}
 	if checks.Unscored > 0 {
-		caveat += fmt.Sprintf("; a flat prior cannot do without %s", text.Count(checks.Unscored, "other row"))
+		caveat += fmt.Sprintf("; %s could not be left out", text.Count(checks.Unscored, "other row"))
 	}
 	return caveat
 }
