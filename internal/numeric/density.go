@@ -93,7 +93,7 @@ func (d *Density) turningPoints(lo, hi float64) []point {
 		switch {
 		case p.log >= high && p.log > low+1e-9:
 			turns = append(turns, d.at(Maximise(d.logDensity, before.x, after.x, 1e-7)))
-		case low < high && (p.log >= high || p.log <= low): // a dip, or the top of a plateau
+		case p.log >= high && p.log > low, p.log <= low && p.log < high: // the top of a plateau, or a dip
 			turns = append(turns, p)
 		}
 	}
