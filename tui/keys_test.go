@@ -238,6 +238,18 @@ func TestWritingNeverLosesAnything(t *testing.T) {
 	}
 }
 
+func TestSavedDataKeepAHeaderOfNumbers(t *testing.T) {
+	t.Chdir(t.TempDir())
+	recipe := must(analysis.NewRecipe(writeFile(t, "title\n2020,2021\n1,2\n2,5\n3,5\n")))
+	recipe.Table.Header = "2"
+	u := launch(t, recipe, must(table.File(recipe.Source)))
+	u.run(u.Init())
+	u.keys("a").answer("4 9").keys("w").answer("out")
+	if got := u.reopenCommand().String(); got != "credible out-data.csv '`2021` ~ `2020`' --header 1" {
+		t.Error(got)
+	}
+}
+
 // await runs commands side by side, as the program does, until a condition holds.
 func (u *user) await(messages chan tea.Msg, first tea.Cmd, done func() bool) {
 	dispatch := func(cmds ...tea.Cmd) {

@@ -44,7 +44,11 @@ func NewRecipe(source string) (Recipe, error) {
 
 // ReadingSaved returns the recipe for a file that holds its edited rows.
 func (r Recipe) ReadingSaved(path string) Recipe {
-	r.Source, r.Table, r.Spec.Edits = path, table.Options{}, dataset.Edits{}
+	var options table.Options
+	if r.Table.Header != "" { // names that needed pointing out still do
+		options.Header = "1"
+	}
+	r.Source, r.Table, r.Spec.Edits = path, options, dataset.Edits{}
 	return r
 }
 
