@@ -1,6 +1,10 @@
 package plotdata
 
-import "math"
+import (
+	"math"
+
+	"github.com/credible/credible/internal/numeric"
+)
 
 // Range is a stretch of an axis.
 type Range struct{ Min, Max float64 }
@@ -14,7 +18,7 @@ func Span(values ...float64) Range { return Range{math.Inf(1), math.Inf(-1)}.Inc
 // Include returns r widened to hold the finite values.
 func (r Range) Include(values ...float64) Range {
 	for _, x := range values {
-		if finite(x) {
+		if numeric.Finite(x) {
 			r = Range{min(r.Min, x), max(r.Max, x)}
 		}
 	}
@@ -36,7 +40,7 @@ func (r Range) Fraction(x float64) float64 { return (x - r.Min) / r.Width() }
 // Pad returns r with a share of its width added at each end. The result is
 // always wide enough to draw, even if r is empty or a single value.
 func (r Range) Pad(share float64) Range {
-	if !(r.Width() >= 0) || !finite(r.Width()) {
+	if !(r.Width() >= 0) || !numeric.Finite(r.Width()) {
 		return Range{-1, 1}
 	}
 	margin, size := share*r.Width(), max(-r.Min, r.Max)
@@ -77,5 +81,3 @@ func (r Range) Centres(count int) []float64 {
 	}
 	return xs
 }
-
-func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

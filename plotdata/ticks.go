@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/credible/credible/internal/numeric"
 	"github.com/credible/credible/internal/text"
 )
 
@@ -36,7 +37,7 @@ func Snap(x, step float64) float64 {
 }
 
 func drawable(r Range, most int) bool {
-	return most > 0 && finite(r.Width()) && r.Width() > 1e-300 && r.Width() > 1e-15*max(-r.Min, r.Max)
+	return most > 0 && numeric.Finite(r.Width()) && r.Width() > 1e-300 && r.Width() > 1e-15*max(-r.Min, r.Max)
 }
 
 // Ticks returns up to most ticks at round values within r.

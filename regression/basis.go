@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/credible/credible/internal/dd"
+	"github.com/credible/credible/internal/numeric"
 )
 
 // Basis says how the columns that a caller supplies were derived from the
@@ -24,7 +25,7 @@ type Shear struct {
 
 func (b Basis) check(weights int) error {
 	for _, s := range b {
-		if min(s.Column, s.From) < 0 || max(s.Column, s.From) >= weights || s.Column == s.From || !finite(s.By) {
+		if min(s.Column, s.From) < 0 || max(s.Column, s.From) >= weights || s.Column == s.From || !numeric.Finite(s.By) {
 			return fmt.Errorf("the shear %+v needs a finite factor and two different columns below %d", s, weights)
 		}
 	}

@@ -3,7 +3,8 @@ package regression
 import (
 	"errors"
 	"fmt"
-	"math"
+
+	"github.com/credible/credible/internal/numeric"
 )
 
 const epsilon = 0x1p-52
@@ -32,15 +33,14 @@ func (e *ColumnError) Error() string { return fmt.Sprintf("column %d %v", e.Colu
 
 func (e *ColumnError) Unwrap() error { return e.Err }
 
-func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
-
-func validScale(x float64) bool { return x >= smallest && x <= largest }
+// ValidScale reports whether x can be a standard deviation or a row's error: from 1e-100 to 1e100.
+func ValidScale(x float64) bool { return x >= smallest && x <= largest }
 
 func checkScale(what string, x float64) error {
 	switch {
-	case validScale(x):
+	case ValidScale(x):
 		return nil
-	case x > 0 && finite(x):
+	case x > 0 && numeric.Finite(x):
 		return fmt.Errorf("%s must be between 1e-100 and 1e100, not %v", what, x)
 	default:
 		return fmt.Errorf("%s must be a positive number, not %v", what, x)

@@ -58,7 +58,7 @@ func (p *Posterior) LeaveOneOut(row []float64, y, rowError float64) (LeftOut, er
 		result.Residual += c.weight * c.mean
 	}
 	result.Probability = misses.mirror().cdf(0)
-	if !finite(result.LogDensity) || !finite(result.Residual) {
+	if !numeric.Finite(result.LogDensity) || !numeric.Finite(result.Residual) {
 		return LeftOut{}, ErrScales
 	}
 	return result, nil

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+
+	"github.com/credible/credible/internal/numeric"
 )
 
 // NoiseKind names a way of treating the noise.
@@ -147,7 +149,7 @@ func (p NoisePrior) logDensity() func(t float64) float64 {
 		return func(t float64) float64 { return constant - 2*a*t - b*math.Exp(-2*t) }
 	default:
 		constant := 0.0
-		if finite(p.Upper) {
+		if numeric.Finite(p.Upper) {
 			constant = -math.Log(math.Log(p.Upper / p.Lower))
 		}
 		return func(float64) float64 { return constant }
@@ -159,7 +161,7 @@ func (p NoisePrior) tailPower() float64 {
 	switch {
 	case p.Noise.kind == InverseGammaNoise:
 		return 2 * p.Noise.a
-	case p.Noise.kind == LearnedNoise && !finite(p.Upper):
+	case p.Noise.kind == LearnedNoise && !numeric.Finite(p.Upper):
 		return 0
 	default:
 		return math.Inf(1)

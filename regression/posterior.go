@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/credible/credible/internal/dd"
+	"github.com/credible/credible/internal/numeric"
 )
 
 // Posterior is the exact posterior: a mixture over σ of Gaussians on the
@@ -45,14 +46,14 @@ func newPosterior(s *Solver, l *likelihood, noise Noise) (*Posterior, error) {
 	if p.noise, p.logMass, err = inferNoise(l, noise, s.reference); err != nil {
 		return nil, err
 	}
-	if !finite(p.logMass) {
+	if !numeric.Finite(p.logMass) {
 		return nil, ErrScales
 	}
 	p.anchorNoise = p.noise.likeliestVariance()
 	p.anchor = slices.Clone(l.spectrum.origin)
 	for _, g := range l.spectrum.groups {
 		variance, fromData, fromPrior := l.update(g, p.anchorNoise)
-		if !finite(variance) || !finite(fromData) {
+		if !numeric.Finite(variance) || !numeric.Finite(fromData) {
 			return nil, ErrScales
 		}
 		kept := dd.From(fromData)
@@ -108,7 +109,7 @@ func (p *Posterior) Latent(row []float64) (Distribution, error) {
 	}
 	d := p.distribution(p.anchor.DotFloats(row).Hi, p.likelihood.spectrum.loadings(row))
 	for _, s := range d.shares {
-		if !finite(d.centre) || !finite(s.squared*p.likelihood.priorVariance) {
+		if !numeric.Finite(d.centre) || !numeric.Finite(s.squared*p.likelihood.priorVariance) {
 			return Distribution{}, errors.New("the input is too far from the data to predict")
 		}
 	}

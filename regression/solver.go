@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"sync"
+
+	"github.com/credible/credible/internal/numeric"
 )
 
 // Model is everything but the data. The zero value suits most data: the auto
@@ -65,7 +67,7 @@ func checkRow(row []float64, weights int) error {
 		return fmt.Errorf("got %d values for %d weights", len(row), weights)
 	}
 	for _, x := range row {
-		if !finite(x) {
+		if !numeric.Finite(x) {
 			return fmt.Errorf("every value must be finite, not %v", x)
 		}
 	}

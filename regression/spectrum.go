@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/credible/credible/internal/dd"
+	"github.com/credible/credible/internal/numeric"
 )
 
 // spectrum writes the coefficients as origin + Σ θₖ·directions[k], where the θₖ
@@ -49,7 +50,7 @@ func newSpectrum(prior gaussian, data *factor, basis Basis) (*spectrum, error) {
 	s := &spectrum{origin: prior.mean, estimates: make(dd.Vector, len(axes)), inWeights: make([][]float64, len(axes))}
 	gains := make([]float64, len(axes))
 	for k, a := range axes[:data.rank()] {
-		if gains[k] = a.gain(); !finite(gains[k]) || gains[k] == 0 {
+		if gains[k] = a.gain(); !numeric.Finite(gains[k]) || gains[k] == 0 {
 			return nil, ErrScales
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/credible/credible/internal/dd"
+	"github.com/credible/credible/internal/numeric"
 )
 
 // MaxWeights is the most weights that a model may have.
@@ -66,7 +67,7 @@ func (s *Sums) Add(b Batch) error {
 	columns := append(slices.Clip(b.Columns), b.Y)
 	cross, rounded := crossProducts(columns, b.Errors)
 	for j, column := range columns {
-		if !finite(cross.at(j+1, j+1).Hi) {
+		if !numeric.Finite(cross.at(j+1, j+1).Hi) {
 			return b.blame(j, column)
 		}
 	}
@@ -136,10 +137,10 @@ func (b Batch) sumLogErrors() (dd.Float, error) {
 	var sum dd.Float
 	product := 1.0 // one logarithm serves many rows
 	for i, e := range b.Errors {
-		if !validScale(e) {
+		if !ValidScale(e) {
 			return sum, fmt.Errorf("row %d: %w", i, checkScale("an error", e))
 		}
-		if product *= e; !validScale(product) {
+		if product *= e; !ValidScale(product) {
 			sum, product = sum.Add(dd.From(math.Log(product))), 1
 		}
 	}
@@ -148,7 +149,7 @@ func (b Batch) sumLogErrors() (dd.Float, error) {
 
 // blame explains why column j has no finite sum of squares.
 func (b Batch) blame(j int, column []float64) error {
-	if i := slices.IndexFunc(column, func(x float64) bool { return !finite(x) }); i >= 0 {
+	if i := slices.IndexFunc(column, func(x float64) bool { return !numeric.Finite(x) }); i >= 0 {
 		return &ColumnError{Column: j, Err: fmt.Errorf("is %v in row %d; every value must be finite", column[i], i)}
 	}
 	return &ColumnError{Column: j, Err: ErrRange}

@@ -42,7 +42,7 @@ func (s *Solver) Tune(m Model) (float64, error) {
 		if failure == nil {
 			_, logMass, failure = inferNoise(l, m.Noise, s.reference)
 		}
-		if errors.Is(failure, ErrScales) || (failure == nil && !finite(logMass)) { // nowhere near the maximum
+		if errors.Is(failure, ErrScales) || (failure == nil && !numeric.Finite(logMass)) { // nowhere near the maximum
 			return math.Inf(-1)
 		}
 		err = cmp.Or(err, failure)

@@ -194,12 +194,7 @@ func (v *fitView) probeSection(withIntervals bool) section {
 	readings := map[*fit]reading{}
 	for _, each := range []*fit{f, v.pinned()} {
 		if each != nil {
-			nan := math.NaN()
-			r, ok := each.readAt(v.camera.probe)
-			if !ok {
-				r.Centre, r.latentSD, r.observationSD = nan, nan, nan
-			}
-			readings[each] = r
+			readings[each], _ = each.readAt(v.camera.probe)
 		}
 	}
 	r := readings[f]

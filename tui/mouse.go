@@ -3,13 +3,13 @@ package tui
 import (
 	"errors"
 	"image"
-	"math"
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/numeric"
 	"github.com/credible/credible/internal/scene"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/plotdata"
@@ -117,7 +117,7 @@ func (g *mouse) drag(m *model, plot chart.Plot, at image.Point) {
 }
 
 func (m *model) canPlace(y float64) bool {
-	if raw := m.fit.Design.Untransform(y); math.IsNaN(raw) || math.IsInf(raw, 0) {
+	if !numeric.Finite(m.fit.Design.Untransform(y)) {
 		m.complain(errors.New("no one reading gives this response; press a or Enter to type the values"))
 		return false
 	}

@@ -37,10 +37,10 @@ func fromTo(before, after float64) string {
 // readings returns the predictions at the probe; those that do not exist have NaN widths.
 func (c change) readings() (before, after reading) {
 	read := func(f *fit) reading {
-		r, ok := f.readAt(c.camera.probe)
-		if !ok || !f.comparable(c.after) {
-			r.Centre, r.latentSD, r.observationSD = math.NaN(), math.NaN(), math.NaN()
+		if !f.comparable(c.after) {
+			return noReading
 		}
+		r, _ := f.readAt(c.camera.probe)
 		return r
 	}
 	return read(c.before), read(c.after)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/numeric"
 	"github.com/credible/credible/internal/scene"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/plotdata"
@@ -115,7 +116,7 @@ func (m *model) addRow(int) {
 // rowAt returns a row that would be drawn at a point.
 func (f *fit) rowAt(point plotdata.Point) dataset.Row {
 	row := dataset.Row{Point: f.Point(point.X), Error: text.Round(f.Solver.TypicalError(), 3)}
-	if y := f.Design.Untransform(point.Y); !math.IsNaN(y) && !math.IsInf(y, 0) {
+	if y := f.Design.Untransform(point.Y); numeric.Finite(y) {
 		row.Point[0] = text.Round(y, 15)
 	}
 	return row

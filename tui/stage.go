@@ -50,11 +50,14 @@ type reading struct {
 	latentSD, observationSD float64
 }
 
-// readAt returns a fit's prediction at x, and false where it has none.
+// noReading has NaN for its centre and widths.
+var noReading = reading{Prediction: analysis.Prediction{Centre: math.NaN()}, latentSD: math.NaN(), observationSD: math.NaN()}
+
+// readAt returns a fit's prediction at x, or noReading and false where it has none.
 func (f *fit) readAt(x float64) (reading, bool) {
 	p, err := f.PredictAt(f.Point(x))
 	if err != nil {
-		return reading{}, false
+		return noReading, false
 	}
 	latent, _ := f.Posterior.Latent(p.Design) // it was just predicted
 	observation := latent.WithNoise(f.Posterior.TypicalError())

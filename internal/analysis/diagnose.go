@@ -13,24 +13,15 @@ import (
 	"github.com/credible/credible/internal/text"
 )
 
-// diagnosis is what the least-squares residuals show.
-type diagnosis struct {
-	notes    []Note
-	outliers []int // lines
-}
-
-// Outliers returns the lines that the outlier note names.
-func (s *Subject) Outliers() []int { return s.diagnosis().outliers }
-
 // diagnose tests the residuals. One fault mimics others, so a bend that makes
 // much of the residuals silences the tests of size, and the other tests are run without the outliers.
-func diagnose(d *dataset.Data) (found diagnosis) {
+func diagnose(d *dataset.Data) (notes []Note) {
 	l := newLeastSquares(d.Rows, len(d.Weights))
 	if l == nil || l.degrees < 2 {
-		return found
+		return notes
 	}
-	if found.notes = duplicateNotes(d, l); found.notes != nil {
-		return found
+	if notes = duplicateNotes(d, l); notes != nil {
+		return notes
 	}
 	outliers, worst := findOutliers(l, d.Count)
 	if len(outliers) > 0 {
@@ -40,16 +31,16 @@ func diagnose(d *dataset.Data) (found diagnosis) {
 	if l != nil && l.degrees >= 2 {
 		l.dropExtremes()
 		var bent float64
-		if found.notes, bent = curvatureNotes(d, l); bent > 0.4 {
-			found.notes = append(found.notes, autocorrelationNotes(l, bent)...)
-			return found
+		if notes, bent = curvatureNotes(d, l); bent > 0.4 {
+			notes = append(notes, autocorrelationNotes(l, bent)...)
+			return notes
 		}
-		found.notes = slices.Concat(found.notes, unevenNotes(d, l), autocorrelationNotes(l, bent))
+		notes = slices.Concat(notes, unevenNotes(d, l), autocorrelationNotes(l, bent))
 	}
 	if len(outliers) > 0 {
-		found.outliers, found.notes = outliers, append(found.notes, outlierNote(outliers, worst))
+		notes = append(notes, outlierNote(outliers, worst))
 	}
-	return found
+	return notes
 }
 
 func (l *leastSquares) dropExtremes() {

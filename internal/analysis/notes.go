@@ -92,7 +92,7 @@ func (r *Result) AllNotes() []Note {
 	if r.Fitted() < r.Count {
 		return r.Notes()
 	}
-	return sortNotes(slices.Concat(r.Notes(), r.diagnosis().notes))
+	return sortNotes(slices.Concat(r.Notes(), r.diagnosis()))
 }
 
 func sortNotes(notes []Note) []Note {

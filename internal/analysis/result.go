@@ -15,13 +15,13 @@ import (
 // Subject is loaded data, with what is learned of it once for all settings.
 type Subject struct {
 	*dataset.Data
-	diagnosis func() diagnosis
+	diagnosis func() []Note
 	support   func() support
 }
 
 // NewSubject prepares data to be fitted.
 func NewSubject(d *dataset.Data) *Subject {
-	return &Subject{d, sync.OnceValue(func() diagnosis { return diagnose(d) }), sync.OnceValue(func() support { return newSupport(d) })}
+	return &Subject{d, sync.OnceValue(func() []Note { return diagnose(d) }), sync.OnceValue(func() support { return newSupport(d) })}
 }
 
 // Result is one fit. It is immutable.

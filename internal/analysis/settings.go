@@ -71,14 +71,14 @@ func (s *Settings) SetPrior(typed string) error {
 		weight, family = strings.TrimSpace(typed[:at]), typed[at+1:]
 	}
 	switch name, args := parseCall(family); {
-	case weight != "" && name == "normal" && len(args) == 2 && isScale(args[1]):
+	case weight != "" && name == "normal" && len(args) == 2 && regression.ValidScale(args[1]):
 		others := slices.DeleteFunc(slices.Clone(s.Own), func(o OwnPrior) bool { return o.Weight == weight })
 		s.Own = append(others, OwnPrior{weight, regression.Normal{Mean: args[0], SD: args[1]}})
 	case weight == "" && name == "flat" && len(args) == 0:
 		s.Prior = regression.Flat()
 	case weight == "" && name == "auto" && len(args) == 0:
 		s.Prior = regression.Auto(regression.DefaultAutoScale)
-	case weight == "" && name == "auto" && len(args) == 1 && isScale(args[0]):
+	case weight == "" && name == "auto" && len(args) == 1 && regression.ValidScale(args[0]):
 		s.Prior = regression.Auto(args[0])
 	default:
 		return fmt.Errorf("%q is not a prior; write auto, auto(C), flat or NAME=normal(MEAN,SD), with C and SD positive", typed)
@@ -117,13 +117,11 @@ func (s *Settings) SetLevel(typed string) error {
 
 // ParseScale reads a standard deviation.
 func ParseScale(typed string) (float64, error) {
-	if x, ok := table.ParseNumber(typed); ok && isScale(x) {
+	if x, ok := table.ParseNumber(typed); ok && regression.ValidScale(x) {
 		return x, nil
 	}
 	return 0, fmt.Errorf("%q is not a standard deviation; write a positive number from 1e-100 to 1e100", typed)
 }
-
-func isScale(x float64) bool { return x >= 1e-100 && x <= 1e100 }
 
 var noiseNames = map[regression.NoiseKind]string{
 	regression.LearnedNoise: "learn", regression.ExponentialNoise: "exponential",
@@ -136,7 +134,7 @@ func ParseNoise(typed string) (regression.Noise, error) {
 		return regression.Known(sigma), nil
 	}
 	name, args := parseCall(typed)
-	if !slices.ContainsFunc(args, func(x float64) bool { return !isScale(x) }) {
+	if !slices.ContainsFunc(args, func(x float64) bool { return !regression.ValidScale(x) }) {
 		padded := append(slices.Clone(args), 0, 0)
 		for _, noise := range []regression.Noise{
 			regression.Learn(), regression.Exponential(padded[0]), regression.HalfNormal(padded[0]), regression.InverseGamma(padded[0], padded[1]),

@@ -65,7 +65,7 @@ func (p *pass) digest(worker int, b *table.Batch) (*digest, error) {
 	}
 	if copier.errors != nil {
 		copier.errors = copier.errors[:d.count]
-		if i := slices.IndexFunc(copier.errors, func(e float64) bool { return !(e >= 1e-100 && e <= 1e100) }); i >= 0 {
+		if i := slices.IndexFunc(copier.errors, func(e float64) bool { return !regression.ValidScale(e) }); i >= 0 {
 			return nil, &table.Error{File: p.table.Name(), Line: b.Lines[i], Column: p.spec.Errors, Message: fmt.Sprintf(
 				"an error must be positive, from 1e-100 to 1e100, not %s; correct it, or leave the row out with --exclude %d", text.Exact(copier.errors[i]), b.Lines[i])}
 		}

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/credible/credible/internal/numeric"
 	"github.com/credible/credible/internal/scene"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/plotdata"
@@ -115,7 +116,7 @@ func (p *panel) addDots(label string, s *scene.Scene, include func(scene.Dot) bo
 func unbroken(points []plotdata.Point) (runs []plotter.XYs) {
 	gap := true
 	for _, point := range points {
-		if math.IsNaN(point.Y) || math.IsInf(point.Y, 0) {
+		if !numeric.Finite(point.Y) {
 			gap = true
 			continue
 		}

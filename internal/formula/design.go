@@ -2,9 +2,9 @@ package formula
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
+	"github.com/credible/credible/internal/numeric"
 	"github.com/credible/credible/internal/text"
 )
 
@@ -76,12 +76,10 @@ func (m *Model) Design(s Survey) (d *Design, err error) {
 }
 
 func finiteSorted(values []float64) []float64 {
-	sorted := slices.DeleteFunc(slices.Clone(values), func(x float64) bool { return !finite(x) })
+	sorted := slices.DeleteFunc(slices.Clone(values), func(x float64) bool { return !numeric.Finite(x) })
 	slices.Sort(sorted)
 	return sorted
 }
-
-func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
 func (d *Design) expandTerms() {
 	spanned := map[string]bool{"": d.intercept} // terms, by key

@@ -3,6 +3,8 @@ package formula
 import (
 	"math"
 	"slices"
+
+	"github.com/credible/credible/internal/numeric"
 )
 
 // Shear records that By times column From was subtracted from column Column.
@@ -118,7 +120,7 @@ func roundOrigin(values []float64) float64 {
 	median, spread := eighths[4], eighths[7]-eighths[1]
 	_, exponent := math.Frexp(spread)
 	grid := math.Ldexp(1, exponent-3)
-	if origin := math.Round(median/grid) * grid; spread > 0 && finite(origin) {
+	if origin := math.Round(median/grid) * grid; spread > 0 && numeric.Finite(origin) {
 		return origin
 	}
 	return median

@@ -7,10 +7,11 @@ import (
 	"strings"
 
 	"github.com/credible/credible/internal/text"
+	"github.com/credible/credible/regression"
 )
 
 // MaxWeights is the most design columns that a formula may make.
-const MaxWeights = 500
+const MaxWeights = regression.MaxWeights
 
 // maxTerms is the most terms at any stage, leaving room for some to be removed.
 const maxTerms = 2 * MaxWeights

@@ -4,6 +4,9 @@ package numeric
 
 import "math"
 
+// Finite reports whether x is neither infinite nor NaN.
+func Finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
+
 // Maximise returns where f, which has one peak in [lo, hi], is greatest, to
 // within tolerance.
 func Maximise(f func(float64) float64, lo, hi, tolerance float64) float64 {

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/numeric"
 	"github.com/credible/credible/internal/text"
 )
 
@@ -54,7 +55,7 @@ func (p *Printer) Fit(a Answer, checks *analysis.Checks) error {
 		return err
 	}
 	p.say("")
-	if evidence := a.Posterior.LogEvidence(); finite(evidence) {
+	if evidence := a.Posterior.LogEvidence(); numeric.Finite(evidence) {
 		p.say("log evidence   %s", text.Within(evidence, 1))
 	}
 	if checks.Score.Rows > 0 {
@@ -82,7 +83,7 @@ func centreName(r *analysis.Result) string {
 }
 
 func firstFinite(a, b float64) float64 {
-	if finite(a) {
+	if numeric.Finite(a) {
 		return a
 	}
 	return b
@@ -109,7 +110,7 @@ func (p *Printer) Compare(models []analysis.Comparison, command analysis.Command
 	best := models[0]
 	p.prefaceData(best.Result)
 	ranking := Batch{heading: []string{leftAligned + "model", "weights", "leave-one-out", "difference", "± se", "coverage", "log evidence", "probability"}}
-	if !finite(best.Probability) {
+	if !numeric.Finite(best.Probability) {
 		ranking.heading = ranking.heading[:len(ranking.heading)-1]
 	}
 	for _, m := range models {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/numeric"
 	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/internal/text"
 )
@@ -50,7 +51,7 @@ func flag(name string, b bool) field {
 
 // value is a number, an ISO date or a level, as suits the variable.
 func value(name string, v dataset.Variable, x float64) field {
-	if v.Kind == formula.Number || !finite(x) {
+	if v.Kind == formula.Number || !numeric.Finite(x) {
 		return number(name, x)
 	}
 	if v.Kind == formula.Date && v.Max-v.Min > 3600 {
@@ -67,8 +68,6 @@ func inputs(d *dataset.Data, p dataset.Point, variables []int) field {
 	}
 	return object
 }
-
-func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
 func (f field) MarshalJSON() ([]byte, error) { return f.appendJSON(nil), nil }
 
@@ -95,7 +94,7 @@ func (f *field) appendJSON(b []byte) []byte {
 		}
 		return append(b, brackets[1])
 	default:
-		if !finite(f.number) {
+		if !numeric.Finite(f.number) {
 			return append(b, "null"...)
 		}
 		return text.AppendExact(b, f.number)
@@ -129,7 +128,7 @@ func appendCells(b []byte, fields []field, names bool) []byte {
 			b = appendCell(b, f.name)
 		case f.kind != numberField:
 			b = appendCell(b, f.text)
-		case finite(f.number):
+		case numeric.Finite(f.number):
 			b = text.AppendExact(b, f.number)
 		}
 		b = append(b, ',')
