@@ -117,6 +117,14 @@ func TestSolving(t *testing.T) {
 	open(t, writeFile(t, "x,y\n1,4.1\n2,0.9\n3,0\n4,1.1\n5,3.9\n"), "y ~ poly(x, 2)").keys("y").answer("-5").sees("never reaches y = -5, and neither band does")
 }
 
+func TestOpenRangesOfDatesAreGivenToTheDay(t *testing.T) {
+	level := writeFile(t, "day,used\n2026-03-01,50\n2026-03-08,51.5\n2026-03-15,49\n2026-03-22,50.5\n2026-03-29,50.4\n")
+	u := open(t, level, "").resize(200, 40).keys("y").answer("100").sees("The band also holds it for day ")
+	if strings.Contains(u.message.Text, "Z") {
+		t.Errorf("an open range has a time of day: %s", u.message.Text)
+	}
+}
+
 func TestReplay(t *testing.T) {
 	u := lesson(t).keys(".").sees("0 of 3 rows", "intercept 0 ± 2")
 	u.keys(".").sees("intercept -0.4444 ± 1.491") // one row: −4/9 and √(20/9)

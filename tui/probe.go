@@ -108,7 +108,7 @@ func describeRanges(f *fit, ranges []analysis.Range, except analysis.Range) stri
 	var spelled []string
 	for _, r := range ranges {
 		if r != except {
-			_, words, _ := analysis.Branch{Latent: r}.Describe(f.Axis)
+			_, words, _ := analysis.Branch{Latent: r, Observation: r}.Describe(f.Axis)
 			spelled = append(spelled, words)
 		}
 	}
