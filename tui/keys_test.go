@@ -205,6 +205,7 @@ func TestChecksRankModelsAndReturn(t *testing.T) {
 }
 
 func TestPriorVerdict(t *testing.T) {
+	open(t, "example:calibration", "").keys("3").sees("At 5 ", "▒▒ latent ░░ observation")
 	lesson(t).keys("3").sees("The prior matters:", "peak at 1.41")
 	open(t, "example:disk", "").keys("3").sees("The prior hardly matters")
 }

@@ -113,8 +113,13 @@ func (v *priorView) draw(s *chart.Screen, area image.Rectangle) {
 	y.Min = max(y.Min, y.Max-40) // far below the peak, the shape says nothing more
 	y = y.Pad(0.08)
 	gutter := max(chart.Gutter(y, lower.Dy()-1), chart.Gutter(bandRange(bands), upper.Dy()-1))
-	v.drawBands(s, s.Heading(upper, "At "+f.place(v.camera.probe),
-		chart.Line{s.Swatch(chart.LatentBand), chart.Plain(" latent")}, chart.Line{s.Swatch(chart.ObservationBand), chart.Plain(" observation")}), gutter, bands)
+	// One item, so that neither band is ever labelled without the other.
+	legend := chart.Line{s.Swatch(chart.LatentBand), chart.Plain(" latent  "), s.Swatch(chart.ObservationBand), chart.Plain(" observation")}
+	title := "At " + f.place(v.camera.probe)
+	if s.Width(chart.Plain(title))+s.Width(legend...)+2 > upper.Dx() {
+		title = "At " + f.Axis.Format(v.camera.probe)
+	}
+	v.drawBands(s, s.Heading(upper, title, legend), gutter, bands)
 
 	peak := chart.Line{chart.In(chart.Muted, "no peak here")}
 	if !math.IsNaN(v.swept.Peak.X) {

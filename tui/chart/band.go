@@ -42,7 +42,7 @@ func (p Plot) Bands(bands []plotdata.Band) {
 			outer = outer.Include(b.Observation.Interval.Min, b.Observation.Interval.Max)
 			inner = inner.Include(b.Latent.Interval.Min, b.Latent.Interval.Max)
 		}
-		if p.rows(inner) < 1 && p.rows(outer) < 2 { // thickened, it would pass for the outer band
+		if inner != outer && p.rows(inner) < 1 && p.rows(outer) < 2 { // thickened, it would pass for the outer band
 			inner = plotdata.Span()
 		}
 		p.fillColumn(column, p.ribbon(outer), p.ribbon(inner))
