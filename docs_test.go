@@ -82,9 +82,12 @@ func TestLibraryFromAnotherModule(t *testing.T) {
 
 func TestImportsRunOneWay(t *testing.T) {
 	// A package may import only those before it.
-	order := strings.Fields(`internal/noquery internal/ptytest internal/dd internal/numeric internal/text regression plotdata internal/table
-		internal/formula internal/examples internal/dataset internal/analysis internal/audit internal/scene internal/report internal/figure
-		internal/export tui/chart tui internal/cli internal/bench internal/record internal/release`)
+	order := strings.Fields(`internal/noquery internal/ptytest internal/tools/ptytest internal/parallel internal/dd internal/numeric
+		internal/text regression plotdata internal/cell internal/source internal/xlsx internal/table internal/formula
+		internal/examples internal/dataset internal/residual internal/recipe internal/analysis internal/diagnose
+		internal/inverse internal/derive internal/audit internal/scene internal/report internal/figure internal/export
+		tui/session tui/chart tui/views tui internal/cli internal/bench internal/record internal/release
+		internal/tools/bench internal/tools/record internal/tools/release`)
 	const prefix = "github.com/credible/credible/"
 	listing := shell(t, ".", `go list -f '{{.ImportPath}} {{join .Imports " "}}' ./internal/... ./regression ./plotdata ./tui/...`).stdout
 	if listing == "" {

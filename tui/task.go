@@ -6,7 +6,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/parallel"
 )
 
 // glance is how long an action waits for its work, so that quick work lands in
@@ -65,7 +65,7 @@ func start[T any](j *jobs, t *task, wait time.Duration, work func(context.Contex
 				}
 			}
 		}()
-		defer analysis.Recover(&err)
+		defer parallel.Recover(&err)
 		value, err = work(ctx)
 	}()
 	var impatience <-chan time.Time

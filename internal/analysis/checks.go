@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/credible/credible/internal/parallel"
 	"github.com/credible/credible/regression"
 )
 
@@ -61,7 +62,7 @@ func Covers(probability, level float64) bool { return math.Abs(probability-0.5) 
 func (r *Result) Check(ctx context.Context) (*Checks, error) {
 	var c *Checks
 	var notes []Note
-	err := Each(ctx, 2, 1, func(job int) (err error) { // side by side, since the notes use mostly one core
+	err := parallel.Each(ctx, 2, 1, func(job int) (err error) { // side by side, since the notes use mostly one core
 		if job == 0 {
 			notes = r.AllNotes()
 		} else {
@@ -78,7 +79,7 @@ func (r *Result) Check(ctx context.Context) (*Checks, error) {
 
 func (r *Result) leaveOneOut(ctx context.Context) (*Checks, error) {
 	c := &Checks{LeftOut: make([]regression.LeftOut, len(r.Shown))}
-	err := Each(ctx, len(r.Shown), cheapStretch, func(i int) (err error) {
+	err := parallel.Each(ctx, len(r.Shown), parallel.Cheap, func(i int) (err error) {
 		row := r.Shown[i]
 		c.LeftOut[i], err = r.Posterior.LeaveOneOut(row.Design, row.Y, row.Error)
 		if nan := math.NaN(); errors.Is(err, regression.ErrImproper) || errors.Is(err, regression.ErrScales) {

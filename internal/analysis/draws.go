@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/credible/credible/internal/parallel"
 	"github.com/credible/credible/regression"
 )
 
@@ -33,7 +34,7 @@ type Draws struct {
 // depend on the seed alone.
 func Sample[T any](ctx context.Context, p *regression.Posterior, quantities []regression.Distribution, count int, seed uint64, encode func(Draws) T, emit func(T) error) error {
 	blockDraws := max(1, 8192/len(quantities))
-	return InOrder(ctx, (count-1)/blockDraws+1, func(block int) (T, error) {
+	return parallel.InOrder(ctx, (count-1)/blockDraws+1, func(block int) (T, error) {
 		first := block * blockDraws
 		return encode(drawBlock(p, quantities, first, min(blockDraws, count-first), stream(seed, block))), nil
 	}, emit)

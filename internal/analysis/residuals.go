@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/parallel"
 	"github.com/credible/credible/regression"
 )
 
@@ -41,7 +42,7 @@ func newLeastSquares(rows []dataset.Row, weights int) *leastSquares {
 	}
 	n := len(rows)
 	l := &leastSquares{rows, fair, make([]float64, n), make([]float64, n), make([]float64, n), solver.ResidualSumOfSquares(), degrees}
-	err = Each(context.Background(), n, cheapStretch, func(i int) error {
+	err = parallel.Each(context.Background(), n, parallel.Cheap, func(i int) error {
 		row := rows[i]
 		l.fitted[i] = posterior.MeanAt(row.Design)
 		l.scaled[i], l.slack[i] = (row.Y-l.fitted[i])/row.Error, degrees/float64(len(fair))

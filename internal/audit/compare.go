@@ -10,7 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/mathext"
 
-	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/parallel"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/regression"
 )
@@ -59,7 +59,7 @@ func Compare(ctx context.Context, p *regression.Posterior, d *Draws) (*Outcome, 
 		}
 	}
 	audits := make([]parameterAudit, len(values))
-	err := analysis.Each(ctx, len(audits), 1, func(j int) error {
+	err := parallel.Each(ctx, len(audits), 1, func(j int) error {
 		var distribution exact = p.Noise()
 		if j < p.Weights() {
 			distribution = p.Weight(j)
@@ -76,7 +76,7 @@ func Compare(ctx context.Context, p *regression.Posterior, d *Draws) (*Outcome, 
 		pairs = append(pairs, [2]int{j, sigma})
 	}
 	joint := make([]Quantity, len(pairs))
-	err = analysis.Each(ctx, len(pairs), 1, func(k int) error {
+	err = parallel.Each(ctx, len(pairs), 1, func(k int) error {
 		i, j := pairs[k][0], pairs[k][1]
 		name, time := d.Parameters[i]+" & "+d.Parameters[j], max(audits[i].time, audits[j].time)
 		if j == sigma {

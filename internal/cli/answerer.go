@@ -6,6 +6,7 @@ import (
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/parallel"
 	"github.com/credible/credible/internal/report"
 )
 
@@ -61,7 +62,7 @@ func (a *answerer) emit(out answers) error {
 // answerRows answers rows that were typed, and returns the notes on them.
 func (a *answerer) answerRows(rows []dataset.Row) ([]analysis.Note, error) {
 	parts := slices.Collect(slices.Chunk(rows, 8*partRows))
-	err := analysis.InOrder(a.ctx, len(parts), func(i int) (answers, error) { return a.encode(parts[i]) }, a.emit)
+	err := parallel.InOrder(a.ctx, len(parts), func(i int) (answers, error) { return a.encode(parts[i]) }, a.emit)
 	return a.notes(), err
 }
 

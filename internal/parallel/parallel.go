@@ -1,4 +1,5 @@
-package analysis
+// Package parallel spreads numbered pieces of work over all cores.
+package parallel
 
 import (
 	"context"
@@ -9,8 +10,8 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// cheapStretch is how many quick items a core takes at a time.
-const cheapStretch = 128
+// Cheap is a stretch for Each: how many quick items a core takes at a time.
+const Cheap = 128
 
 // Each calls work for 0..n−1 from all cores, which take a stretch of items at a
 // time. A panic comes back as an error, so that a dashboard can restore the terminal.
