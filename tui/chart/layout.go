@@ -1,10 +1,6 @@
 package chart
 
-import (
-	"image"
-
-	"github.com/charmbracelet/lipgloss"
-)
+import "image"
 
 // Row returns the nth row of an area, which is empty if there is none.
 func Row(area image.Rectangle, n int) image.Rectangle {
@@ -71,10 +67,7 @@ func (s *Screen) Dialog(area image.Rectangle, size image.Point, title string) im
 	size = image.Pt(min(size.X+4, area.Dx()), min(size.Y+2, area.Dy()))
 	box := image.Rectangle{Max: size}.Add(area.Min).Add(area.Size().Sub(size).Div(2))
 	s.Clear(box)
-	border := lipgloss.RoundedBorder()
-	if s.theme.ASCII {
-		border = lipgloss.ASCIIBorder()
-	}
+	border := s.theme.Border()
 	put := func(x, y int, glyph string) { s.set(image.Pt(x, y), []rune(glyph)[0], Style{Fore: Accent}) }
 	left, top, right, bottom := box.Min.X, box.Min.Y, box.Max.X-1, box.Max.Y-1
 	for x := left; x < right; x++ {

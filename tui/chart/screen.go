@@ -12,11 +12,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
-	"github.com/muesli/termenv"
-	"github.com/rivo/uniseg"
-
-	"github.com/credible/credible/internal/table"
-	"github.com/credible/credible/internal/text"
 )
 
 // Screen is a grid of styled cells.
@@ -26,6 +21,7 @@ type Screen struct {
 	cells     []cell
 	clusters  []string // characters of several runes
 	sequences map[Style]string
+	placed    map[string]Style // the style that stands for each escape sequence met by Place
 }
 
 // cell holds a rune; 0 for the right half of a wide character, or ^n for cluster n.
@@ -38,7 +34,9 @@ type cell struct {
 // Reset blanks the screen at a size, reusing its memory.
 func (s *Screen) Reset(size image.Point, theme Theme) {
 	if s.sequences == nil || theme != s.theme {
-		s.theme, s.sequences = theme, map[Style]string{}
+		s.theme = theme
+		s.sequences = map[Style]string{}
+		s.placed = map[string]Style{}
 	}
 	s.bounds = image.Rect(0, 0, max(size.X, 0), max(size.Y, 0))
 	s.cells, s.clusters = s.cells[:0], s.clusters[:0]
@@ -48,7 +46,10 @@ func (s *Screen) Reset(size image.Point, theme Theme) {
 }
 
 // Coloured reports whether colours can tell things apart.
-func (s *Screen) Coloured() bool { return !s.theme.Plain && s.theme.Profile != termenv.Ascii }
+func (s *Screen) Coloured() bool { return s.theme.Coloured() }
+
+// Theme returns the theme given to Reset.
+func (s *Screen) Theme() Theme { return s.theme }
 
 // Bounds returns the whole screen.
 func (s *Screen) Bounds() image.Rectangle { return s.bounds }
@@ -110,18 +111,10 @@ func Bold(text string) Span { return Span{text, Style{Bold: true}} }
 // In returns text in a colour.
 func In(colour Colour, text string) Span { return Span{text, Style{Fore: colour}} }
 
-// spell returns text as it will be shown: harmless, and in ASCII if need be.
-func (s *Screen) spell(raw string) string {
-	if raw = table.Harmless(raw); s.theme.ASCII {
-		return text.ASCII(raw)
-	}
-	return raw
-}
-
 // Width returns the cells that spans take.
 func (s *Screen) Width(spans ...Span) (width int) {
 	for _, span := range spans {
-		width += ansi.StringWidth(s.spell(span.Text))
+		width += ansi.StringWidth(s.theme.Spell(span.Text))
 	}
 	return width
 }
@@ -130,7 +123,7 @@ func (s *Screen) Width(spans ...Span) (width int) {
 // such as site[north] and x^2 differ at their ends.
 func (s *Screen) Shorten(span Span, width int) Span {
 	if full := s.Width(span); full > width && width >= 6 {
-		spelled, tail := s.spell(span.Text), width*3/5-1
+		spelled, tail := s.theme.Spell(span.Text), width*3/5-1
 		span.Text = ansi.Truncate(spelled, width-tail-1, "") + string(s.pick('…', '~')) + ansi.TruncateLeft(spelled, full-tail, "")
 	}
 	return span
@@ -138,7 +131,7 @@ func (s *Screen) Shorten(span Span, width int) Span {
 
 // Wrap breaks text into lines of at most width cells.
 func (s *Screen) Wrap(text string, width int) []string {
-	return strings.Split(ansi.Wrap(s.spell(text), max(width, 1), ""), "\n")
+	return strings.Split(ansi.Wrap(s.theme.Spell(text), max(width, 1), ""), "\n")
 }
 
 // Print writes spans on the first row of an area, with an ellipsis if they do
@@ -148,21 +141,32 @@ func (s *Screen) Print(area image.Rectangle, spans ...Span) image.Rectangle {
 		return image.Rectangle{}
 	}
 	for _, span := range spans {
-		for rest, state := s.spell(span.Text), -1; rest != ""; {
-			var cluster string
-			cluster, rest, _, state = uniseg.FirstGraphemeClusterInString(rest, state)
-			width := ansi.StringWidth(cluster)
-			if width > area.Dx() {
-				s.set(image.Pt(area.Max.X-1, area.Min.Y), s.pick('…', '~'), span.Style)
-				return image.Rectangle{}
-			}
-			for half := range width {
-				s.set(area.Min, s.glyph(cluster, half), span.Style)
-				area.Min.X++
-			}
+		var fits bool
+		if area, fits = s.write(area, span); !fits {
+			s.set(image.Pt(area.Max.X-1, area.Min.Y), s.pick('…', '~'), span.Style)
+			return image.Rectangle{}
 		}
 	}
 	return area
+}
+
+// write puts as much of a span on a row as fits, and returns the rest of the row.
+func (s *Screen) write(row image.Rectangle, span Span) (rest image.Rectangle, fits bool) {
+	for text := s.theme.Spell(span.Text); text != ""; {
+		cluster, width := text[:1], 1
+		if text[0] >= utf8.RuneSelf || (len(text) > 1 && text[1] >= utf8.RuneSelf) { // not plain ASCII, or perhaps accented
+			cluster, width = ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
+		}
+		if width > row.Dx() {
+			return row, false
+		}
+		for half := range width {
+			s.set(row.Min, s.glyph(cluster, half), span.Style)
+			row.Min.X++
+		}
+		text = text[len(cluster):]
+	}
+	return row, true
 }
 
 func (s *Screen) glyph(cluster string, half int) rune {
@@ -195,44 +199,4 @@ func (s *Screen) Paragraph(area image.Rectangle, span Span) image.Rectangle {
 	}
 	_, below := SplitTop(area, len(lines))
 	return below
-}
-
-// String returns the rows, without trailing blanks.
-func (s *Screen) String() string {
-	var b strings.Builder
-	b.Grow(4 * len(s.cells))
-	for y := range s.bounds.Dy() {
-		if y > 0 {
-			b.WriteByte('\n')
-		}
-		row := s.cells[y*s.bounds.Dx():][:s.bounds.Dx()]
-		for len(row) > 0 && row[len(row)-1].glyph == ' ' && (s.theme.Plain || row[len(row)-1].style == Style{}) {
-			row = row[:len(row)-1]
-		}
-		var current Style
-		for _, c := range row {
-			if c.style != current {
-				current = c.style
-				b.WriteString(s.sequence(current))
-			}
-			if c.glyph > 0 {
-				b.WriteRune(c.glyph)
-			} else if c.glyph < 0 {
-				b.WriteString(s.clusters[^c.glyph])
-			}
-		}
-		if current != (Style{}) {
-			b.WriteString(s.sequence(Style{}))
-		}
-	}
-	return b.String()
-}
-
-func (s *Screen) sequence(style Style) string {
-	sequence, known := s.sequences[style]
-	if !known {
-		sequence = s.theme.sequence(style)
-		s.sequences[style] = sequence
-	}
-	return sequence
 }

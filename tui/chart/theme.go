@@ -1,10 +1,13 @@
 package chart
 
 import (
-	"strings"
+	"io"
 
 	"github.com/charmbracelet/lipgloss"
 	"github.com/muesli/termenv"
+
+	"github.com/credible/credible/internal/table"
+	"github.com/credible/credible/internal/text"
 )
 
 // Colour is a role, which a theme turns into a colour.
@@ -35,6 +38,7 @@ func Group(n int) Colour { return Data + Colour(n%6) }
 type Style struct {
 	Fore, Back    Colour
 	Bold, Reverse bool
+	placed        uint16 // if not 0, the cell came from [Screen.Place], and this numbers its escape sequence
 }
 
 // Theme says what the terminal can show.
@@ -71,34 +75,53 @@ var palette = [...]lipgloss.CompleteAdaptiveColor{
 	Data + 5:        {Dark: shade("#38b9d6", "38", "6"), Light: shade("#04708a", "24", "0")},
 }
 
-func (t Theme) colour(role Colour, background bool) string {
-	colours := palette[role].Dark
-	if t.Light {
-		colours = palette[role].Light
+// Coloured reports whether colours can tell things apart.
+func (t Theme) Coloured() bool { return !t.Plain && t.Profile != termenv.Ascii }
+
+// Renderer returns a lipgloss renderer for the theme. It never queries the terminal.
+func (t Theme) Renderer() *lipgloss.Renderer {
+	profile := t.Profile
+	if t.Plain {
+		profile = termenv.Ascii
+	} else if profile == termenv.Ascii {
+		profile = termenv.ANSI // termenv's Ascii would drop bold and reverse video along with the colours
 	}
-	name := map[termenv.Profile]string{termenv.TrueColor: colours.TrueColor, termenv.ANSI256: colours.ANSI256, termenv.ANSI: colours.ANSI}[t.Profile]
-	if name == "" {
-		return ""
-	}
-	return t.Profile.Color(name).Sequence(background)
+	r := lipgloss.NewRenderer(io.Discard, termenv.WithProfile(profile))
+	r.SetColorProfile(profile)
+	r.SetHasDarkBackground(!t.Light)
+	return r
 }
 
-// sequence returns the escape sequence that switches to a style from any other.
-func (t Theme) sequence(s Style) string {
-	if t.Plain {
-		return ""
+// Colour returns a role's colour, for a style made by the theme.
+func (t Theme) Colour(role Colour) lipgloss.TerminalColor {
+	if role == Default || !t.Coloured() {
+		return lipgloss.NoColor{}
 	}
-	codes := []string{termenv.ResetSeq}
-	for _, code := range []string{t.colour(s.Fore, false), t.colour(s.Back, true)} {
-		if code != "" {
-			codes = append(codes, code)
-		}
+	return palette[role]
+}
+
+// Style returns a cell's style as a lipgloss style.
+func (t Theme) Style(s Style) lipgloss.Style {
+	return t.Renderer().NewStyle().Foreground(t.Colour(s.Fore)).Background(t.Colour(s.Back)).Bold(s.Bold).Reverse(s.Reverse)
+}
+
+// In returns the lipgloss style of text in a role's colour.
+func (t Theme) In(role Colour) lipgloss.Style { return t.Style(Style{Fore: role}) }
+
+// Border returns the border of a dialog.
+func (t Theme) Border() lipgloss.Border {
+	if t.ASCII {
+		return lipgloss.ASCIIBorder()
 	}
-	if s.Bold {
-		codes = append(codes, termenv.BoldSeq)
+	return lipgloss.RoundedBorder()
+}
+
+// Spell returns text as it will be shown: with control characters made visible, and in ASCII if need be.
+// Text must be spelled before lipgloss measures or styles it.
+func (t Theme) Spell(raw string) string {
+	safe := table.Harmless(raw)
+	if t.ASCII {
+		return text.ASCII(safe)
 	}
-	if s.Reverse {
-		codes = append(codes, termenv.ReverseSeq)
-	}
-	return termenv.CSI + strings.Join(codes, ";") + "m"
+	return safe
 }
