@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/credible/credible/internal/ptytest"
+	"github.com/credible/credible/internal/tools/ptytest"
 )
 
 const (

@@ -3,7 +3,7 @@
 // Record runs the real dashboard in a terminal, presses some keys, and saves
 // what it shows as docs/demo.gif. Run it from the top of the checkout:
 //
-//	go run ./internal/record
+//	go run ./internal/tools/record
 package main
 
 import (
@@ -19,7 +19,7 @@ import (
 
 	"github.com/charmbracelet/x/vt"
 
-	"github.com/credible/credible/internal/ptytest"
+	"github.com/credible/credible/internal/tools/ptytest"
 )
 
 const (

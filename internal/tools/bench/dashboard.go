@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/credible/credible/internal/ptytest"
+	"github.com/credible/credible/internal/tools/ptytest"
 )
 
 const (

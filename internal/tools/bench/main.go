@@ -3,7 +3,7 @@
 // Bench times Credible beside its peers, and then each of its features, as whole
 // processes on inputs that it generates. It prints the tables of docs/speed.md.
 //
-//	go run ./internal/bench [-large] [-only TEXT] [-python PATH]
+//	go run ./internal/tools/bench [-large] [-only TEXT] [-python PATH]
 package main
 
 import (

@@ -1,7 +1,7 @@
 // Release builds archives of the program and its manual in dist/, without cgo.
 // Run it from the top of the checkout:
 //
-//	go run ./internal/release [OS/ARCH...]
+//	go run ./internal/tools/release [OS/ARCH...]
 package main
 
 import (
