@@ -54,8 +54,8 @@ func inFile(name string, err error) error {
 		named.File = name
 		return &named
 	}
-	if path, ok := errors.AsType[*fs.PathError](err); ok && path.Path == name {
-		return &Error{File: name, Message: path.Err.Error(), cause: err}
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == name {
+		return &Error{File: name, Message: failed.Err.Error(), cause: err}
 	}
 	return &Error{File: name, Message: err.Error(), cause: err}
 }

@@ -150,6 +150,11 @@ var layouts = []form{
 	{name: "longer label of totals", file: "g,y\na,1\nb,2\nTotal (all sites),3\n", want: "g|y: 'a' 1; 'b' 2 skipped [4]"},
 	{name: "total as a level", file: "g,y\ntotal,1\npartial,2\ntotal,5\n", want: "g|y: 'total' 1; 'partial' 2; 'total' 5"},
 	{name: "average as a level", file: "g,y\ngood,1\npoor,2\naverage,5\n", want: "g|y: 'good' 1; 'poor' 2; 'average' 5"},
+	{
+		name: "mean below names that never repeat",
+		file: "g,y\na,1\nb,2\nc,3\nd,4\ne,5\nMean,3\n",
+		want: "g|y: 'a' 1; 'b' 2; 'c' 3; 'd' 4; 'e' 5 skipped [7]",
+	},
 	{name: "mean and footnote", file: "x,y\n1,2.5\n2,4\n3,-6.25\nMean,0.1\n\nSource: a survey\n", want: clean + " skipped [5 7]"},
 	{name: "joined files", file: "x,y\n1,2.5\n\ufeffx,y\n2,4\n3,-6.25\n", want: clean + " skipped [3]"},
 }

@@ -89,18 +89,18 @@ func (w *workbook) candidates(wanted string) ([]sheet, error) {
 
 // openSheet unpacks a sheet to comma-separated text, one line a row, and opens that.
 func (w *workbook) openSheet(ctx context.Context, name string, s sheet, settings settings) (_ *Table, err error) {
-	text := &spool{}
+	unpacked := &spool{}
 	defer func() {
 		if err != nil {
-			_ = text.Close() // a temporary file
+			_ = unpacked.Close() // a temporary file
 		}
 	}()
-	unpacker := sheetUnpacker{workbook: w, out: text, decimal: settings.decimal}
+	unpacker := sheetUnpacker{workbook: w, out: unpacked, decimal: settings.decimal}
 	unpack := func(part io.Reader) error { return unpacker.unpack(cancellable{ctx, part}) }
 	if err := w.scanPart(s.part, maxSheetBytes, unpack); err != nil {
 		return nil, err
 	}
-	t := &Table{source: &Source{name: name, data: text, size: text.size}, unpacked: text, sheet: Harmless(s.name)}
+	t := &Table{source: &Source{name: name, data: unpacked, size: unpacked.size}, unpacked: unpacked, sheet: Harmless(s.name)}
 	h, err := readHead(ctx, t.source, plainText, settings.headerLine)
 	if err != nil {
 		return nil, err

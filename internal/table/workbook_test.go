@@ -96,3 +96,26 @@ func TestSheetMarkup(t *testing.T) {
 		{name: "too large", file: withSheet(t, "", maxSheetBytes+1), want: "error…limit of 2048 MB"},
 	})
 }
+
+func TestHiddenSheetIsReadOnlyOnRequest(t *testing.T) {
+	book := string(workbookOf(t, func(f *excelize.File) {
+		setRows(t, f, "Lookup", "A1", []any{"k"}, []any{1})
+		setRows(t, f, "Data", "A1", []any{"y"}, []any{2})
+		must(t, f.SetSheetVisible("Lookup", false))
+	}))
+	checkForms(t, []form{
+		{name: "by default", file: book, want: "y: 2"},
+		{name: "by name", file: book, options: Options{Sheet: "Lookup"}, want: "k: 1"},
+	})
+}
+
+// Excel numbers 28 February 1900 as day 59 and 1 March as day 61.
+func TestWorkbookDatesAroundTheFalseLeapDay(t *testing.T) {
+	book := workbookOf(t, func(f *excelize.File) {
+		setRows(t, f, "Sheet1", "A1", []any{"t"}, []any{1}, []any{59}, []any{61})
+		style, err := f.NewStyle(&excelize.Style{NumFmt: 14})
+		must(t, err)
+		must(t, f.SetCellStyle("Sheet1", "A2", "A4", style))
+	})
+	expect(t, describe(t, Bytes("f", book), Options{}), "t: 1900-01-01; 1900-02-28; 1900-03-01")
+}
