@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"pgregory.net/rapid"
 )
@@ -117,22 +116,4 @@ func TestWholeNumbersBeforeAnyDecimalMark(t *testing.T) {
 		want = append(want, strconv.Itoa(i*i*i-5000))
 	}
 	expect(t, describe(t, Bytes("f", []byte(strings.Join(want, "\n"))), Options{}), "y: "+strings.Join(want, "; "))
-}
-
-func TestLevelNamesAreHarmlessAndDistinct(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{"\x1b", "␛", "<U+241B>", "<", "U+003C>", "U+241B>", "\u202e", "<U+202E>", "\xff", "<0xFF>", "\u009b", "a"})
-	texts := rapid.Map(rapid.SliceOfN(pieces, 0, 3), func(p []string) string { return strings.Join(p, "") })
-	rapid.Check(t, func(t *rapid.T) {
-		seen := map[string]string{}
-		for _, text := range rapid.SliceOfN(texts, 50, 50).Draw(t, "texts") {
-			name := levelName(text)
-			if !utf8.ValidString(name) || strings.ContainsAny(name, "\x1b\u202e\u009b") || Harmless(name) != name {
-				t.Fatalf("%q became %q", text, name)
-			}
-			if other, ok := seen[name]; ok && other != text {
-				t.Fatalf("%q and %q both became %q", text, other, name)
-			}
-			seen[name] = text
-		}
-	})
 }

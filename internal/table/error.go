@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"strings"
+
+	"github.com/credible/credible/internal/text"
 )
 
 // ErrNoRows matches the error of a source that is empty or has only a header.
@@ -30,7 +32,7 @@ func (e *Error) Error() string {
 	if e.Column != "" {
 		fmt.Fprintf(&b, `, column "%s"`, e.Column)
 	}
-	return Harmless(b.String() + ": " + e.Message)
+	return text.Sanitize(b.String() + ": " + e.Message)
 }
 
 // Unwrap returns the underlying error, if there is one.
@@ -73,8 +75,8 @@ func guarded(f func() error) (err error) {
 // excerpt quotes the start of a cell for a message.
 func excerpt(cell []byte) string {
 	const most = 40
-	if text := fmt.Sprintf("%.*s", most, cell); len(text) < len(cell) {
-		return `"` + Harmless(text) + `…"`
+	if start := fmt.Sprintf("%.*s", most, cell); len(start) < len(cell) {
+		return `"` + text.Sanitize(start) + `…"`
 	}
-	return `"` + Harmless(string(cell)) + `"`
+	return `"` + text.Sanitize(string(cell)) + `"`
 }

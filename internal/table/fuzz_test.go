@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/credible/credible/internal/text"
 )
 
 // checkReads asserts that any bytes give a table or an *Error, and that what is read is sound.
@@ -23,7 +25,7 @@ func checkReads(t *testing.T, data []byte, o Options) {
 	defer func() { must(t, table.Close()) }()
 	names := map[string]bool{"": true}
 	for _, c := range table.Columns() {
-		if names[c.Name] || Harmless(c.Name) != c.Name {
+		if names[c.Name] || text.Sanitize(c.Name) != c.Name {
 			t.Fatalf("bad name %q", c.Name)
 		}
 		names[c.Name] = true

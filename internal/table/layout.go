@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/credible/credible/internal/text"
 )
 
 // A layout is everything that the head settles about a table.
@@ -184,7 +186,7 @@ func cleanName(cell []byte) string {
 	for i, line := range lines {
 		lines[i] = strings.TrimSpace(line)
 	}
-	return Harmless(norm.NFC.String(unguarded(strings.Join(lines, " "))))
+	return text.Sanitize(norm.NFC.String(unguarded(strings.Join(lines, " "))))
 }
 
 // uniqueNames fills in the empty names and numbers the repeated ones.

@@ -2,14 +2,14 @@ package table
 
 import (
 	"bytes"
-	"fmt"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/credible/credible/internal/text"
 )
 
 const byteOrderMark = "\ufeff"
@@ -53,52 +53,6 @@ func asciiPrefix(text []byte) int {
 	return len(text) - len(rest)
 }
 
-// Harmless makes text safe to print. ASCII controls become their pictures (␛, ␊),
-// and other controls, direction overrides and stray bytes become <U+202E> or <0xFF>.
-// Applying it again changes nothing.
-func Harmless(text string) string {
-	if utf8.ValidString(text) && !strings.ContainsFunc(text, isHarmful) {
-		return text
-	}
-	var b strings.Builder
-	for len(text) > 0 {
-		r, size := utf8.DecodeRuneInString(text)
-		switch {
-		case r == utf8.RuneError && size == 1:
-			fmt.Fprintf(&b, "<0x%02X>", text[0])
-		case r < ' ':
-			b.WriteRune('␀' + r)
-		case isHarmful(r):
-			b.WriteString(codePoint(r))
-		default:
-			b.WriteRune(r)
-		}
-		text = text[size:]
-	}
-	return b.String()
-}
-
-func isHarmful(r rune) bool {
-	return unicode.IsControl(r) || r > 0xFF && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
-}
-
-func codePoint(r rune) string { return fmt.Sprintf("<U+%04X>", r) }
-
-// levelName is Harmless for texts that must stay distinct: what only looks
-// like its output is escaped first. Composed and decomposed accents are one text.
-func levelName(text string) string {
-	text = norm.NFC.String(unguarded(text))
-	for _, escape := range [...]string{"U+", "0x"} {
-		text = strings.ReplaceAll(text, "<"+escape, "<U+003C>"+escape)
-	}
-	isPicture := func(r rune) bool { return '␀' <= r && r <= '␟' }
-	for i := strings.IndexFunc(text, isPicture); i >= 0; i = strings.IndexFunc(text, isPicture) {
-		r, _ := utf8.DecodeRuneInString(text[i:])
-		text = strings.ReplaceAll(text, string(r), codePoint(r))
-	}
-	return Harmless(text)
-}
-
 // FormulaStarts holds the characters with which a spreadsheet formula can begin.
 const FormulaStarts = "=+-@"
 
@@ -113,3 +67,8 @@ func unguarded(text string) string {
 func isDigit(c byte) bool  { return c-'0' < 10 }
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
 func isBlank(c byte) bool  { return c == ' ' || c == '\t' || c == '\r' }
+
+// levelName is the printable name of a level. Composed and decomposed accents give the same name.
+func levelName(written string) string {
+	return text.SanitizeDistinct(norm.NFC.String(unguarded(written)))
+}

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/zip"
+
+	"github.com/credible/credible/internal/text"
 )
 
 // A workbook is an .xlsx archive with its small parts read.
@@ -100,7 +102,7 @@ func (w *workbook) openSheet(ctx context.Context, name string, s sheet, settings
 	if err := w.scanPart(s.part, maxSheetBytes, unpack); err != nil {
 		return nil, err
 	}
-	t := &Table{source: &Source{name: name, data: unpacked, size: unpacked.size}, unpacked: unpacked, sheet: Harmless(s.name)}
+	t := &Table{source: &Source{name: name, data: unpacked, size: unpacked.size}, unpacked: unpacked, sheet: text.Sanitize(s.name)}
 	h, err := readHead(ctx, t.source, plainText, settings.headerLine)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,6 @@
+package table
+
+import "github.com/credible/credible/internal/text"
+
+// Harmless is [text.Sanitize].
+func Harmless(s string) string { return text.Sanitize(s) }
