@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/credible/credible/internal/ascii"
 )
 
 // A Field asks for one column.
@@ -134,7 +136,7 @@ func (f *fieldReader) readNumbers(ctx context.Context, g *grid) (int, error) {
 // readCell is the general path for a number or a date.
 func (f *fieldReader) readCell(ctx context.Context, g *grid, i int) error {
 	cell := g.row(g.rows[i]).cell(f.cell)
-	if len(cell) == 0 || !isDigit(cell[0]) && isMissingValue(cell) {
+	if len(cell) == 0 || !ascii.IsDigit(cell[0]) && isMissingValue(cell) {
 		f.values[i], f.missing = math.NaN(), true
 		return nil
 	}

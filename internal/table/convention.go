@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"sync"
+
+	"github.com/credible/credible/internal/ascii"
 )
 
 // A convention is one of the two ways to read a column's numbers or dates.
@@ -122,7 +124,7 @@ func (v *valueReader) clean(ctx context.Context, cell []byte) (text string, miss
 		return string(cell), isMissingValue(cell), err
 	case v.Kind == Date:
 		return FormatDate(value), false, nil
-	case value >= 1<<53 && digitCount(cell) == len(cell):
+	case value >= 1<<53 && ascii.DigitCount(cell) == len(cell):
 		return string(cell), false, nil // an identifier, which rounding would merge with others
 	}
 	return formatNumber(value), false, nil

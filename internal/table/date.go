@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/credible/credible/internal/ascii"
 )
 
 // ParseDate reads one date, with or without a time, as seconds since 1970 UTC.
@@ -44,11 +46,11 @@ func isDate(cell []byte) bool { return len(cell) >= 6 && readBothWays(parseDate,
 // resemblesDate reports whether a cell that is not a date was meant as one:
 // 24-01-31, 2023-02-29, or a time in a zone such as CST.
 func resemblesDate(cell []byte) bool {
-	if len(cell) < len("24-01-31") || !isDigit(cell[0]) {
+	if len(cell) < len("24-01-31") || !ascii.IsDigit(cell[0]) {
 		return false
 	}
 	if len(cell) == len("24-01-31") && cell[2] == '-' && cell[5] == '-' {
-		return digitCount(cell) == 2 && digitCount(cell[3:]) == 2 && digitCount(cell[6:]) == 2
+		return ascii.DigitCount(cell) == 2 && ascii.DigitCount(cell[3:]) == 2 && ascii.DigitCount(cell[6:]) == 2
 	}
 	p := dateParser{text: cell}
 	return p.date(dayFirst) && p.day >= 0 && p.month >= 0 && (p.at == len(cell) || bytes.IndexByte(cell[p.at:], ':') >= 0)
@@ -104,7 +106,7 @@ func (p *dateParser) skip(set string) {
 
 func (p *dateParser) number() (value, digits int) {
 	text, at := p.text, p.at
-	for ; at < len(text) && isDigit(text[at]); at++ {
+	for ; at < len(text) && ascii.IsDigit(text[at]); at++ {
 		value = value*10 + int(text[at]-'0')
 	}
 	digits, p.at = at-p.at, at
@@ -121,7 +123,7 @@ func (p *dateParser) small() int {
 
 func (p *dateParser) word() []byte {
 	start := p.at
-	for isLetter(p.peek()) {
+	for ascii.IsLetter(p.peek()) {
 		p.at++
 	}
 	return p.text[start:p.at]
@@ -158,7 +160,7 @@ func (p *dateParser) monthName() bool {
 }
 
 func (p *dateParser) date(order convention) bool {
-	if isLetter(p.peek()) {
+	if ascii.IsLetter(p.peek()) {
 		p.name(7, func(i int) string { return time.Weekday(i).String() })
 		if p.monthName() {
 			return p.afterMonthName()
@@ -186,7 +188,7 @@ func (p *dateParser) afterYear() bool {
 		return p.acceptText("年") && p.markedNumber(&p.month, "月") && p.markedNumber(&p.day, "日")
 	}
 	p.at++
-	if !isLetter(p.peek()) || !p.monthName() {
+	if !ascii.IsLetter(p.peek()) || !p.monthName() {
 		if p.month = p.small(); !p.accept(separator) {
 			p.day = 1
 			return separator == '-' && len(p.text) == len("2024-01")

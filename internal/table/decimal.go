@@ -3,6 +3,8 @@ package table
 import (
 	"math"
 	"math/bits"
+
+	"github.com/credible/credible/internal/ascii"
 )
 
 // This file is the shortcut for plain decimals. It rounds correctly, as
@@ -12,9 +14,6 @@ var (
 	powersOfTen = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}
 	// divisors[i][sign] scales a number whose point is byte i of its last eight.
 	divisors = [8][2]float64{{1e7, -1e7}, {1e6, -1e6}, {1e5, -1e5}, {1e4, -1e4}, {1e3, -1e3}, {1e2, -1e2}, {1e1, -1e1}, {1, -1}}
-	// lastBytes[n] keeps the last n bytes of a word, or all eight.
-	lastBytes = [16]uint64{0, 0xff << 56, 0xffff << 48, 0xffffff << 40, 0xffffffff << 32, 0xffffffffff << 24,
-		0xffffffffffff << 16, 0xffffffffffffff << 8, allBytes, allBytes, allBytes, allBytes, allBytes, allBytes, allBytes, allBytes}
 )
 
 // shortDecimals converts one cell of each row into values, for as long as the
@@ -50,28 +49,28 @@ func (g *grid) shortDecimals(values []float64, rows []span, cell int, point rune
 			if uint(count) > 14 {
 				return i
 			}
-			digits := (wordAt(window[:], 9) ^ zeros) & lastBytes[(count+1)&15]
-			others := nonDigits(digits)
+			digits := (ascii.WordAt(window[:], 9) ^ ascii.Zeros) & ascii.LastBytes[(count+1)&15]
+			others := ascii.NonDigits(digits)
 			if others == 0 && count < 8 {
-				values[i] = float64(int64(eightDigits(digits))) * divisors[7][sign]
+				values[i] = float64(int64(ascii.EightDigits(digits))) * divisors[7][sign]
 				continue
 			}
-			if at = firstMarked(others) & 7; others == 0 || rune(window[9+at]) != point {
+			if at = ascii.FirstMarked(others) & 7; others == 0 || rune(window[9+at]) != point {
 				return i
 			}
 		}
 		// Close the gap of the point with the same word, read one byte earlier.
-		fraction := lastBytes[7-at&7]
-		digits := ((wordAt(window[:], 9)&fraction | wordAt(window[:], 8)&^fraction) ^ zeros) & lastBytes[count&15]
-		if nonDigits(digits) != 0 {
+		fraction := ascii.LastBytes[7-at&7]
+		digits := ((ascii.WordAt(window[:], 9)&fraction | ascii.WordAt(window[:], 8)&^fraction) ^ ascii.Zeros) & ascii.LastBytes[count&15]
+		if ascii.NonDigits(digits) != 0 {
 			return i
 		}
-		mantissa := eightDigits(digits)
+		mantissa := ascii.EightDigits(digits)
 		if uint(count-1) >= 8 {
-			if digits = (wordAt(window[:], 0) ^ zeros) & lastBytes[(count-8)&15]; uint(count-1) >= 14 || nonDigits(digits) != 0 {
+			if digits = (ascii.WordAt(window[:], 0) ^ ascii.Zeros) & ascii.LastBytes[(count-8)&15]; uint(count-1) >= 14 || ascii.NonDigits(digits) != 0 {
 				return i
 			}
-			mantissa += eightDigits(digits) * 1e8
+			mantissa += ascii.EightDigits(digits) * 1e8
 		}
 		// Both operands are exact, so the quotient is correctly rounded.
 		values[i] = float64(int64(mantissa)) / divisors[at&7][sign]
@@ -130,14 +129,14 @@ func longDecimal(text []byte, start, end int, point rune) (float64, bool) {
 // appendDigits extends n by the digits at text[at:] and returns where they end.
 func appendDigits(n uint64, text []byte, at int) (uint64, int) {
 	for at+8 <= len(text) {
-		w := wordAt(text, at) ^ zeros
-		if others := nonDigits(w); others != 0 {
-			count := firstMarked(others) & 7
-			return n*powersOfTen[count] + eightDigits(w<<8<<(uint(56-8*count)&63)), at + count
+		w := ascii.WordAt(text, at) ^ ascii.Zeros
+		if others := ascii.NonDigits(w); others != 0 {
+			count := ascii.FirstMarked(others) & 7
+			return n*powersOfTen[count] + ascii.EightDigits(w<<8<<(uint(56-8*count)&63)), at + count
 		}
-		n, at = n*1e8+eightDigits(w), at+8
+		n, at = n*1e8+ascii.EightDigits(w), at+8
 	}
-	for ; isDigit(text[at]); at++ {
+	for ; ascii.IsDigit(text[at]); at++ {
 		n = n*10 + uint64(text[at]-'0')
 	}
 	return n, at
@@ -154,7 +153,7 @@ func exponentOf(text []byte) (int, bool) {
 	}
 	n := 0
 	for _, c := range digits {
-		if !isDigit(c) {
+		if !ascii.IsDigit(c) {
 			return 0, false
 		}
 		n = n*10 + int(c-'0')

@@ -2,8 +2,9 @@ package table
 
 import (
 	"bytes"
-	"math/bits"
 	"slices"
+
+	"github.com/credible/credible/internal/ascii"
 )
 
 // A grid is the data rows of one chunk, divided into cells. Its memory is reused.
@@ -116,7 +117,7 @@ func (g *grid) markRegular(l *layout, c chunk) (width int, ok bool) {
 	if c.lines == 0 || l.delimiter == whitespace && !isSingleSpaced(c.text) {
 		return 0, false
 	}
-	g.marks = appendMarks(append(g.marks[:0], -1), c.text, l.delimiter)
+	g.marks = ascii.AppendMarks(append(g.marks[:0], -1), c.text, l.delimiter)
 	cells := len(g.marks) - 1
 	if width = cells / c.lines; width*c.lines != cells {
 		return 0, false
@@ -176,42 +177,4 @@ func (g *grid) quotesWrapCells() bool {
 		}
 	}
 	return quotes == 0
-}
-
-// appendMarks appends the position of every delimiter and line break.
-func appendMarks(marks []int32, text []byte, delimiter byte) []int32 {
-	at := 0
-	for ; at+64 <= len(text); at += 64 {
-		found := markBits((*[64]byte)(text[at:]), uint64(delimiter)*eachByte)
-		n, count := len(marks), bits.OnesCount64(found)
-		marks = slices.Grow(marks, 64)
-		// Writing eight at a time, needed or not, spares a mispredicted branch.
-		for out := marks[n : n+64]; found != 0; out = out[8:] {
-			eight, base := (*[8]int32)(out), int32(at)
-			eight[0], found = base+int32(bits.TrailingZeros64(found)), found&(found-1)
-			eight[1], found = base+int32(bits.TrailingZeros64(found)), found&(found-1)
-			eight[2], found = base+int32(bits.TrailingZeros64(found)), found&(found-1)
-			eight[3], found = base+int32(bits.TrailingZeros64(found)), found&(found-1)
-			eight[4], found = base+int32(bits.TrailingZeros64(found)), found&(found-1)
-			eight[5], found = base+int32(bits.TrailingZeros64(found)), found&(found-1)
-			eight[6], found = base+int32(bits.TrailingZeros64(found)), found&(found-1)
-			eight[7], found = base+int32(bits.TrailingZeros64(found)), found&(found-1)
-		}
-		marks = marks[:n+count]
-	}
-	for ; at < len(text); at++ {
-		if text[at] == delimiter || text[at] == '\n' {
-			marks = append(marks, int32(at))
-		}
-	}
-	return marks
-}
-
-// markBits sets bit i if text[i] is a delimiter or a line break.
-func markBits(text *[64]byte, delimiters uint64) uint64 {
-	eight := func(at int) uint64 {
-		const gather = 0x0002040810204081 // moves the eight high bits into the top byte
-		return matchEither(wordAt(text[:], at), delimiters, '\n'*eachByte) * gather >> 56 << at
-	}
-	return eight(0) | eight(8) | eight(16) | eight(24) | eight(32) | eight(40) | eight(48) | eight(56)
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+
+	"github.com/credible/credible/internal/ascii"
 )
 
 // A heading is the part of a table above its data.
@@ -41,7 +43,7 @@ func (p profile) census(r headRow) (c census) {
 	for i, valued := range p.valued {
 		switch cell := r.cell(i); {
 		case !valued || isMissingText(cell):
-		case isMissingValue(cell) && !isLetter(cell[0]): // Na and missing may be names
+		case isMissingValue(cell) && !ascii.IsLetter(cell[0]): // Na and missing may be names
 		case isValue(cell):
 			c.values++
 		case resemblesValue(cell):
@@ -245,7 +247,7 @@ func (p profile) isNumericHeader(r headRow, below []headRow, above *headRow) boo
 }
 
 func isYear(cell []byte) bool {
-	return len(cell) == 4 && digitCount(cell) == 4 && string(cell) >= "1800" && string(cell) <= "2100"
+	return len(cell) == 4 && ascii.DigitCount(cell) == 4 && string(cell) >= "1800" && string(cell) <= "2100"
 }
 
 // commentedNames returns the header in a comment such as "# x y" just above the data, if any.

@@ -3,6 +3,8 @@ package table
 import (
 	"context"
 	"math"
+
+	"github.com/credible/credible/internal/ascii"
 )
 
 // A levelSet numbers the distinct texts of one field in one batch.
@@ -32,7 +34,7 @@ func shortCellAt(text []byte, start, end int) (key shortCell, ok bool) {
 	}
 	headSize := size - 8
 	headSize &^= headSize >> 31 // max(headSize, 0) without a branch to mispredict
-	return shortCell{wordAt(text, end-16) & lastBytes[headSize&15], wordAt(text, end-8) & lastBytes[(size-headSize)&15], size + 1}, true
+	return shortCell{ascii.WordAt(text, end-16) & ascii.LastBytes[headSize&15], ascii.WordAt(text, end-8) & ascii.LastBytes[(size-headSize)&15], size + 1}, true
 }
 
 func (k shortCell) slot() uint8 { return uint8((k.head*31 + k.tail) * 0x9e3779b97f4a7c15 >> 56) }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"unicode/utf8"
+
+	"github.com/credible/credible/internal/ascii"
 )
 
 // A tagReader walks the tags of a sheet or its shared texts. These are large
@@ -32,8 +34,8 @@ var errMarkup = errors.New("its XML is malformed")
 // next moves to the next tag. When it returns false, r.err tells whether the part was complete.
 func (r *tagReader) next() bool {
 	for r.err == nil {
-		open := indexEither(r.unread, 0, '<', '<')
-		end := indexEither(r.unread, open, '>', '>')
+		open := ascii.IndexEither(r.unread, 0, '<', '<')
+		end := ascii.IndexEither(r.unread, open, '>', '>')
 		if end == len(r.unread) {
 			if !r.refill() {
 				return false
@@ -90,11 +92,11 @@ func (r *tagReader) refill() bool {
 // nextAttribute consumes one attribute of the current tag. The name is empty after the last.
 func (r *tagReader) nextAttribute() (name, value []byte) {
 	text := r.attributes
-	open := indexEither(text, 0, '"', '\'')
+	open := ascii.IndexEither(text, 0, '"', '\'')
 	if open == len(text) {
 		return nil, nil
 	}
-	end := indexEither(text, open+1, text[open], text[open])
+	end := ascii.IndexEither(text, open+1, text[open], text[open])
 	r.attributes = text[min(end+1, len(text)):]
 	for name = text[:open]; len(name) > 0 && name[0] <= ' '; {
 		name = name[1:]
@@ -128,7 +130,7 @@ func (r *tagReader) appendContent(text []byte) []byte {
 
 // appendUnescaped resolves XML's entities and Excel's _x000D_ escapes.
 func appendUnescaped(out, text []byte) []byte {
-	if indexEither(text, 0, '&', '_') == len(text) {
+	if ascii.IndexEither(text, 0, '&', '_') == len(text) {
 		return append(out, text...)
 	}
 	text = []byte(html.UnescapeString(string(text)))

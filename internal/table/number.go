@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/credible/credible/internal/ascii"
 )
 
 // ParseNumber reads one finite number typed with a decimal point. It refuses
@@ -31,7 +33,7 @@ func parseNumber(cell []byte, c convention) (float64, bool) {
 		return 0, false
 	}
 	if len(rest) > 0 && rune(rest[0]) == c.point() {
-		end := 1 + digitCount(rest[1:])
+		end := 1 + ascii.DigitCount(rest[1:])
 		plain, rest = append(append(plain, '.'), rest[1:end]...), rest[end:]
 	}
 	if len(rest) > 0 {
@@ -49,7 +51,7 @@ func parseNumber(cell []byte, c convention) (float64, bool) {
 
 // asciiForms rewrites typographic signs, spaces and digits, and writes any currency sign as $.
 func asciiForms(cell []byte) []byte {
-	if asciiPrefix(cell) == len(cell) {
+	if ascii.Prefix(cell) == len(cell) {
 		return cell
 	}
 	return bytes.Map(func(r rune) rune {
@@ -97,7 +99,7 @@ func stripSigns(cell []byte) (body []byte, negative, ok bool) {
 // appendWhole appends the digits before the decimal mark, without their
 // grouping. Groups are threes, or India's twos before a final three.
 func appendWhole(plain, body []byte, c convention) (_, rest []byte, ok bool) {
-	n := digitCount(body)
+	n := ascii.DigitCount(body)
 	plain, rest = append(plain, body[:n]...), body[n:]
 	if len(rest) == 0 || !c.groupsWith(rest[0]) {
 		return plain, rest, true
@@ -107,7 +109,7 @@ func appendWhole(plain, body []byte, c convention) (_, rest []byte, ok bool) {
 	}
 	threes := 0
 	for separator := rest[0]; len(rest) > 0 && rest[0] == separator; rest = rest[1+n:] {
-		if n = digitCount(rest[1:]); n == 3 {
+		if n = ascii.DigitCount(rest[1:]); n == 3 {
 			threes++
 		} else if n != 2 || separator != ',' || threes > 0 {
 			return nil, nil, false
@@ -124,15 +126,7 @@ func isExponent(text []byte) bool {
 	if signed {
 		digits = digits[1:]
 	}
-	return (letter == 'e' || letter == 'd' && signed) && len(digits) > 0 && digitCount(digits) == len(digits)
-}
-
-func digitCount(text []byte) int {
-	n := 0
-	for n < len(text) && isDigit(text[n]) {
-		n++
-	}
-	return n
+	return (letter == 'e' || letter == 'd' && signed) && len(digits) > 0 && ascii.DigitCount(digits) == len(digits)
 }
 
 func isNumber(cell []byte) bool {
@@ -142,7 +136,7 @@ func isNumber(cell []byte) bool {
 
 // anyNumber reads a cell by whichever convention fits.
 func anyNumber(cell []byte) (float64, bool) {
-	if len(cell) == 0 || isLetter(cell[0]) && cell[0] != 'R' {
+	if len(cell) == 0 || ascii.IsLetter(cell[0]) && cell[0] != 'R' {
 		return 0, false
 	}
 	if value, ok := parseNumber(cell, decimalPoint); ok {
@@ -170,7 +164,7 @@ func unitOf(cell []byte) (unit []byte, ok bool) {
 		return nil, false
 	}
 	spaced := at+len(unit) < len(cell)
-	return unit, spaced || digitCount(number) < len(number) || len(unit) > 1 && isUnit(string(unit))
+	return unit, spaced || ascii.DigitCount(number) < len(number) || len(unit) > 1 && isUnit(string(unit))
 }
 
 // resemblesNumber reports whether a cell that is not a number was meant as a

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/credible/credible/internal/ascii"
 )
 
 // Limits on the input, listed for users in docs/files.md.
@@ -70,7 +72,7 @@ func parseDelimiter(text string) (byte, error) {
 	case "space":
 		return whitespace, nil
 	}
-	if len(text) != 1 || text[0] >= 0x80 || isDigit(text[0]) || isLetter(text[0]) || strings.ContainsAny(text, "\"#\r\n\x00") {
+	if len(text) != 1 || text[0] >= 0x80 || ascii.IsDigit(text[0]) || ascii.IsLetter(text[0]) || strings.ContainsAny(text, "\"#\r\n\x00") {
 		return 0, fmt.Errorf("--delimiter takes tab, space or one ASCII punctuation mark other than \" and #, not %q", text)
 	}
 	return text[0], nil

@@ -5,6 +5,8 @@ import (
 	"io"
 	"math"
 	"strconv"
+
+	"github.com/credible/credible/internal/ascii"
 )
 
 const (
@@ -193,7 +195,7 @@ func (u *sheetUnpacker) addText(text []byte) {
 
 func isStoredNumber(content []byte) bool {
 	for _, c := range content {
-		if !isDigit(c) && c != '.' && c != '-' && c != '+' && c|0x20 != 'e' {
+		if !ascii.IsDigit(c) && c != '.' && c != '-' && c != '+' && c|0x20 != 'e' {
 			return false
 		}
 	}
@@ -202,7 +204,7 @@ func isStoredNumber(content []byte) bool {
 
 // addNumber writes a stored number so that it agrees with --decimal and cannot pass for grouped thousands.
 func (u *sheetUnpacker) addNumber() {
-	if n := len(u.content); n > 4 && u.content[n-4] == '.' && digitCount(u.content[n-3:]) == 3 {
+	if n := len(u.content); n > 4 && u.content[n-4] == '.' && ascii.DigitCount(u.content[n-3:]) == 3 {
 		u.content = append(u.content, '0')
 	}
 	if u.decimal == decimalComma {
@@ -230,7 +232,7 @@ func (u *sheetUnpacker) addDate() {
 
 // smallInteger reads up to nine digits, or returns -1.
 func smallInteger(text []byte) int {
-	if len(text) == 0 || len(text) > 9 || digitCount(text) < len(text) {
+	if len(text) == 0 || len(text) > 9 || ascii.DigitCount(text) < len(text) {
 		return -1
 	}
 	n := 0
@@ -242,7 +244,7 @@ func smallInteger(text []byte) int {
 
 // columnNumber reads the letters of a reference such as AB12.
 func columnNumber(reference []byte) (n int) {
-	for i := 0; i < len(reference) && i < 4 && isLetter(reference[i]); i++ {
+	for i := 0; i < len(reference) && i < 4 && ascii.IsLetter(reference[i]); i++ {
 		n = n*26 + int(reference[i]|0x20-'a') + 1
 	}
 	return n

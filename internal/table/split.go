@@ -5,6 +5,8 @@ import (
 	"errors"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/credible/credible/internal/ascii"
 )
 
 // Delimiters with a special meaning.
@@ -66,10 +68,10 @@ func cellText(raw []byte) []byte {
 
 // trim removes spaces of any script, and the invisible marks that copying and joining files leave.
 func trim(text []byte) []byte {
-	for len(text) > 0 && isBlank(text[0]) {
+	for len(text) > 0 && ascii.IsBlank(text[0]) {
 		text = text[1:]
 	}
-	for len(text) > 0 && isBlank(text[len(text)-1]) {
+	for len(text) > 0 && ascii.IsBlank(text[len(text)-1]) {
 		text = text[:len(text)-1]
 	}
 	if len(text) == 0 || text[0]-'!' < utf8.RuneSelf-'!' && text[len(text)-1]-'!' < utf8.RuneSelf-'!' {
@@ -97,11 +99,11 @@ func (d dialect) isComment(text []byte) bool {
 }
 
 func startsWithHashLabel(text []byte) bool {
-	return len(text) > 1 && text[0] == '#' && (isDigit(text[1]) || isLetter(text[1]))
+	return len(text) > 1 && text[0] == '#' && (ascii.IsDigit(text[1]) || ascii.IsLetter(text[1]))
 }
 
 func (d dialect) isPadding(c byte) bool {
-	return isBlank(c) && (c != d.delimiter || c == whitespace)
+	return ascii.IsBlank(c) && (c != d.delimiter || c == whitespace)
 }
 
 // split appends the marks of the row at text[start:]. The last is at the row's
@@ -122,7 +124,7 @@ func (d dialect) split(marks []int32, text []byte, start int) (_ []int32, breaks
 		if d.delimiter == whitespace {
 			at = wordEnd(text, at)
 		} else {
-			at = indexEither(text, at, d.delimiter, '\n')
+			at = ascii.IndexEither(text, at, d.delimiter, '\n')
 		}
 		marks = append(marks, int32(at))
 		if text[at] == '\n' {
@@ -134,7 +136,7 @@ func (d dialect) split(marks []int32, text []byte, start int) (_ []int32, breaks
 // skipQuoted returns the position after the quote that closes the one at text[open].
 func (d dialect) skipQuoted(text []byte, open int) (at, breaks int, err error) {
 	for at = open + 1; ; at++ {
-		if at = indexEither(text, at, '"', '\n'); at == len(text) {
+		if at = ascii.IndexEither(text, at, '"', '\n'); at == len(text) {
 			return at, breaks, errOpenQuote
 		}
 		if text[at] == '\n' {
@@ -152,22 +154,22 @@ func (d dialect) skipQuoted(text []byte, open int) (at, breaks int, err error) {
 // cellEnd finds the next delimiter or line break, whatever the quotes.
 func (d dialect) cellEnd(text []byte, at int) int {
 	if d.delimiter == whitespace {
-		return indexBlank(text, at)
+		return ascii.IndexBlank(text, at)
 	}
-	return indexEither(text, at, d.delimiter, '\n')
+	return ascii.IndexEither(text, at, d.delimiter, '\n')
 }
 
 // wordEnd finds the end of a cell in a whitespace table: the blank after it,
 // or the line break if no cell follows. A date keeps the time written after it.
 func wordEnd(text []byte, start int) int {
-	end := indexBlank(text, start)
+	end := ascii.IndexBlank(text, start)
 	if text[end] == ' ' && end+3 < len(text) && (text[end+2] == ':' || text[end+3] == ':') {
 		end = timestampEnd(text, start, end)
-	} else if text[end] == ' ' && end-start == len("Tue") && isLetter(text[start]) {
+	} else if text[end] == ' ' && end-start == len("Tue") && ascii.IsLetter(text[start]) {
 		end = spelledDateEnd(text, start, end)
 	}
 	next := end
-	for isBlank(text[next]) {
+	for ascii.IsBlank(text[next]) {
 		next++
 	}
 	if text[next] == '\n' {
@@ -179,10 +181,10 @@ func wordEnd(text []byte, start int) int {
 // timestampEnd extends the date text[start:end] over a time, AM or PM, and a zone.
 func timestampEnd(text []byte, start, end int) int {
 	for words := 0; text[end] == ' '; words++ {
-		next := indexBlank(text, end+1)
+		next := ascii.IndexBlank(text, end+1)
 		word := text[end+1 : next]
 		// After the time, a signed word such as -0500 could be a number; only a leading zero shows a zone.
-		if len(word) == 0 || words > 0 && !isLetter(word[0]) && (len(word) < 5 || word[1] != '0') {
+		if len(word) == 0 || words > 0 && !ascii.IsLetter(word[0]) && (len(word) < 5 || word[1] != '0') {
 			break
 		}
 		if !isDate(text[start:next]) {
@@ -200,7 +202,7 @@ func spelledDateEnd(text []byte, start, end int) int {
 		for text[at] == ' ' {
 			at++
 		}
-		if at = indexBlank(text, at); words >= 3 && bytes.IndexByte(text[start:at], ':') >= 0 && isDate(text[start:at]) {
+		if at = ascii.IndexBlank(text, at); words >= 3 && bytes.IndexByte(text[start:at], ':') >= 0 && isDate(text[start:at]) {
 			return timestampEnd(text, start, at)
 		}
 	}

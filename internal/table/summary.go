@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/credible/credible/internal/ascii"
 )
 
 // A role is what a row below the header is.
@@ -94,7 +96,7 @@ func mayBeLabel(text []byte, at int) bool {
 // data, or has a label in the first text column.
 func (l *layout) findPlainStarts() {
 	for c := byte('#'); c < utf8.RuneSelf; c++ {
-		l.plainStarts[c] = c != l.delimiter && (l.textColumn == 0 || isDigit(c) || c == '-' || c == '.')
+		l.plainStarts[c] = c != l.delimiter && (l.textColumn == 0 || ascii.IsDigit(c) || c == '-' || c == '.')
 	}
 	if len(l.header) > 0 && len(l.header[0]) > 0 {
 		l.plainStarts[l.header[0][0]] = false
@@ -162,7 +164,7 @@ func (l *layout) isSummaryLabel(cell []byte) bool {
 
 // startsWithLabel accepts Mean, Total 2024 and Q1 total.
 func startsWithLabel(cell []byte) bool {
-	if !isLetter(cell[0]) && cell[0] < 0x80 {
+	if !ascii.IsLetter(cell[0]) && cell[0] < 0x80 {
 		return false
 	}
 	firstWord, _, _ := bytes.Cut(cell, []byte(" "))
@@ -182,7 +184,7 @@ func (l *layout) repeatsHeader(r *row) bool {
 // isFootnote reports whether a row is a phrase such as "Source: census" or "(12 rows)", and nothing else.
 func (l *layout) isFootnote(r *row, lead int) bool {
 	cell := r.cell(lead)
-	if len(l.columns) < 2 || !isLetter(cell[0]) && cell[0] != '(' && cell[0] != '*' {
+	if len(l.columns) < 2 || !ascii.IsLetter(cell[0]) && cell[0] != '(' && cell[0] != '*' {
 		return false
 	}
 	if l.delimiter == whitespace {
