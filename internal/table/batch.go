@@ -112,13 +112,13 @@ func (f *fieldReader) readNumbers(ctx context.Context, g *grid) (int, error) {
 	wasLong := false
 	for i := 0; i < len(g.rows); i++ {
 		if !wasLong {
-			if i += g.shortDecimals(f.values[i:], g.rows[i:], f.cell, f.current.point()); i == len(g.rows) {
+			if i += g.shortDecimals(f.values[i:], g.rows[i:], f.position, f.current.point()); i == len(g.rows) {
 				break
 			}
 		}
 		ok := false
-		if r := g.rows[i]; f.cell < int(r.width) {
-			at := int(r.at) + f.cell
+		if r := g.rows[i]; f.position < int(r.width) {
+			at := int(r.at) + f.position
 			start, end := unpadded(g.text, int(g.marks[at])+1, int(g.marks[at+1]))
 			if wasLong = end-start > shortBytes; start < end {
 				f.values[i], ok = longDecimal(g.text, start, end, f.current.point())
@@ -135,15 +135,15 @@ func (f *fieldReader) readNumbers(ctx context.Context, g *grid) (int, error) {
 
 // readCell is the general path for a number or a date.
 func (f *fieldReader) readCell(ctx context.Context, g *grid, i int) error {
-	cell := g.row(g.rows[i]).cell(f.cell)
-	if len(cell) == 0 || !ascii.IsDigit(cell[0]) && isMissingValue(cell) {
+	content := g.row(g.rows[i]).cell(f.position)
+	if len(content) == 0 || !ascii.IsDigit(content[0]) && isMissingValue(content) {
 		f.values[i], f.missing = math.NaN(), true
 		return nil
 	}
-	value, ok, err := f.read(ctx, cell)
+	value, ok, err := f.read(ctx, content)
 	if !ok && err == nil {
 		if f.forgive == nil || !f.forgive(g.lines[i]) {
-			return f.fault(cell, g.lines[i])
+			return f.fault(content, g.lines[i])
 		}
 		value, f.missing = math.NaN(), true
 	}

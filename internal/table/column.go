@@ -32,7 +32,7 @@ type Column struct {
 // column adds how to read the cells.
 type column struct {
 	Column
-	cell        int        // position in a row
+	position    int        // position in a row
 	unit        []byte     // written after every number
 	convention  convention // as far as the flags and the head settle it
 	trustPoints bool       // nothing in the file suggests that 1.234 means 1234
@@ -40,20 +40,20 @@ type column struct {
 	late        lateConvention
 }
 
-func (c *column) parse(cell []byte, as convention) (float64, bool) {
+func (c *column) parse(content []byte, as convention) (float64, bool) {
 	if c.Kind == Date {
-		return parseDate(cell, as)
+		return parseDate(content, as)
 	}
 	if c.unit != nil {
-		cell = trim(bytes.TrimSuffix(cell, c.unit))
+		content = trim(bytes.TrimSuffix(content, c.unit))
 	}
-	return parseNumber(cell, as)
+	return parseNumber(content, as)
 }
 
 // evidence returns the convention that a cell shows, if any.
-func (c *column) evidence(cell []byte) convention {
-	r := readBothWays(c.parse, cell)
-	if r.ambiguous && c.trustPoints && bytes.IndexByte(cell, '.') >= 0 {
+func (c *column) evidence(content []byte) convention {
+	r := readBothWays(c.parse, content)
+	if r.ambiguous && c.trustPoints && bytes.IndexByte(content, '.') >= 0 {
 		return decimalPoint
 	}
 	return r.settles
@@ -92,9 +92,9 @@ func (t tally) majority() convention {
 func (c *column) study(cells [][]byte) tally {
 	var numbers, dates tally
 	var others [][]byte
-	for _, cell := range cells {
-		if !numbers.add(readBothWays(parseNumber, cell)) && !dates.add(readBothWays(parseDate, cell)) {
-			others = append(others, cell)
+	for _, content := range cells {
+		if !numbers.add(readBothWays(parseNumber, content)) && !dates.add(readBothWays(parseDate, content)) {
+			others = append(others, content)
 		}
 	}
 	dated := dates.valid + countFunc(others, resemblesDate)
@@ -105,8 +105,8 @@ func (c *column) study(cells [][]byte) tally {
 		c.Kind = Date
 		return dates
 	case len(others) == len(cells) && c.adoptUnit(cells):
-		for _, cell := range cells {
-			numbers.add(readBothWays(c.parse, cell))
+		for _, content := range cells {
+			numbers.add(readBothWays(c.parse, content))
 		}
 	case 2*numbers.valid < len(cells) && !areMeasurements(cells, others, numbers.valid):
 		c.Kind = Text
@@ -117,8 +117,8 @@ func (c *column) study(cells [][]byte) tally {
 // adoptUnit reports whether all cells are numbers in one unit, and remembers it.
 func (c *column) adoptUnit(cells [][]byte) bool {
 	shared, _ := unitOf(cells[0])
-	for _, cell := range cells {
-		if unit, ok := unitOf(cell); !ok || !bytes.Equal(unit, shared) {
+	for _, content := range cells {
+		if unit, ok := unitOf(content); !ok || !bytes.Equal(unit, shared) {
 			return false
 		}
 	}
@@ -150,8 +150,8 @@ func countFunc[T any](items []T, match func(T) bool) (n int) {
 
 func distinct(cells [][]byte) int {
 	seen := map[string]bool{}
-	for _, cell := range cells {
-		seen[string(cell)] = true
+	for _, content := range cells {
+		seen[string(content)] = true
 	}
 	return len(seen)
 }
@@ -159,8 +159,8 @@ func distinct(cells [][]byte) int {
 // present appends the cells at one position that are not missing.
 func present(cells [][]byte, rows []headRow, position int) [][]byte {
 	for _, r := range rows {
-		if cell := r.cell(position); !isMissingValue(cell) {
-			cells = append(cells, cell)
+		if content := r.cell(position); !isMissingValue(content) {
+			cells = append(cells, content)
 		}
 	}
 	return cells
@@ -171,7 +171,7 @@ func (l *layout) studyColumns(rows []headRow, s settings) {
 	var cells [][]byte
 	var shown [3]bool // conventions that some column of numbers shows
 	for _, c := range l.columns {
-		cells = present(cells[:0], rows, c.cell)
+		cells = present(cells[:0], rows, c.position)
 		counts := c.study(cells)
 		c.convention = counts.majority()
 		c.searchable = c.Kind != Date || counts.free < counts.valid
@@ -189,8 +189,8 @@ func (l *layout) studyColumns(rows []headRow, s settings) {
 	for _, c := range l.columns {
 		c.trustPoints = trustPoints && c.Kind != Date
 		for i := 0; i < len(rows) && c.Kind == Number && c.convention == unsettled; i++ {
-			if cell := rows[i].cell(c.cell); bytes.IndexByte(cell, '.') >= 0 {
-				c.convention = c.evidence(cell)
+			if content := rows[i].cell(c.position); bytes.IndexByte(content, '.') >= 0 {
+				c.convention = c.evidence(content)
 			}
 		}
 	}

@@ -37,12 +37,12 @@ type reading struct {
 	settles   convention // the only way that it is valid, if there is just one
 }
 
-func readBothWays(parse func([]byte, convention) (float64, bool), cell []byte) reading {
-	if value, ok := parse(cell, unsettled); ok {
+func readBothWays(parse func([]byte, convention) (float64, bool), content []byte) reading {
+	if value, ok := parse(content, unsettled); ok {
 		return reading{value: value, valid: true, free: true}
 	}
-	a, okFirst := parse(cell, first)
-	b, okSecond := parse(cell, second)
+	a, okFirst := parse(content, first)
+	b, okSecond := parse(content, second)
 	switch {
 	case okFirst && okSecond:
 		return reading{value: a, valid: true, ambiguous: a != b}
@@ -71,7 +71,7 @@ func (t *Table) settle(ctx context.Context, c *column) (convention, error) {
 		return c.late.found, nil
 	}
 	err := t.eachRow(ctx, func(r *row, _ int) error {
-		if c.late.found = c.evidence(r.cell(c.cell)); c.late.found != unsettled {
+		if c.late.found = c.evidence(r.cell(c.position)); c.late.found != unsettled {
 			return errFound
 		}
 		return nil
@@ -98,41 +98,41 @@ func (t *Table) newValueReader(column int) valueReader {
 
 // read returns a cell's value, or false if it has none or more than one.
 // The error is that of reading ahead to settle the convention.
-func (v *valueReader) read(ctx context.Context, cell []byte) (value float64, ok bool, err error) {
-	if value, ok = v.parse(cell, v.current); ok || v.current != unsettled {
+func (v *valueReader) read(ctx context.Context, content []byte) (value float64, ok bool, err error) {
+	if value, ok = v.parse(content, v.current); ok || v.current != unsettled {
 		return value, ok, nil
 	}
-	r := readBothWays(v.parse, cell)
+	r := readBothWays(v.parse, content)
 	if r.valid && !v.asked {
 		if v.current, err = v.table.settle(ctx, v.column); err != nil {
 			return 0, false, err
 		}
 		v.asked = true
-		return v.read(ctx, cell)
+		return v.read(ctx, content)
 	}
 	return r.value, r.valid && !r.ambiguous, nil
 }
 
 // clean spells a cell canonically if it has a value, and otherwise returns its text.
-func (v *valueReader) clean(ctx context.Context, cell []byte) (text string, missing bool, err error) {
+func (v *valueReader) clean(ctx context.Context, content []byte) (text string, missing bool, err error) {
 	if v.Kind == Text {
-		return string(cell), isMissingText(cell), nil
+		return string(content), isMissingText(content), nil
 	}
-	value, ok, err := v.read(ctx, cell)
+	value, ok, err := v.read(ctx, content)
 	switch {
 	case !ok:
-		return string(cell), isMissingValue(cell), err
+		return string(content), isMissingValue(content), err
 	case v.Kind == Date:
 		return FormatDate(value), false, nil
-	case value >= 1<<53 && ascii.DigitCount(cell) == len(cell):
-		return string(cell), false, nil // an identifier, which rounding would merge with others
+	case value >= 1<<53 && ascii.DigitCount(content) == len(content):
+		return string(content), false, nil // an identifier, which rounding would merge with others
 	}
 	return formatNumber(value), false, nil
 }
 
 // fault explains why read refused a cell that is not missing.
-func (v *valueReader) fault(cell []byte, line int) error {
-	r, isDate := readBothWays(v.parse, cell), v.Kind == Date
+func (v *valueReader) fault(content []byte, line int) error {
+	r, isDate := readBothWays(v.parse, content), v.Kind == Date
 	var problem string
 	switch {
 	case r.ambiguous && isDate:
@@ -148,8 +148,8 @@ func (v *valueReader) fault(cell []byte, line int) error {
 	default:
 		problem = "is not a number; correct the cell or leave it empty"
 	}
-	if !r.valid && line == v.table.firstLine && (v.table.header == nil || !resemblesValue(cell)) {
+	if !r.valid && line == v.table.firstLine && (v.table.header == nil || !resemblesValue(content)) {
 		problem += ", or name the header's line with --header"
 	}
-	return &Error{Line: line, Column: v.Name, Message: excerpt(cell) + " " + problem}
+	return &Error{Line: line, Column: v.Name, Message: excerpt(content) + " " + problem}
 }

@@ -23,12 +23,12 @@ var (
 // It reads backwards from a cell's end, and expects the point where the last
 // cell had it, so that no step waits for a search. The loop is one piece
 // because the compiler would not inline its parts.
-func (g *grid) shortDecimals(values []float64, rows []span, cell int, point rune) int {
-	text, marks := g.text, g.marks[min(cell, len(g.marks)):]
+func (g *grid) shortDecimals(values []float64, rows []span, position int, point rune) int {
+	text, marks := g.text, g.marks[min(position, len(g.marks)):]
 	values = values[:len(rows)]
 	at := 0 // of the point, among the last eight bytes
 	for i, r := range rows {
-		if cell >= int(r.width) {
+		if position >= int(r.width) {
 			return i
 		}
 		start, end := int(marks[r.at])+1, int(marks[r.at+1])

@@ -95,8 +95,8 @@ func try(h head, d dialect, fromLine int) trial {
 		}
 		t.fits++
 		for c := 0; c < t.width && cells < trialCells; c++ {
-			if cell := r.cell(c); !isMissingValue(cell) {
-				if cells++; isValue(cell) {
+			if content := r.cell(c); !isMissingValue(content) {
+				if cells++; isValue(content) {
 					t.found++
 				}
 			}

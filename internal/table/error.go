@@ -73,10 +73,10 @@ func guarded(f func() error) (err error) {
 }
 
 // excerpt quotes the start of a cell for a message.
-func excerpt(cell []byte) string {
+func excerpt(content []byte) string {
 	const most = 40
-	if start := fmt.Sprintf("%.*s", most, cell); len(start) < len(cell) {
+	if start := fmt.Sprintf("%.*s", most, content); len(start) < len(content) {
 		return `"` + text.Sanitize(start) + `…"`
 	}
-	return `"` + text.Sanitize(string(cell)) + `"`
+	return `"` + text.Sanitize(string(content)) + `"`
 }

@@ -274,7 +274,7 @@ func TestCSVSpectrum(t *testing.T) {
 		must(t, table.eachRow(t.Context(), func(r *row, _ int) error {
 			cells := map[string]string{}
 			for _, c := range table.columns {
-				cells[c.Name] = string(r.cell(c.cell))
+				cells[c.Name] = string(r.cell(c.position))
 			}
 			got = append(got, cells)
 			return nil

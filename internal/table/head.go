@@ -152,9 +152,9 @@ func (d dialect) splitLine(text []byte, line int) headRow {
 }
 
 // isValue reports whether a cell is a number or a date by some convention.
-func isValue(cell []byte) bool { return isNumber(cell) || isDate(cell) }
+func isValue(content []byte) bool { return isNumber(content) || isDate(content) }
 
-func resemblesValue(cell []byte) bool { return resemblesNumber(cell) || resemblesDate(cell) }
+func resemblesValue(content []byte) bool { return resemblesNumber(content) || resemblesDate(content) }
 
 // commonest returns the most frequent measure among rows, the larger on a tie.
 // Rows with a digit go first, since titles and notes seldom have one.

@@ -30,7 +30,7 @@ func newProfile(d dialect, rows []headRow) profile {
 	var cells [][]byte
 	for i := range p.width {
 		cells = present(cells[:0], lower, i)
-		values := countFunc(cells, func(cell []byte) bool { return isValue(cell) || resemblesValue(cell) })
+		values := countFunc(cells, func(content []byte) bool { return isValue(content) || resemblesValue(content) })
 		p.valued = append(p.valued, values > 0 && 2*values >= len(cells))
 	}
 	return p
@@ -41,12 +41,12 @@ type census struct{ values, nearValues, words int }
 
 func (p profile) census(r headRow) (c census) {
 	for i, valued := range p.valued {
-		switch cell := r.cell(i); {
-		case !valued || isMissingText(cell):
-		case isMissingValue(cell) && !ascii.IsLetter(cell[0]): // Na and missing may be names
-		case isValue(cell):
+		switch content := r.cell(i); {
+		case !valued || isMissingText(content):
+		case isMissingValue(content) && !ascii.IsLetter(content[0]): // Na and missing may be names
+		case isValue(content):
 			c.values++
-		case resemblesValue(cell):
+		case resemblesValue(content):
 			c.nearValues++
 		default:
 			c.words++
@@ -181,8 +181,8 @@ func (p profile) followsTitle(r, above headRow) bool {
 func hasRepeats(r headRow) bool {
 	var cells [][]byte
 	for i := range r.width() {
-		if cell := r.cell(i); len(cell) > 0 {
-			cells = append(cells, cell)
+		if content := r.cell(i); len(content) > 0 {
+			cells = append(cells, content)
 		}
 	}
 	return distinct(cells) < len(cells)
@@ -192,13 +192,13 @@ func hasRepeats(r headRow) bool {
 func (p profile) isUnits(r headRow) bool {
 	units := 0
 	for i := range r.width() {
-		cell := r.cell(i)
+		content := r.cell(i)
 		switch isValued := i < p.width && p.valued[i]; {
-		case len(cell) == 0:
-		case isValued && isValue(cell):
+		case len(content) == 0:
+		case isValued && isValue(content):
 			return false
-		case len(bytes.Trim(cell, "-=:+")) == 0, equalsAny(cell, "unit", "units"),
-			isValued && !resemblesNumber(cell) && isUnit(string(cell)), !isValued && (cell[0] == '(' || cell[0] == '['):
+		case len(bytes.Trim(content, "-=:+")) == 0, equalsAny(content, "unit", "units"),
+			isValued && !resemblesNumber(content) && isUnit(string(content)), !isValued && (content[0] == '(' || content[0] == '['):
 			units++
 		}
 	}
@@ -246,8 +246,8 @@ func (p profile) isNumericHeader(r headRow, below []headRow, above *headRow) boo
 	return counted == r.filled && len(r.cell(0)) == 0 && string(below[0].cell(0)) == "0"
 }
 
-func isYear(cell []byte) bool {
-	return len(cell) == 4 && ascii.DigitCount(cell) == 4 && string(cell) >= "1800" && string(cell) <= "2100"
+func isYear(content []byte) bool {
+	return len(content) == 4 && ascii.DigitCount(content) == 4 && string(content) >= "1800" && string(content) <= "2100"
 }
 
 // commentedNames returns the header in a comment such as "# x y" just above the data, if any.

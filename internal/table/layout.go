@@ -22,7 +22,7 @@ type layout struct {
 }
 
 // width is the number of cells that a row may fill.
-func (l *layout) width() int { return l.columns[len(l.columns)-1].cell + 1 }
+func (l *layout) width() int { return l.columns[len(l.columns)-1].position + 1 }
 
 // headRows is how many rows of the head settle the kinds of columns.
 const headRows = 2000
@@ -114,7 +114,7 @@ func (p profile) joinedNames(r, data headRow) *headRow {
 	if len(names) != p.width {
 		names = strings.Fields(string(r.whole()))
 		for i := 0; i < min(p.width, len(names)-1) && len(names) > p.width; i++ {
-			if cell := data.cell(i); bytes.ContainsRune(cell, ' ') && isDate(cell) {
+			if content := data.cell(i); bytes.ContainsRune(content, ' ') && isDate(content) {
 				names = slices.Replace(names, i, i+2, names[i]+" "+names[i+1])
 			}
 		}
@@ -156,7 +156,7 @@ func (l *layout) nameColumns(top heading) {
 		start++
 	}
 	for i, name := range uniqueNames(names[start:end], top.names != nil) {
-		l.columns = append(l.columns, &column{Column: Column{Name: name}, cell: start + i})
+		l.columns = append(l.columns, &column{Column: Column{Name: name}, position: start + i})
 	}
 }
 
@@ -170,19 +170,19 @@ func (l *layout) headerNames(top heading) []string {
 		names = append(names, "")
 	}
 	for i := range top.names.width() {
-		cell := top.names.cell(i)
-		l.header = append(l.header, bytes.Clone(cell))
-		if g := top.groups; len(cell) == 0 && g != nil && g.filled > 1 && g.nextLine == top.names.line {
-			cell = g.cell(i)
+		content := top.names.cell(i)
+		l.header = append(l.header, bytes.Clone(content))
+		if g := top.groups; len(content) == 0 && g != nil && g.filled > 1 && g.nextLine == top.names.line {
+			content = g.cell(i)
 		}
-		names = append(names, cleanName(cell))
+		names = append(names, cleanName(content))
 	}
 	return names
 }
 
 // cleanName joins a name that is wrapped over lines, and makes it safe to print.
-func cleanName(cell []byte) string {
-	lines := strings.FieldsFunc(string(cell), func(r rune) bool { return r == '\n' || r == '\r' })
+func cleanName(content []byte) string {
+	lines := strings.FieldsFunc(string(content), func(r rune) bool { return r == '\n' || r == '\r' })
 	for i, line := range lines {
 		lines[i] = strings.TrimSpace(line)
 	}

@@ -59,7 +59,7 @@ func (f *fieldReader) readLevels(ctx context.Context, g *grid) (done int, err er
 	f.levels.reset()
 	for i, s := range g.rows {
 		var start, end int
-		if at := int(s.at) + f.cell; f.cell < int(s.width) {
+		if at := int(s.at) + f.position; f.position < int(s.width) {
 			start, end = int(g.marks[at])+1, int(g.marks[at+1])
 		}
 		key, isShort := shortCellAt(g.text, start, end)

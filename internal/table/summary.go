@@ -62,13 +62,13 @@ var labelStarts = func() (starts [32][32]bool) {
 	return starts
 }()
 
-func labelOf(cell []byte) label {
-	if len(cell) < 2 || cell[0] < utf8.RuneSelf && !labelStarts[cell[0]%32][cell[1]%32] {
+func labelOf(content []byte) label {
+	if len(content) < 2 || content[0] < utf8.RuneSelf && !labelStarts[content[0]%32][content[1]%32] {
 		return noLabel
 	}
-	cell = bytes.TrimSuffix(cell, []byte(":"))
+	content = bytes.TrimSuffix(content, []byte(":"))
 	for kind := range labels {
-		if equalsAny(cell, labels[kind]...) {
+		if equalsAny(content, labels[kind]...) {
 			return label(kind)
 		}
 	}
@@ -105,14 +105,14 @@ func (l *layout) findPlainStarts() {
 
 // roleOf classifies a row, and refuses one whose cells cannot be matched to the columns.
 func (l *layout) roleOf(r *row, line int) (role, error) {
-	lead, cell := 0, r.cell(0)
-	for len(cell) == 0 {
+	lead, content := 0, r.cell(0)
+	for len(content) == 0 {
 		if lead++; lead >= r.width() {
 			return ignoredRow, nil
 		}
-		cell = r.cell(lead)
+		content = r.cell(lead)
 	}
-	if l.isSummary(r, lead, cell) || line <= l.lastSummaryLine() && slices.Contains(l.lines, line) {
+	if l.isSummary(r, lead, content) || line <= l.lastSummaryLine() && slices.Contains(l.lines, line) {
 		return summaryRow, nil
 	}
 	width := l.width()
@@ -135,41 +135,41 @@ func (l *layout) hasTrailingComment(r *row) bool {
 }
 
 // isSummary judges a row by its first filled cell, at position lead, and by its first text column.
-func (l *layout) isSummary(r *row, lead int, cell []byte) bool {
+func (l *layout) isSummary(r *row, lead int, content []byte) bool {
 	if l.textColumn >= 0 && l.isSummaryLabel(r.cell(l.textColumn)) {
 		return true
 	}
-	if lead == 0 && l.plainStarts[cell[0]] {
+	if lead == 0 && l.plainStarts[content[0]] {
 		return false
 	}
 	if l.repeatsHeader(r) {
 		return true
 	}
-	index := lead - l.columns[0].cell
+	index := lead - l.columns[0].position
 	if lead == l.textColumn || index < 0 || index >= len(l.columns) {
 		return false
 	}
 	if l.columns[index].Kind == Text {
-		return labelOf(cell) >= totalLabel && l.textColumn < lead
+		return labelOf(content) >= totalLabel && l.textColumn < lead
 	}
-	return startsWithLabel(cell) || index == 0 && l.isFootnote(r, lead)
+	return startsWithLabel(content) || index == 0 && l.isFootnote(r, lead)
 }
 
 // isSummaryLabel judges a cell of the first text column.
-func (l *layout) isSummaryLabel(cell []byte) bool {
-	kind := labelOf(cell)
+func (l *layout) isSummaryLabel(content []byte) bool {
+	kind := labelOf(content)
 	return kind == certainLabel ||
-		(kind == totalLabel || kind == averageLabel && l.identifiers) && !equalsAny(cell, l.levels...)
+		(kind == totalLabel || kind == averageLabel && l.identifiers) && !equalsAny(content, l.levels...)
 }
 
 // startsWithLabel accepts Mean, Total 2024 and Q1 total.
-func startsWithLabel(cell []byte) bool {
-	if !ascii.IsLetter(cell[0]) && cell[0] < 0x80 {
+func startsWithLabel(content []byte) bool {
+	if !ascii.IsLetter(content[0]) && content[0] < 0x80 {
 		return false
 	}
-	firstWord, _, _ := bytes.Cut(cell, []byte(" "))
-	lastWord := cell[bytes.LastIndexByte(cell, ' ')+1:]
-	return labelOf(cell) != noLabel || labelOf(firstWord) >= totalLabel || labelOf(lastWord) >= totalLabel
+	firstWord, _, _ := bytes.Cut(content, []byte(" "))
+	lastWord := content[bytes.LastIndexByte(content, ' ')+1:]
+	return labelOf(content) != noLabel || labelOf(firstWord) >= totalLabel || labelOf(lastWord) >= totalLabel
 }
 
 func (l *layout) repeatsHeader(r *row) bool {
@@ -183,14 +183,14 @@ func (l *layout) repeatsHeader(r *row) bool {
 
 // isFootnote reports whether a row is a phrase such as "Source: census" or "(12 rows)", and nothing else.
 func (l *layout) isFootnote(r *row, lead int) bool {
-	cell := r.cell(lead)
-	if len(l.columns) < 2 || !ascii.IsLetter(cell[0]) && cell[0] != '(' && cell[0] != '*' {
+	content := r.cell(lead)
+	if len(l.columns) < 2 || !ascii.IsLetter(content[0]) && content[0] != '(' && content[0] != '*' {
 		return false
 	}
 	if l.delimiter == whitespace {
-		return cell[len(cell)-1] == ':'
+		return content[len(content)-1] == ':'
 	}
-	return bytes.ContainsAny(cell, " :") && newHeadRow(r, 0, 0).filled == 1 && !isValue(cell) && !resemblesNumber(cell)
+	return bytes.ContainsAny(content, " :") && newHeadRow(r, 0, 0).filled == 1 && !isValue(content) && !resemblesNumber(content)
 }
 
 // resemblesRow reports whether a comment could be a row of data, such as #3,4.5.
@@ -200,7 +200,7 @@ func (l *layout) resemblesRow(comment []byte) bool {
 
 // isUnfitForStudy reports whether a row might not be data, before the columns' kinds are known.
 func (l *layout) isUnfitForStudy(r headRow) bool {
-	lead := l.columns[0].cell
+	lead := l.columns[0].position
 	return r.line > l.firstLine && (labelOf(r.cell(lead)) >= totalLabel || l.repeatsHeader(r.row) ||
 		len(r.cell(lead)) > 0 && l.isFootnote(r.row, lead))
 }
@@ -210,7 +210,7 @@ func (l *layout) isUnfitForStudy(r headRow) bool {
 func (l *layout) studySummaries(rows []headRow, whole bool) {
 	l.textColumn = -1
 	if i := slices.IndexFunc(l.columns, func(c *column) bool { return c.Kind == Text }); i >= 0 {
-		l.textColumn = l.columns[i].cell
+		l.textColumn = l.columns[i].position
 		cells := present(nil, rows, l.textColumn)
 		l.identifiers = len(cells) > 5 && distinct(cells) == len(cells)
 		l.findLevels(rows)
@@ -226,17 +226,17 @@ func (l *layout) findLevels(rows []headRow) {
 	var totals []string
 	start := 0
 	for i, r := range rows {
-		cell := r.cell(l.textColumn)
-		if labelOf(cell) < averageLabel {
+		content := r.cell(l.textColumn)
+		if labelOf(content) < averageLabel {
 			continue
 		}
 		hasDataBelow := slices.ContainsFunc(rows[i+1:], func(b headRow) bool {
 			return b.filled > 1 && labelOf(b.cell(l.textColumn)) == noLabel
 		})
-		if sums, _ := l.countSums(r, rows[start:i]); sums > 0 && i-start > 1 && !equalsAny(cell, l.levels...) {
-			totals = append(totals, string(cell))
-		} else if hasDataBelow && !equalsAny(cell, totals...) && !equalsAny(cell, l.levels...) {
-			l.levels = append(l.levels, string(cell))
+		if sums, _ := l.countSums(r, rows[start:i]); sums > 0 && i-start > 1 && !equalsAny(content, l.levels...) {
+			totals = append(totals, string(content))
+		} else if hasDataBelow && !equalsAny(content, totals...) && !equalsAny(content, l.levels...) {
+			l.levels = append(l.levels, string(content))
 		}
 		start = i + 1
 	}
@@ -245,7 +245,7 @@ func (l *layout) findLevels(rows []headRow) {
 // isUnlabelledTotal reports whether r sums the rows above it, and is set apart
 // by an empty cell or, with two sums or more, by a text of its own.
 func (l *layout) isUnlabelledTotal(r headRow, above []headRow) bool {
-	position := max(l.textColumn, l.columns[0].cell)
+	position := max(l.textColumn, l.columns[0].position)
 	mark := r.cell(position)
 	if isValue(mark) || slices.ContainsFunc(above, func(a headRow) bool { return bytes.Equal(a.cell(position), mark) }) {
 		return false
@@ -261,13 +261,13 @@ func (l *layout) isUnlabelledTotal(r headRow, above []headRow) bool {
 func (l *layout) countSums(r headRow, above []headRow) (sums, numbers int) {
 	for _, c := range l.columns {
 		as := max(c.convention, decimalPoint)
-		total, ok := c.parse(r.cell(c.cell), as)
+		total, ok := c.parse(r.cell(c.position), as)
 		if !ok || c.Kind != Number {
 			continue
 		}
 		sum, terms := 0.0, 0
 		for _, a := range above {
-			if value, ok := c.parse(a.cell(c.cell), as); ok && value != 0 {
+			if value, ok := c.parse(a.cell(c.position), as); ok && value != 0 {
 				sum, terms = sum+value, terms+1
 			}
 		}

@@ -95,7 +95,7 @@ func (t *Table) Records(ctx context.Context, visit func(line int, cells []string
 	return t.eachRow(ctx, func(r *row, line int) error {
 		cells := make([]string, len(readers))
 		for i := range readers {
-			text, missing, err := readers[i].clean(ctx, r.cell(readers[i].cell))
+			text, missing, err := readers[i].clean(ctx, r.cell(readers[i].position))
 			if err != nil {
 				return err
 			}

@@ -17,9 +17,9 @@ func setRows(t testing.TB, f *excelize.File, sheet, corner string, rows ...[]any
 	column, top, err := excelize.CellNameToCoordinates(corner)
 	must(t, err)
 	for i, row := range rows {
-		cell, err := excelize.CoordinatesToCellName(column, top+i)
+		content, err := excelize.CoordinatesToCellName(column, top+i)
 		must(t, err)
-		must(t, f.SetSheetRow(sheet, cell, &row))
+		must(t, f.SetSheetRow(sheet, content, &row))
 	}
 }
 
@@ -48,10 +48,10 @@ func TestWorkbookDates(t *testing.T) {
 			must(t, f.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: &from1904}))
 			setRows(t, f, "Sheet1", "A1", []any{"t", "n"},
 				[]any{time.Date(2024, 2, 1, 0, 0, 0, 0, time.UTC), 3}, []any{time.Date(2024, 2, 3, 8, 20, 1, 0, time.UTC), 4})
-			for cell, code := range map[string]string{"A2": "dd/mm/yy", "B2": `[Red]0 "days"`} {
+			for content, code := range map[string]string{"A2": "dd/mm/yy", "B2": `[Red]0 "days"`} {
 				style, err := f.NewStyle(&excelize.Style{CustomNumFmt: &code})
 				must(t, err)
-				must(t, f.SetCellStyle("Sheet1", cell, cell, style))
+				must(t, f.SetCellStyle("Sheet1", content, content, style))
 			}
 		})
 		expect(t, describe(t, Bytes("f", book), Options{}), "t|n: 2024-02-01 3; 2024-02-03T08:20:01Z 4")
@@ -88,7 +88,7 @@ const sheetMarkup = `<?xml version="1.0"?><x:worksheet><x:sheetData>
 </x:sheetData></x:worksheet>`
 
 func TestSheetMarkup(t *testing.T) {
-	row := func(cell string) string { return fmt.Sprintf("<row>%s</row>", cell) }
+	row := func(content string) string { return fmt.Sprintf("<row>%s</row>", content) }
 	checkForms(t, []form{
 		{name: "other writers", file: withSheet(t, sheetMarkup, 0), want: "aéA|y: 1 _; _ 0.30000000000000004"},
 		{name: "unfinished", file: withSheet(t, sheetMarkup[:len(sheetMarkup)-40], 0), want: "error…damaged"},
