@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/credible/credible/internal/ascii"
+	"github.com/credible/credible/internal/cell"
 )
 
 // A Field asks for one column.
@@ -112,7 +113,7 @@ func (f *fieldReader) readNumbers(ctx context.Context, g *grid) (int, error) {
 	wasLong := false
 	for i := 0; i < len(g.rows); i++ {
 		if !wasLong {
-			if i += g.shortDecimals(f.values[i:], g.rows[i:], f.position, f.current.point()); i == len(g.rows) {
+			if i += g.shortDecimals(f.values[i:], g.rows[i:], f.position, f.current.Point()); i == len(g.rows) {
 				break
 			}
 		}
@@ -121,7 +122,7 @@ func (f *fieldReader) readNumbers(ctx context.Context, g *grid) (int, error) {
 			at := int(r.at) + f.position
 			start, end := unpadded(g.text, int(g.marks[at])+1, int(g.marks[at+1]))
 			if wasLong = end-start > shortBytes; start < end {
-				f.values[i], ok = longDecimal(g.text, start, end, f.current.point())
+				f.values[i], ok = cell.LongDecimal(g.text, start, end, f.current.Point())
 			}
 		}
 		if !ok {
@@ -136,7 +137,7 @@ func (f *fieldReader) readNumbers(ctx context.Context, g *grid) (int, error) {
 // readCell is the general path for a number or a date.
 func (f *fieldReader) readCell(ctx context.Context, g *grid, i int) error {
 	content := g.row(g.rows[i]).cell(f.position)
-	if len(content) == 0 || !ascii.IsDigit(content[0]) && isMissingValue(content) {
+	if len(content) == 0 || !ascii.IsDigit(content[0]) && cell.IsMissingValue(content) {
 		f.values[i], f.missing = math.NaN(), true
 		return nil
 	}

@@ -3,6 +3,8 @@ package table
 import (
 	"bytes"
 	"strconv"
+
+	"github.com/credible/credible/internal/cell"
 )
 
 // Kind is what a column holds.
@@ -32,31 +34,31 @@ type Column struct {
 // column adds how to read the cells.
 type column struct {
 	Column
-	position    int        // position in a row
-	unit        []byte     // written after every number
-	convention  convention // as far as the flags and the head settle it
-	trustPoints bool       // nothing in the file suggests that 1.234 means 1234
-	searchable  bool       // the rest of the source may settle the convention
+	position    int             // position in a row
+	unit        []byte          // written after every number
+	convention  cell.Convention // as far as the flags and the head settle it
+	trustPoints bool            // nothing in the file suggests that 1.234 means 1234
+	searchable  bool            // the rest of the source may settle the convention
 	late        lateConvention
 }
 
-func (c *column) parse(content []byte, as convention) (float64, bool) {
+func (c *column) parse(content []byte, as cell.Convention) (float64, bool) {
 	if c.Kind == Date {
-		return parseDate(content, as)
+		return cell.ReadDate(content, as)
 	}
 	if c.unit != nil {
-		content = trim(bytes.TrimSuffix(content, c.unit))
+		content = cell.Trim(bytes.TrimSuffix(content, c.unit))
 	}
-	return parseNumber(content, as)
+	return cell.ReadNumber(content, as)
 }
 
 // evidence returns the convention that a cell shows, if any.
-func (c *column) evidence(content []byte) convention {
-	r := readBothWays(c.parse, content)
-	if r.ambiguous && c.trustPoints && bytes.IndexByte(content, '.') >= 0 {
-		return decimalPoint
+func (c *column) evidence(content []byte) cell.Convention {
+	r := cell.ReadBothWays(c.parse, content)
+	if r.Ambiguous && c.trustPoints && bytes.IndexByte(content, '.') >= 0 {
+		return cell.DecimalPoint
 	}
-	return r.settles
+	return r.Settles
 }
 
 // tally counts the readings of a column's cells.
@@ -65,26 +67,26 @@ type tally struct {
 	settles     [3]int // by convention
 }
 
-func (t *tally) add(r reading) bool {
-	if r.valid {
+func (t *tally) add(r cell.Reading) bool {
+	if r.Valid {
 		t.valid++
-		t.settles[r.settles]++
+		t.settles[r.Settles]++
 	}
-	if r.free {
+	if r.Free {
 		t.free++
 	}
-	return r.valid
+	return r.Valid
 }
 
 // majority returns the convention that most cells show.
-func (t tally) majority() convention {
+func (t tally) majority() cell.Convention {
 	switch {
-	case t.settles[second] > t.settles[first]:
-		return second
-	case t.settles[first] > 0:
-		return first
+	case t.settles[cell.Second] > t.settles[cell.First]:
+		return cell.Second
+	case t.settles[cell.First] > 0:
+		return cell.First
 	}
-	return unsettled
+	return cell.Unsettled
 }
 
 // study settles the kind and the unit from the cells that are not missing.
@@ -93,11 +95,11 @@ func (c *column) study(cells [][]byte) tally {
 	var numbers, dates tally
 	var others [][]byte
 	for _, content := range cells {
-		if !numbers.add(readBothWays(parseNumber, content)) && !dates.add(readBothWays(parseDate, content)) {
+		if !numbers.add(cell.ReadBothWays(cell.ReadNumber, content)) && !dates.add(cell.ReadBothWays(cell.ReadDate, content)) {
 			others = append(others, content)
 		}
 	}
-	dated := dates.valid + countFunc(others, resemblesDate)
+	dated := dates.valid + countFunc(others, cell.ResemblesDate)
 	switch {
 	case len(cells) == 0:
 		c.Kind = Empty
@@ -106,7 +108,7 @@ func (c *column) study(cells [][]byte) tally {
 		return dates
 	case len(others) == len(cells) && c.adoptUnit(cells):
 		for _, content := range cells {
-			numbers.add(readBothWays(c.parse, content))
+			numbers.add(cell.ReadBothWays(c.parse, content))
 		}
 	case 2*numbers.valid < len(cells) && !areMeasurements(cells, others, numbers.valid):
 		c.Kind = Text
@@ -116,9 +118,9 @@ func (c *column) study(cells [][]byte) tally {
 
 // adoptUnit reports whether all cells are numbers in one unit, and remembers it.
 func (c *column) adoptUnit(cells [][]byte) bool {
-	shared, _ := unitOf(cells[0])
+	shared, _ := cell.UnitOf(cells[0])
 	for _, content := range cells {
-		if unit, ok := unitOf(content); !ok || !bytes.Equal(unit, shared) {
+		if unit, ok := cell.UnitOf(content); !ok || !bytes.Equal(unit, shared) {
 			return false
 		}
 	}
@@ -129,7 +131,7 @@ func (c *column) adoptUnit(cells [][]byte) bool {
 // areMeasurements reports whether a column with few clean numbers is numeric
 // all the same: the rest nearly are (<0.5), or repeat a few codes (ND).
 func areMeasurements(cells, others [][]byte, numbers int) bool {
-	if 2*(numbers+countFunc(others, resemblesNumber)) >= len(cells) {
+	if 2*(numbers+countFunc(others, cell.ResemblesNumber)) >= len(cells) {
 		return true
 	}
 	if numbers < 3 {
@@ -159,7 +161,7 @@ func distinct(cells [][]byte) int {
 // present appends the cells at one position that are not missing.
 func present(cells [][]byte, rows []headRow, position int) [][]byte {
 	for _, r := range rows {
-		if content := r.cell(position); !isMissingValue(content) {
+		if content := r.cell(position); !cell.IsMissingValue(content) {
 			cells = append(cells, content)
 		}
 	}
@@ -176,19 +178,19 @@ func (l *layout) studyColumns(rows []headRow, s settings) {
 		c.convention = counts.majority()
 		c.searchable = c.Kind != Date || counts.free < counts.valid
 		switch {
-		case c.Kind == Date && s.dateOrder != unsettled:
+		case c.Kind == Date && s.dateOrder != cell.Unsettled:
 			c.convention = s.dateOrder
-		case c.Kind != Date && s.decimal != unsettled:
+		case c.Kind != Date && s.decimal != cell.Unsettled:
 			c.convention = s.decimal
 		case c.Kind == Number:
 			shown[c.convention] = true
 		}
 	}
 	// Semicolons are the mark of a country that writes 1.234 for 1234.
-	trustPoints := !shown[decimalComma] && (l.delimiter != ';' || shown[decimalPoint])
+	trustPoints := !shown[cell.DecimalComma] && (l.delimiter != ';' || shown[cell.DecimalPoint])
 	for _, c := range l.columns {
 		c.trustPoints = trustPoints && c.Kind != Date
-		for i := 0; i < len(rows) && c.Kind == Number && c.convention == unsettled; i++ {
+		for i := 0; i < len(rows) && c.Kind == Number && c.convention == cell.Unsettled; i++ {
 			if content := rows[i].cell(c.position); bytes.IndexByte(content, '.') >= 0 {
 				c.convention = c.evidence(content)
 			}

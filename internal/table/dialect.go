@@ -1,6 +1,10 @@
 package table
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/credible/credible/internal/cell"
+)
 
 // How much of the head each candidate delimiter is tried on.
 const (
@@ -37,7 +41,7 @@ func detectDialect(h head, s settings) (d dialect, fromLine int, err error) {
 // declaredDelimiter reads Excel's sep=; line.
 func declaredDelimiter(line []byte) (byte, bool) {
 	line = bytes.Trim(line, "\"\r\n")
-	if len(line) < 5 || !equalsAny(line[:4], "sep=") || len(bytes.Trim(line[5:], ",;\t\"")) > 0 {
+	if len(line) < 5 || !cell.EqualsAny(line[:4], "sep=") || len(bytes.Trim(line[5:], ",;\t\"")) > 0 {
 		return 0, false
 	}
 	delimiter, err := parseDelimiter(string(line[4:5]))
@@ -51,7 +55,7 @@ func hasHashLabels(text []byte) bool {
 	for line := range bytes.Lines(text) {
 		if startsWithHashLabel(line) {
 			labels++
-		} else if line[0] != '#' && len(trim(line)) > 0 {
+		} else if line[0] != '#' && len(cell.Trim(line)) > 0 {
 			if others++; others > 1 || labels > 0 {
 				return false
 			}
@@ -95,8 +99,8 @@ func try(h head, d dialect, fromLine int) trial {
 		}
 		t.fits++
 		for c := 0; c < t.width && cells < trialCells; c++ {
-			if content := r.cell(c); !isMissingValue(content) {
-				if cells++; isValue(content) {
+			if content := r.cell(c); !cell.IsMissingValue(content) {
+				if cells++; cell.IsValue(content) {
 					t.found++
 				}
 			}
@@ -129,15 +133,15 @@ func (t trial) orSingleColumn(s settings) (byte, error) {
 	}
 	top, body := t.rows[0], t.rows[min(1, len(t.rows)-1):]
 	all := func(match func([]byte) bool) bool {
-		return countFunc(body, func(r headRow) bool { return !match(r.whole()) && !isMissingValue(r.whole()) }) == 0
+		return countFunc(body, func(r headRow) bool { return !match(r.whole()) && !cell.IsMissingValue(r.whole()) }) == 0
 	}
-	hasTitle := top.width() == 1 && !isValue(top.whole())
+	hasTitle := top.width() == 1 && !cell.IsValue(top.whole())
 	switch {
-	case (top.width() != t.width || isDate(top.whole())) && all(isDate):
+	case (top.width() != t.width || cell.IsDate(top.whole())) && all(cell.IsDate):
 		return singleColumn, nil
-	case t.delimiter != ',' || !hasTitle && !isNumber(top.whole()) || !all(isNumber):
+	case t.delimiter != ',' || !hasTitle && !cell.IsNumber(top.whole()) || !all(cell.IsNumber):
 		return t.delimiter, nil
-	case s.decimal == decimalComma || t.fits < len(body) || top.width() == 1 && !hasTitle:
+	case s.decimal == cell.DecimalComma || t.fits < len(body) || top.width() == 1 && !hasTitle:
 		return singleColumn, nil
 	case hasTitle && top.nextLine == body[0].line:
 		return 0, faultf(body[0].line, "%s could be one number or several; say which with --decimal comma or --delimiter ,", excerpt(body[0].whole()))

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"slices"
+
+	"github.com/credible/credible/internal/cell"
 )
 
 // Detection sees at least this much of a source, or all of it.
@@ -151,11 +153,6 @@ func (d dialect) splitLine(text []byte, line int) headRow {
 	return newHeadRow(&row{text, marks}, line, line+1)
 }
 
-// isValue reports whether a cell is a number or a date by some convention.
-func isValue(content []byte) bool { return isNumber(content) || isDate(content) }
-
-func resemblesValue(content []byte) bool { return resemblesNumber(content) || resemblesDate(content) }
-
 // commonest returns the most frequent measure among rows, the larger on a tie.
 // Rows with a digit go first, since titles and notes seldom have one.
 func commonest(rows []headRow, measure func(headRow) int) int {
@@ -174,4 +171,4 @@ func commonest(rows []headRow, measure func(headRow) int) int {
 }
 
 // whole returns the row's text, undivided.
-func (r *row) whole() []byte { return trim(r.text[r.marks[0]+1 : r.marks[r.width()]]) }
+func (r *row) whole() []byte { return cell.Trim(r.text[r.marks[0]+1 : r.marks[r.width()]]) }

@@ -3,9 +3,9 @@ package table
 import (
 	"bytes"
 	"slices"
-	"strings"
 
 	"github.com/credible/credible/internal/ascii"
+	"github.com/credible/credible/internal/cell"
 )
 
 // A heading is the part of a table above its data.
@@ -30,7 +30,7 @@ func newProfile(d dialect, rows []headRow) profile {
 	var cells [][]byte
 	for i := range p.width {
 		cells = present(cells[:0], lower, i)
-		values := countFunc(cells, func(content []byte) bool { return isValue(content) || resemblesValue(content) })
+		values := countFunc(cells, func(content []byte) bool { return cell.IsValue(content) || cell.ResemblesValue(content) })
 		p.valued = append(p.valued, values > 0 && 2*values >= len(cells))
 	}
 	return p
@@ -42,11 +42,11 @@ type census struct{ values, nearValues, words int }
 func (p profile) census(r headRow) (c census) {
 	for i, valued := range p.valued {
 		switch content := r.cell(i); {
-		case !valued || isMissingText(content):
-		case isMissingValue(content) && !ascii.IsLetter(content[0]): // Na and missing may be names
-		case isValue(content):
+		case !valued || cell.IsMissingText(content):
+		case cell.IsMissingValue(content) && !ascii.IsLetter(content[0]): // Na and missing may be names
+		case cell.IsValue(content):
 			c.values++
-		case resemblesValue(content):
+		case cell.ResemblesValue(content):
 			c.nearValues++
 		default:
 			c.words++
@@ -151,7 +151,7 @@ func (p profile) isDataWithoutValues(rows []headRow) bool {
 	if c.nearValues > 1 { // may be names such as 10 mg and 20 mg
 		return len(rows) > 1 && p.census(rows[1]).nearValues > 0
 	}
-	return c.nearValues == 1 || r.filled == p.width || r.filled > 0 && isMissingText(r.cell(r.extent-1))
+	return c.nearValues == 1 || r.filled == p.width || r.filled > 0 && cell.IsMissingText(r.cell(r.extent-1))
 }
 
 // outranks reports whether r is surely a better header than a row above it.
@@ -195,27 +195,14 @@ func (p profile) isUnits(r headRow) bool {
 		content := r.cell(i)
 		switch isValued := i < p.width && p.valued[i]; {
 		case len(content) == 0:
-		case isValued && isValue(content):
+		case isValued && cell.IsValue(content):
 			return false
-		case len(bytes.Trim(content, "-=:+")) == 0, equalsAny(content, "unit", "units"),
-			isValued && !resemblesNumber(content) && isUnit(string(content)), !isValued && (content[0] == '(' || content[0] == '['):
+		case len(bytes.Trim(content, "-=:+")) == 0, cell.EqualsAny(content, "unit", "units"),
+			isValued && !cell.ResemblesNumber(content) && cell.IsUnit(string(content)), !isValued && (content[0] == '(' || content[0] == '['):
 			units++
 		}
 	}
 	return 2*units > r.filled || 2*units == r.filled && p.census(r).words > 1
-}
-
-// isUnit recognises common units, and anything in brackets or with a unit's signs.
-func isUnit(text string) bool {
-	const units = " s ms us ns sec secs seconds min minutes h hr hrs hours d day days weeks months yr year years" +
-		" m mm cm km nm um in inch inches ft mi miles metres meters g mg kg t lb lbs oz grams l ml dl mol ppm ppb" +
-		" c f k degc degf deg rad v mv kv a ma w kw mw kwh mwh j kj kcal n kn pa hpa kpa mpa bar psi mmhg hz khz mhz" +
-		" ohm db rpm mph mpg hp kb mb gb usd eur gbp jpy chf pct percent count date utc yyyy-mm-dd "
-	if isMissingText([]byte(text)) {
-		return false
-	}
-	return strings.ContainsAny(text[:1], "([") || strings.ContainsAny(text, "%/°µμ²³^$€£¥Ω") ||
-		!strings.Contains(text, " ") && strings.Contains(units, " "+strings.ToLower(text)+" ")
 }
 
 // isNumericHeader reports whether the first row with values is a header such
@@ -229,7 +216,7 @@ func (p profile) isNumericHeader(r headRow, below []headRow, above *headRow) boo
 	}
 	years, counted := 0, 0
 	for i, valued := range p.valued {
-		value, ok := parseNumber(r.cell(i), unsettled)
+		value, ok := cell.ReadNumber(r.cell(i), cell.Unsettled)
 		switch {
 		case !valued || !ok:
 		case isYear(r.cell(i)) && !slices.ContainsFunc(below, func(b headRow) bool { return isYear(b.cell(i)) }):

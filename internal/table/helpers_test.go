@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/credible/credible/internal/cell"
 )
 
 func must(t testing.TB, err error) {
@@ -51,9 +53,9 @@ func scanAll(t testing.TB, table *Table, r Request) (all scanned, err error) {
 				case b.Levels[i] != nil:
 					cells[i] = "'" + b.Levels[i][int(value)] + "'"
 				case table.columns[f.Column].Kind == Date:
-					cells[i] = FormatDate(value)
+					cells[i] = cell.FormatDate(value)
 				default:
-					cells[i] = formatNumber(value)
+					cells[i] = cell.FormatNumber(value)
 				}
 			}
 			part.rows = append(part.rows, strings.Join(cells, " "))

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/credible/credible/internal/cell"
 	"github.com/credible/credible/internal/text"
 )
 
@@ -54,7 +55,7 @@ func detectLayout(h head, s settings) (*layout, error) {
 
 // chooseHeading applies --header, or else finds the header. The result has data.
 func chooseHeading(h head, d dialect, rows []headRow, s settings) (top heading, err error) {
-	if s.headerLine > 0 && len(trim(h.line(s.headerLine))) == 0 {
+	if s.headerLine > 0 && len(cell.Trim(h.line(s.headerLine))) == 0 {
 		return top, faultf(s.headerLine, "--header names a line that is empty or not in the head of the file")
 	}
 	if len(rows) == 0 {
@@ -114,7 +115,7 @@ func (p profile) joinedNames(r, data headRow) *headRow {
 	if len(names) != p.width {
 		names = strings.Fields(string(r.whole()))
 		for i := 0; i < min(p.width, len(names)-1) && len(names) > p.width; i++ {
-			if content := data.cell(i); bytes.ContainsRune(content, ' ') && isDate(content) {
+			if content := data.cell(i); bytes.ContainsRune(content, ' ') && cell.IsDate(content) {
 				names = slices.Replace(names, i, i+2, names[i]+" "+names[i+1])
 			}
 		}
@@ -137,9 +138,9 @@ func (d dialect) lacksRowNames(top heading) bool {
 		return false
 	}
 	// Bare numbers may be data instead: under a title, or cut at a decimal comma.
-	isQuoted := bytes.HasPrefix(trim(top.data[0].raw(0)), quote)
+	isQuoted := bytes.HasPrefix(cell.Trim(top.data[0].raw(0)), quote)
 	isCounted := string(names[0]) == "1" || string(names[0]) == "0"
-	return isQuoted || width > 2 && (!isValue(names[0]) || isCounted && (d.delimiter == whitespace || d.delimiter == '\t'))
+	return isQuoted || width > 2 && (!cell.IsValue(names[0]) || isCounted && (d.delimiter == whitespace || d.delimiter == '\t'))
 }
 
 // nameColumns creates the columns, leaving out those at the edges that have neither name nor data.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/credible/credible/internal/ascii"
+	"github.com/credible/credible/internal/cell"
 )
 
 // Limits on the input, listed for users in docs/files.md.
@@ -37,8 +38,8 @@ func (o Options) Validate() error {
 type settings struct {
 	sheet      string
 	delimiter  byte
-	decimal    convention
-	dateOrder  convention
+	decimal    cell.Convention
+	dateOrder  cell.Convention
 	headerLine int
 	noHeader   bool
 }
@@ -78,14 +79,14 @@ func parseDelimiter(text string) (byte, error) {
 	return text[0], nil
 }
 
-func parseConvention(flag, text, firstName, secondName string) (convention, error) {
+func parseConvention(flag, text, firstName, secondName string) (cell.Convention, error) {
 	switch strings.ToLower(text) {
 	case "":
-		return unsettled, nil
+		return cell.Unsettled, nil
 	case firstName:
-		return first, nil
+		return cell.First, nil
 	case secondName:
-		return second, nil
+		return cell.Second, nil
 	}
-	return unsettled, fmt.Errorf("%s takes %s or %s, not %q", flag, firstName, secondName, text)
+	return cell.Unsettled, fmt.Errorf("%s takes %s or %s, not %q", flag, firstName, secondName, text)
 }

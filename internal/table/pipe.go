@@ -17,8 +17,8 @@ type pipe struct {
 	store     spool
 	following sync.Once
 
-	reading sync.Mutex // held while blocked on input; guards buffer
-	buffer  []byte
+	inputLock sync.Mutex // held while blocked on input; guards buffer
+	buffer    []byte
 
 	mu      sync.Mutex
 	start   []byte        // the first bytes, which tell the container
@@ -64,8 +64,8 @@ func (p *pipe) record(data []byte, end error) {
 
 // pull stores one more read of the input, unless more than size bytes are stored already.
 func (p *pipe) pull(size int64) {
-	p.reading.Lock()
-	defer p.reading.Unlock()
+	p.inputLock.Lock()
+	defer p.inputLock.Unlock()
 	if state := p.state(); state.size > size || state.end != nil {
 		return
 	}
@@ -117,8 +117,8 @@ func (p *pipe) Close() error {
 // detach stops the storing and returns the rest of the input, provided that
 // offset is where the stored bytes end. Otherwise it returns nil.
 func (p *pipe) detach(offset int64) io.Reader {
-	p.reading.Lock()
-	defer p.reading.Unlock()
+	p.inputLock.Lock()
+	defer p.inputLock.Unlock()
 	if state := p.state(); state.size > offset || state.end != nil {
 		return nil
 	}

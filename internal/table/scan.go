@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"runtime"
 	"sync"
+
+	"github.com/credible/credible/internal/cell"
 )
 
 // A Request says what a scan reads.
@@ -56,7 +58,7 @@ func (t *Table) check(r Request) (mayForget bool, err error) {
 		if f.Column < 0 || f.Column >= len(t.columns) {
 			return false, fmt.Errorf("%s has no column %d", t.Name(), f.Column)
 		}
-		if c := t.columns[f.Column]; c.Kind != Text && c.convention == unsettled && c.searchable {
+		if c := t.columns[f.Column]; c.Kind != Text && c.convention == cell.Unsettled && c.searchable {
 			mayForget = false
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/credible/credible/internal/ascii"
+	"github.com/credible/credible/internal/cell"
 )
 
 const (
@@ -18,7 +19,7 @@ const (
 type sheetUnpacker struct {
 	*workbook
 	out     io.Writer
-	decimal convention
+	decimal cell.Convention
 
 	text    []byte // not yet written
 	content []byte // of the current cell
@@ -207,7 +208,7 @@ func (u *sheetUnpacker) addNumber() {
 	if n := len(u.content); n > 4 && u.content[n-4] == '.' && ascii.DigitCount(u.content[n-3:]) == 3 {
 		u.content = append(u.content, '0')
 	}
-	if u.decimal == decimalComma {
+	if u.decimal == cell.DecimalComma {
 		u.addText(bytes.Replace(u.content, []byte("."), []byte(","), 1))
 	} else {
 		u.text = append(u.text, u.content...)
@@ -227,7 +228,7 @@ func (u *sheetUnpacker) addDate() {
 	} else if 1 <= days && days < 60 {
 		days++ // Excel counts a 29 February 1900
 	}
-	u.text = append(u.text, FormatDate(math.Round((days-daysTo1970)*864e5)/1000)...)
+	u.text = append(u.text, cell.FormatDate(math.Round((days-daysTo1970)*864e5)/1000)...)
 }
 
 // smallInteger reads up to nine digits, or returns -1.

@@ -3,10 +3,10 @@ package table
 import (
 	"bytes"
 	"errors"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/credible/credible/internal/ascii"
+	"github.com/credible/credible/internal/cell"
 )
 
 // Delimiters with a special meaning.
@@ -55,7 +55,7 @@ func cellText(raw []byte) []byte {
 	if len(raw) == 0 || raw[0]-'#' < utf8.RuneSelf-'#' && raw[len(raw)-1]-'#' < utf8.RuneSelf-'#' {
 		return raw
 	}
-	raw = trim(raw)
+	raw = cell.Trim(raw)
 	if len(raw) < 2 || raw[0] != '"' || raw[len(raw)-1] != '"' {
 		return raw
 	}
@@ -63,23 +63,7 @@ func cellText(raw []byte) []byte {
 	if bytes.IndexByte(inner, '"') >= 0 {
 		inner = bytes.ReplaceAll(inner, []byte(`""`), quote)
 	}
-	return trim(inner)
-}
-
-// trim removes spaces of any script, and the invisible marks that copying and joining files leave.
-func trim(text []byte) []byte {
-	for len(text) > 0 && ascii.IsBlank(text[0]) {
-		text = text[1:]
-	}
-	for len(text) > 0 && ascii.IsBlank(text[len(text)-1]) {
-		text = text[:len(text)-1]
-	}
-	if len(text) == 0 || text[0]-'!' < utf8.RuneSelf-'!' && text[len(text)-1]-'!' < utf8.RuneSelf-'!' {
-		return text
-	}
-	return bytes.TrimFunc(text, func(r rune) bool {
-		return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' || r == '\x1a'
-	})
+	return cell.Trim(inner)
 }
 
 // isComment reports whether the line at the start of text is a # comment, or the
@@ -95,7 +79,7 @@ func (d dialect) isComment(text []byte) bool {
 	if d.hashLabels && startsWithHashLabel(text[at:]) {
 		return false
 	}
-	return !isSpreadsheetError(trim(text[at:d.cellEnd(text, at)]))
+	return !cell.IsSpreadsheetError(cell.Trim(text[at:d.cellEnd(text, at)]))
 }
 
 func startsWithHashLabel(text []byte) bool {
@@ -145,7 +129,7 @@ func (d dialect) skipQuoted(text []byte, open int) (at, breaks int, err error) {
 			break
 		}
 	}
-	if breaks > 0 && len(trim(text[at:d.cellEnd(text, at)])) > 0 {
+	if breaks > 0 && len(cell.Trim(text[at:d.cellEnd(text, at)])) > 0 {
 		return at, breaks, errStrayQuote
 	}
 	return at, breaks, nil
@@ -187,7 +171,7 @@ func timestampEnd(text []byte, start, end int) int {
 		if len(word) == 0 || words > 0 && !ascii.IsLetter(word[0]) && (len(word) < 5 || word[1] != '0') {
 			break
 		}
-		if !isDate(text[start:next]) {
+		if !cell.IsDate(text[start:next]) {
 			break
 		}
 		end = next
@@ -202,7 +186,7 @@ func spelledDateEnd(text []byte, start, end int) int {
 		for text[at] == ' ' {
 			at++
 		}
-		if at = ascii.IndexBlank(text, at); words >= 3 && bytes.IndexByte(text[start:at], ':') >= 0 && isDate(text[start:at]) {
+		if at = ascii.IndexBlank(text, at); words >= 3 && bytes.IndexByte(text[start:at], ':') >= 0 && cell.IsDate(text[start:at]) {
 			return timestampEnd(text, start, at)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/credible/credible/internal/ascii"
+	"github.com/credible/credible/internal/cell"
 )
 
 // A role is what a row below the header is.
@@ -68,7 +69,7 @@ func labelOf(content []byte) label {
 	}
 	content = bytes.TrimSuffix(content, []byte(":"))
 	for kind := range labels {
-		if equalsAny(content, labels[kind]...) {
+		if cell.EqualsAny(content, labels[kind]...) {
 			return label(kind)
 		}
 	}
@@ -159,7 +160,7 @@ func (l *layout) isSummary(r *row, lead int, content []byte) bool {
 func (l *layout) isSummaryLabel(content []byte) bool {
 	kind := labelOf(content)
 	return kind == certainLabel ||
-		(kind == totalLabel || kind == averageLabel && l.identifiers) && !equalsAny(content, l.levels...)
+		(kind == totalLabel || kind == averageLabel && l.identifiers) && !cell.EqualsAny(content, l.levels...)
 }
 
 // startsWithLabel accepts Mean, Total 2024 and Q1 total.
@@ -178,7 +179,7 @@ func (l *layout) repeatsHeader(r *row) bool {
 			return false
 		}
 	}
-	return len(l.header) > 0 && (len(l.header) > 1 || l.textColumn < 0 && !isValue(l.header[0]))
+	return len(l.header) > 0 && (len(l.header) > 1 || l.textColumn < 0 && !cell.IsValue(l.header[0]))
 }
 
 // isFootnote reports whether a row is a phrase such as "Source: census" or "(12 rows)", and nothing else.
@@ -190,7 +191,7 @@ func (l *layout) isFootnote(r *row, lead int) bool {
 	if l.delimiter == whitespace {
 		return content[len(content)-1] == ':'
 	}
-	return bytes.ContainsAny(content, " :") && newHeadRow(r, 0, 0).filled == 1 && !isValue(content) && !resemblesNumber(content)
+	return bytes.ContainsAny(content, " :") && newHeadRow(r, 0, 0).filled == 1 && !cell.IsValue(content) && !cell.ResemblesNumber(content)
 }
 
 // resemblesRow reports whether a comment could be a row of data, such as #3,4.5.
@@ -233,9 +234,9 @@ func (l *layout) findLevels(rows []headRow) {
 		hasDataBelow := slices.ContainsFunc(rows[i+1:], func(b headRow) bool {
 			return b.filled > 1 && labelOf(b.cell(l.textColumn)) == noLabel
 		})
-		if sums, _ := l.countSums(r, rows[start:i]); sums > 0 && i-start > 1 && !equalsAny(content, l.levels...) {
+		if sums, _ := l.countSums(r, rows[start:i]); sums > 0 && i-start > 1 && !cell.EqualsAny(content, l.levels...) {
 			totals = append(totals, string(content))
-		} else if hasDataBelow && !equalsAny(content, totals...) && !equalsAny(content, l.levels...) {
+		} else if hasDataBelow && !cell.EqualsAny(content, totals...) && !cell.EqualsAny(content, l.levels...) {
 			l.levels = append(l.levels, string(content))
 		}
 		start = i + 1
@@ -247,7 +248,7 @@ func (l *layout) findLevels(rows []headRow) {
 func (l *layout) isUnlabelledTotal(r headRow, above []headRow) bool {
 	position := max(l.textColumn, l.columns[0].position)
 	mark := r.cell(position)
-	if isValue(mark) || slices.ContainsFunc(above, func(a headRow) bool { return bytes.Equal(a.cell(position), mark) }) {
+	if cell.IsValue(mark) || slices.ContainsFunc(above, func(a headRow) bool { return bytes.Equal(a.cell(position), mark) }) {
 		return false
 	}
 	sums, numbers := l.countSums(r, above)
@@ -260,7 +261,7 @@ func (l *layout) isUnlabelledTotal(r headRow, above []headRow) bool {
 // countSums counts r's numbers, and those that are the sum of their column in above.
 func (l *layout) countSums(r headRow, above []headRow) (sums, numbers int) {
 	for _, c := range l.columns {
-		as := max(c.convention, decimalPoint)
+		as := max(c.convention, cell.DecimalPoint)
 		total, ok := c.parse(r.cell(c.position), as)
 		if !ok || c.Kind != Number {
 			continue

@@ -1,9 +1,10 @@
-package table
+package cell
 
 import (
 	"bytes"
 	"math"
 	"strconv"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -13,16 +14,16 @@ import (
 // ParseNumber reads one finite number typed with a decimal point. It refuses
 // commas, which a lone number cannot settle.
 func ParseNumber(text string) (float64, bool) {
-	cell := trim([]byte(text))
+	cell := Trim([]byte(text))
 	if bytes.IndexByte(cell, ',') >= 0 {
 		return 0, false
 	}
-	return parseNumber(cell, decimalPoint)
+	return ReadNumber(cell, DecimalPoint)
 }
 
-// parseNumber is the general path for a trimmed cell. While the convention is
+// ReadNumber is the general path for a trimmed cell. While the convention is
 // unsettled it accepts only numbers with neither point nor comma.
-func parseNumber(cell []byte, c convention) (float64, bool) {
+func ReadNumber(cell []byte, c Convention) (float64, bool) {
 	body, negative, ok := stripSigns(asciiForms(cell))
 	if !ok {
 		return 0, false
@@ -32,7 +33,7 @@ func parseNumber(cell []byte, c convention) (float64, bool) {
 	if !ok {
 		return 0, false
 	}
-	if len(rest) > 0 && rune(rest[0]) == c.point() {
+	if len(rest) > 0 && rune(rest[0]) == c.Point() {
 		end := 1 + ascii.DigitCount(rest[1:])
 		plain, rest = append(append(plain, '.'), rest[1:end]...), rest[end:]
 	}
@@ -84,9 +85,9 @@ func stripSigns(cell []byte) (body []byte, negative, ok bool) {
 		case tail == '-':
 			cell, negative, signs = cell[:len(cell)-1], true, signs+1
 		case head == '$' || head == '%':
-			cell, symbols = trim(cell[1:]), symbols+1
+			cell, symbols = Trim(cell[1:]), symbols+1
 		case tail == '$' || tail == '%':
-			cell, symbols = trim(cell[:len(cell)-1]), symbols+1
+			cell, symbols = Trim(cell[:len(cell)-1]), symbols+1
 		case head == 'R' && cell[1] == '$':
 			cell = cell[1:]
 		default:
@@ -98,7 +99,7 @@ func stripSigns(cell []byte) (body []byte, negative, ok bool) {
 
 // appendWhole appends the digits before the decimal mark, without their
 // grouping. Groups are threes, or India's twos before a final three.
-func appendWhole(plain, body []byte, c convention) (_, rest []byte, ok bool) {
+func appendWhole(plain, body []byte, c Convention) (_, rest []byte, ok bool) {
 	n := ascii.DigitCount(body)
 	plain, rest = append(plain, body[:n]...), body[n:]
 	if len(rest) == 0 || !c.groupsWith(rest[0]) {
@@ -116,7 +117,7 @@ func appendWhole(plain, body []byte, c convention) (_, rest []byte, ok bool) {
 		}
 		plain = append(plain, rest[1:1+n]...)
 	}
-	return plain, rest, n == 3 && (len(rest) == 0 || rune(rest[0]) == c.point() && !bytes.ContainsAny(rest, "eE"))
+	return plain, rest, n == 3 && (len(rest) == 0 || rune(rest[0]) == c.Point() && !bytes.ContainsAny(rest, "eE"))
 }
 
 // isExponent accepts e7, E-07 and Fortran's D+07.
@@ -129,7 +130,7 @@ func isExponent(text []byte) bool {
 	return (letter == 'e' || letter == 'd' && signed) && len(digits) > 0 && ascii.DigitCount(digits) == len(digits)
 }
 
-func isNumber(cell []byte) bool {
+func IsNumber(cell []byte) bool {
 	_, ok := anyNumber(cell)
 	return ok
 }
@@ -139,14 +140,14 @@ func anyNumber(cell []byte) (float64, bool) {
 	if len(cell) == 0 || ascii.IsLetter(cell[0]) && cell[0] != 'R' {
 		return 0, false
 	}
-	if value, ok := parseNumber(cell, decimalPoint); ok {
+	if value, ok := ReadNumber(cell, DecimalPoint); ok {
 		return value, true
 	}
-	return parseNumber(cell, decimalComma)
+	return ReadNumber(cell, DecimalComma)
 }
 
-// formatNumber is the shortest spelling that reads back exactly.
-func formatNumber(value float64) string {
+// FormatNumber is the shortest spelling that reads back exactly.
+func FormatNumber(value float64) string {
 	if value == 0 {
 		return "0"
 	}
@@ -156,64 +157,42 @@ func formatNumber(value float64) string {
 	return strconv.FormatFloat(value, 'f', -1, 64)
 }
 
-// unitOf returns the unit of a cell such as "12.5 kg". It declines 3A and 2nd, which are labels.
-func unitOf(cell []byte) (unit []byte, ok bool) {
+// UnitOf returns the unit of a cell such as "12.5 kg". It declines 3A and 2nd, which are labels.
+func UnitOf(cell []byte) (unit []byte, ok bool) {
 	at := bytes.LastIndexAny(cell, "0123456789") + 1
-	number, unit := cell[:at], trim(cell[at:])
-	if r, _ := utf8.DecodeRune(unit); !unicode.IsLetter(r) && r != '°' || bytes.ContainsRune(unit, ' ') || !isNumber(number) {
+	number, unit := cell[:at], Trim(cell[at:])
+	if r, _ := utf8.DecodeRune(unit); !unicode.IsLetter(r) && r != '°' || bytes.ContainsRune(unit, ' ') || !IsNumber(number) {
 		return nil, false
 	}
 	spaced := at+len(unit) < len(cell)
-	return unit, spaced || ascii.DigitCount(number) < len(number) || len(unit) > 1 && isUnit(string(unit))
+	return unit, spaced || ascii.DigitCount(number) < len(number) || len(unit) > 1 && IsUnit(string(unit))
 }
 
-// resemblesNumber reports whether a cell that is not a number was meant as a
+// ResemblesNumber reports whether a cell that is not a number was meant as a
 // measurement: inf, <0.5, about 1.5, 12 kg.
-func resemblesNumber(cell []byte) bool {
-	if word := bytes.TrimLeft(cell, "+-−"); equalsAny(word, "inf", "infinity", "∞") {
+func ResemblesNumber(cell []byte) bool {
+	if word := bytes.TrimLeft(cell, "+-−"); EqualsAny(word, "inf", "infinity", "∞") {
 		return true
 	}
 	if !bytes.ContainsAny(cell, "0123456789") {
 		return false
 	}
-	if word, rest, ok := bytes.Cut(cell, []byte(" ")); ok && equalsAny(word, "about", "approx", "approx.", "ca.", "c.") {
+	if word, rest, ok := bytes.Cut(cell, []byte(" ")); ok && EqualsAny(word, "about", "approx", "approx.", "ca.", "c.") {
 		cell = rest
 	}
-	_, hasUnit := unitOf(cell)
-	return hasUnit || isNumber(bytes.Trim(cell, "<>=≤≥~≈*? "))
+	_, hasUnit := UnitOf(cell)
+	return hasUnit || IsNumber(bytes.Trim(cell, "<>=≤≥~≈*? "))
 }
 
-// equalsAny compares without regard to letter case.
-func equalsAny(text []byte, words ...string) bool {
-	for _, word := range words {
-		if len(word) == len(text) && bytes.EqualFold(text, []byte(word)) {
-			return true
-		}
+// IsUnit recognises common units, and anything in brackets or with a unit's signs.
+func IsUnit(text string) bool {
+	const units = " s ms us ns sec secs seconds min minutes h hr hrs hours d day days weeks months yr year years" +
+		" m mm cm km nm um in inch inches ft mi miles metres meters g mg kg t lb lbs oz grams l ml dl mol ppm ppb" +
+		" c f k degc degf deg rad v mv kv a ma w kw mw kwh mwh j kj kcal n kn pa hpa kpa mpa bar psi mmhg hz khz mhz" +
+		" ohm db rpm mph mpg hp kb mb gb usd eur gbp jpy chf pct percent count date utc yyyy-mm-dd "
+	if IsMissingText([]byte(text)) {
+		return false
 	}
-	return false
-}
-
-// isMissingText reports whether a cell is missing in a column of any kind.
-// Case matters, since Na and Nan are real levels.
-func isMissingText(cell []byte) bool {
-	switch string(cell) {
-	case "", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", `\N`:
-		return true
-	}
-	return cell[0] == '*' && len(cell) >= 3 && len(bytes.Trim(cell, "*")) == 0 || cell[0] == '#' && isSpreadsheetError(cell)
-}
-
-// isMissingValue reports whether a cell is missing in a column of numbers or dates.
-func isMissingValue(cell []byte) bool {
-	return isMissingText(cell) || len(cell) <= 7 &&
-		equalsAny(cell, "na", "n/a", "n.a.", "nan", "-nan", "nat", "null", "none", "missing", "-", "--", "–", "—", ".", "..", "?")
-}
-
-func isSpreadsheetError(cell []byte) bool {
-	switch string(cell) {
-	case "#N/A", "#NA", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!",
-		"#NV", "#WERT!", "#BEZUG!", "#ZAHL!", "#VALEUR!", "#NOM?", "#NOMBRE!", "#N/D", "#¡DIV/0!", "#¡VALOR!":
-		return true
-	}
-	return false
+	return strings.ContainsAny(text[:1], "([") || strings.ContainsAny(text, "%/°µμ²³^$€£¥Ω") ||
+		!strings.Contains(text, " ") && strings.Contains(units, " "+strings.ToLower(text)+" ")
 }

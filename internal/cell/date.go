@@ -1,4 +1,4 @@
-package table
+package cell
 
 import (
 	"bytes"
@@ -13,8 +13,8 @@ import (
 // ParseDate reads one date, with or without a time, as seconds since 1970 UTC.
 // It refuses a date whose day and month could be swapped.
 func ParseDate(text string) (seconds float64, ok bool) {
-	r := readBothWays(parseDate, trim([]byte(text)))
-	return r.value, r.valid && !r.ambiguous
+	r := ReadBothWays(ReadDate, Trim([]byte(text)))
+	return r.Value, r.Valid && !r.Ambiguous
 }
 
 // FormatDate writes ISO 8601 in UTC: the date alone at midnight, and
@@ -41,11 +41,11 @@ func parseFraction(text []byte) float64 {
 	return value
 }
 
-func isDate(cell []byte) bool { return len(cell) >= 6 && readBothWays(parseDate, cell).valid }
+func IsDate(cell []byte) bool { return len(cell) >= 6 && ReadBothWays(ReadDate, cell).Valid }
 
-// resemblesDate reports whether a cell that is not a date was meant as one:
+// ResemblesDate reports whether a cell that is not a date was meant as one:
 // 24-01-31, 2023-02-29, or a time in a zone such as CST.
-func resemblesDate(cell []byte) bool {
+func ResemblesDate(cell []byte) bool {
 	if len(cell) < len("24-01-31") || !ascii.IsDigit(cell[0]) {
 		return false
 	}
@@ -53,12 +53,12 @@ func resemblesDate(cell []byte) bool {
 		return ascii.DigitCount(cell) == 2 && ascii.DigitCount(cell[3:]) == 2 && ascii.DigitCount(cell[6:]) == 2
 	}
 	p := dateParser{text: cell}
-	return p.date(dayFirst) && p.day >= 0 && p.month >= 0 && (p.at == len(cell) || bytes.IndexByte(cell[p.at:], ':') >= 0)
+	return p.date(DayFirst) && p.day >= 0 && p.month >= 0 && (p.at == len(cell) || bytes.IndexByte(cell[p.at:], ':') >= 0)
 }
 
-// parseDate reads a trimmed cell. While the order is unsettled it accepts only
+// ReadDate reads a trimmed cell. While the order is unsettled it accepts only
 // spellings that start with the year or name the month.
-func parseDate(cell []byte, order convention) (float64, bool) {
+func ReadDate(cell []byte, order Convention) (float64, bool) {
 	p := dateParser{text: cell}
 	if !p.date(order) || p.at < len(cell) && !p.timeOfDay() || p.at < len(cell) {
 		return 0, false
@@ -132,7 +132,7 @@ func (p *dateParser) word() []byte {
 // acceptWord consumes the next word if it is one of these.
 func (p *dateParser) acceptWord(words ...string) bool {
 	start := p.at
-	if equalsAny(p.word(), words...) {
+	if EqualsAny(p.word(), words...) {
 		return true
 	}
 	p.at = start
@@ -144,7 +144,7 @@ func (p *dateParser) name(count int, nameOf func(int) string) (index int, ok boo
 	start := p.at
 	word := p.word()
 	for i := 0; i < count && len(word) >= 3; i++ {
-		if name := nameOf(i); len(word) <= len(name) && equalsAny(word, name[:len(word)]) {
+		if name := nameOf(i); len(word) <= len(name) && EqualsAny(word, name[:len(word)]) {
 			p.skip(" ,.-/")
 			return i, true
 		}
@@ -159,7 +159,7 @@ func (p *dateParser) monthName() bool {
 	return ok
 }
 
-func (p *dateParser) date(order convention) bool {
+func (p *dateParser) date(order Convention) bool {
 	if ascii.IsLetter(p.peek()) {
 		p.name(7, func(i int) string { return time.Weekday(i).String() })
 		if p.monthName() {
@@ -228,16 +228,16 @@ func (p *dateParser) afterMonthName() bool {
 }
 
 // afterSmallNumber reads the rest of 31 Jan 2024, 31-Jan-24, 31/01/2024 or 1/31/24.
-func (p *dateParser) afterSmallNumber(order convention, digits int) bool {
+func (p *dateParser) afterSmallNumber(order Convention, digits int) bool {
 	p.acceptWord("st", "nd", "rd", "th")
 	separator, start := p.peek(), p.at
 	if p.skip(" .-/"); p.monthName() {
 		return p.yearNumber(true)
 	}
-	if p.at != start+1 || separator == ' ' || order == unsettled {
+	if p.at != start+1 || separator == ' ' || order == Unsettled {
 		return false
 	}
-	if p.month = p.small(); order == monthFirst {
+	if p.month = p.small(); order == MonthFirst {
 		p.day, p.month = p.month, p.day
 	}
 	// 24-01-31 may start with the year, and 1.2.10 is more likely a version.
