@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"sync/atomic"
 )
 
 // blockBytes is how much text makes a batch. It is small enough that a
@@ -26,12 +25,10 @@ type chunk struct {
 // A chunker cuts a source into chunks. Goroutines take a ticket each and read
 // its block at the same time. Only the search for the last row's end goes in order.
 type chunker struct {
-	source     *Source
-	container  container
+	source     sourceText
 	dialect    dialect
 	blockBytes int
-	raw        countingReader // nil inside when blocks are read by offset
-	stream     io.Reader      // raw, unwrapped
+	stream     *Stream // nil when blocks are read by offset
 
 	index  int
 	ended  bool
@@ -77,9 +74,9 @@ func (b *block) joined(prefix []byte, size int) []byte {
 }
 
 func (t *Table) newChunker(last bool, fields int) *chunker {
-	c := &chunker{source: t.source, container: t.container, dialect: t.dialect, blockBytes: blockBytesFor(fields), latest: make(chan leftover, 1)}
-	if t.source.pipe != nil || t.container != plainText {
-		c.raw.inner = t.source.reader(last)
+	c := &chunker{source: t.source, dialect: t.dialect, blockBytes: blockBytesFor(fields), latest: make(chan leftover, 1)}
+	if !t.source.Seekable() {
+		c.stream = t.source.Stream(last)
 	}
 	c.latest <- leftover{line: 1}
 	return c
@@ -92,47 +89,16 @@ func (c *chunker) take(ctx context.Context, b *block) (ticket, bool) {
 		return ticket{}, false
 	}
 	t := ticket{index: c.index, from: c.latest, onto: make(chan leftover, 1)}
-	if c.raw.inner != nil {
-		t.size, t.err = c.readStream(ctx, b.data(c.blockBytes))
-		t.read, t.last = c.raw.count.Load(), t.size < c.blockBytes
+	if c.stream != nil {
+		t.size, t.err = c.stream.Fill(ctx, b.data(c.blockBytes))
+		t.read, t.last = c.stream.Consumed(), t.size < c.blockBytes
 	} else {
 		start := int64(t.index) * int64(c.blockBytes)
-		t.read = min(start+int64(c.blockBytes), c.source.size)
-		t.size, t.last = int(t.read-start), t.read == c.source.size
+		t.read = min(start+int64(c.blockBytes), c.source.Size())
+		t.size, t.last = int(t.read-start), t.read == c.source.Size()
 	}
 	c.index, c.latest, c.ended = t.index+1, t.onto, t.last
 	return t, true
-}
-
-func (c *chunker) readStream(ctx context.Context, data []byte) (int, error) {
-	var size int
-	err := c.source.interruptibly(ctx, func() (err error) {
-		if c.stream == nil {
-			if c.stream, err = unwrap(&c.raw, c.container); err != nil {
-				return err
-			}
-		}
-		size, err = fill(c.stream, data)
-		return err
-	})
-	if err != nil {
-		return 0, err
-	}
-	return size, nil
-}
-
-// fill reads until data is full or r ends. Unlike io.ReadFull it keeps the
-// end of r apart from an io.ErrUnexpectedEOF that r itself reports.
-func fill(r io.Reader, data []byte) (size int, err error) {
-	for size < len(data) && err == nil {
-		var n int
-		n, err = r.Read(data[size:])
-		size += n
-	}
-	if err == io.EOF {
-		err = nil
-	}
-	return size, err
 }
 
 // cut turns a ticket into its chunk, which lives in b. After an error, later
@@ -153,7 +119,7 @@ func (c *chunker) cut(ctx context.Context, t ticket, b *block) (chunk, error) {
 		text = append(text, '\n')
 	}
 	end := len(text)
-	if !t.last || c.source.partial {
+	if !t.last || c.source.Partial() {
 		end = c.dialect.lastRowEnd(text)
 	}
 	lines := bytes.Count(text[:end], newline)
@@ -170,8 +136,8 @@ func (c *chunker) load(t ticket, b *block) error {
 		return t.err
 	}
 	data := b.data(t.size)
-	if c.raw.inner == nil {
-		n, err := c.source.data.ReadAt(data, t.read-int64(t.size))
+	if c.stream == nil {
+		n, err := c.source.ReadAt(data, t.read-int64(t.size))
 		if n < len(data) && err == io.EOF {
 			return errors.New("the file became shorter while it was open; open it again")
 		} else if n < len(data) {
@@ -194,16 +160,4 @@ func returnsToNewlines(text []byte) {
 			text[i] = '\n'
 		}
 	}
-}
-
-// countingReader counts bytes for progress reports.
-type countingReader struct {
-	inner io.Reader
-	count atomic.Int64
-}
-
-func (r *countingReader) Read(b []byte) (int, error) {
-	n, err := r.inner.Read(b)
-	r.count.Add(int64(n))
-	return n, err
 }

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
@@ -45,9 +44,9 @@ func unwrap(r io.Reader, c container) (io.Reader, error) {
 	if c == gzipped {
 		inner, err := gzip.NewReader(bufio.NewReaderSize(r, 64<<10))
 		if err != nil {
-			return nil, gzipFault(err)
+			return nil, err
 		}
-		r = gzipReader{inner}
+		r = inner
 	}
 	buffered := bufio.NewReader(r)
 	start, err := buffered.Peek(magicBytes)
@@ -59,21 +58,6 @@ func unwrap(r io.Reader, c container) (io.Reader, error) {
 	}
 	enc, _ := encodingOf(start)
 	return enc.NewDecoder().Reader(buffered), nil
-}
-
-// gzipReader keeps a truncated archive from passing for the end of the text.
-type gzipReader struct{ inner io.Reader }
-
-func (r gzipReader) Read(b []byte) (int, error) {
-	n, err := r.inner.Read(b)
-	if err != nil && !errors.Is(err, io.EOF) {
-		err = gzipFault(err)
-	}
-	return n, err
-}
-
-func gzipFault(err error) error {
-	return fmt.Errorf("the gzip data is damaged or cut short (%w); copy or download it again", err)
 }
 
 // otherFormats are files that people mistake for tables, by their first bytes.

@@ -62,16 +62,6 @@ func inFile(name string, err error) error {
 	return &Error{File: name, Message: err.Error(), cause: err}
 }
 
-// guarded runs f and turns a panic into an error.
-func guarded(f func() error) (err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = fmt.Errorf("internal error: %v", p)
-		}
-	}()
-	return f()
-}
-
 // excerpt quotes the start of a cell for a message.
 func excerpt(content []byte) string {
 	const most = 40

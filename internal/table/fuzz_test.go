@@ -39,7 +39,7 @@ func checkReads(t *testing.T, data []byte, o Options) {
 	if !slices.Equal(lines, all.lines) {
 		t.Fatalf("Scan read lines %v and Records %v", all.lines, lines)
 	}
-	if table.container == plainText && table.sheet == "" && !table.bareReturns {
+	if table.source.Seekable() && table.sheet == "" && !table.bareReturns {
 		checkShortcuts(t, table, append(bytes.Clone(data), '\n'))
 	}
 }

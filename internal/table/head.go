@@ -29,16 +29,15 @@ type headRow struct {
 	extent         int // cells up to the last of those
 }
 
-func readHead(ctx context.Context, s *Source, c container, headerLine int) (head, error) {
-	stream, err := unwrap(s.reader(false), c)
-	if err != nil {
-		return head{}, err
+func readHead(ctx context.Context, s sourceText, headerLine int) (head, error) {
+	stream, size := s.Stream(false), headBytes
+	if s.Seekable() {
+		size = int(min(s.Size()+1, headBytes))
 	}
-	var h head
-	for size := firstReadSize(s, c); ; size = len(h.text) {
+	for h := (head{}); ; size = len(h.text) {
 		start := len(h.text)
 		h.text = slices.Grow(h.text, size+1)
-		n, err := fill(stream, h.text[start:start+size])
+		n, err := stream.Fill(ctx, h.text[start:start+size])
 		if h.text, h.whole = h.text[:start+n], n < size; err != nil {
 			return head{}, err
 		}
@@ -57,13 +56,6 @@ func hasBareReturns(text []byte) bool {
 	count := func(end string) int { return bytes.Count(text, []byte(end)) }
 	returns, newlines := count("\r"), count("\n")
 	return returns > newlines && returns-count("\r\n")-count("\r\r\n") > newlines
-}
-
-func firstReadSize(s *Source, c container) int {
-	if s.pipe == nil && c == plainText {
-		return int(min(s.size+1, headBytes))
-	}
-	return headBytes
 }
 
 func (h head) uncommentedLines() int {

@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 	"sync"
+
+	"github.com/credible/credible/internal/parallel"
 )
 
 var errPipeSpent = errors.New("the piped input was already read and not kept")
@@ -72,15 +74,16 @@ func (p *pipe) pull(size int64) {
 	if p.buffer == nil {
 		p.buffer = make([]byte, 64<<10)
 	}
-	var n int
-	end := guarded(func() (err error) {
-		n, err = p.input.Read(p.buffer)
-		return err
-	})
+	n, end := p.readInput()
 	if _, err := p.store.Write(p.buffer[:n]); err != nil {
 		n, end = 0, err
 	}
 	p.record(p.buffer[:n], end)
+}
+
+func (p *pipe) readInput() (n int, err error) {
+	defer parallel.Recover(&err)
+	return p.input.Read(p.buffer)
 }
 
 func (p *pipe) follow() {

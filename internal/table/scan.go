@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/credible/credible/internal/cell"
+	"github.com/credible/credible/internal/parallel"
 )
 
 // A Request says what a scan reads.
@@ -36,8 +37,8 @@ func Scan[T any](ctx context.Context, t *Table, r Request, work func(worker int,
 		return err
 	}
 	workers := Workers()
-	if t.source.pipe == nil && t.container == plainText {
-		workers = int(min(int64(workers), t.source.size/blockBytes+1))
+	if t.source.Seekable() {
+		workers = int(min(int64(workers), t.source.Size()/blockBytes+1))
 	}
 	s := &scan[T]{table: t, request: r, work: work, chunks: t.newChunker(mayForget, len(r.Fields)), queue: make(chan chan outcome[T], 4*workers)}
 	var running sync.WaitGroup
@@ -92,22 +93,25 @@ func (s *scan[T]) run(ctx context.Context, worker int) {
 			return
 		}
 		out := outcome[T]{read: t.read, last: t.last}
-		out.err = guarded(func() error {
-			c, err := s.chunks.cut(ctx, t, &b)
-			var batch *Batch
-			if err == nil {
-				batch, err = parser.parse(ctx, c, t.index)
-			}
-			if err != nil {
-				return s.table.source.explain(ctx, err)
-			}
-			out.result, err = s.work(worker, batch)
-			return err
-		})
+		out.result, out.err = s.process(ctx, worker, parser, t, &b)
 		if reply <- out; out.err != nil {
 			return
 		}
 	}
+}
+
+// process parses a ticket's block and works on its batch.
+func (s *scan[T]) process(ctx context.Context, worker int, parser *batcher, t ticket, b *block) (result T, err error) {
+	defer parallel.Recover(&err)
+	c, err := s.chunks.cut(ctx, t, b)
+	var batch *Batch
+	if err == nil {
+		batch, err = parser.parse(ctx, c, t.index)
+	}
+	if err != nil {
+		return result, explain(ctx, s.table.Name(), err)
+	}
+	return s.work(worker, batch)
 }
 
 // enqueue takes the next ticket and reserves its place in the order of merging.
@@ -143,7 +147,7 @@ func (s *scan[T]) mergeAll(ctx context.Context, merge func(T) error) error {
 			return err
 		}
 		if s.request.Progress != nil {
-			s.request.Progress(out.read, s.table.source.size)
+			s.request.Progress(out.read, s.table.source.Size())
 		}
 		if out.last {
 			return nil

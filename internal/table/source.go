@@ -67,6 +67,25 @@ func Pipe(name string, r io.Reader) *Source {
 	return &Source{name: name, data: p, pipe: p, closer: p}
 }
 
+// Written returns a source of the bytes that write produces, kept as a [Pipe] keeps its input.
+func Written(name string, write func(io.Writer) error) (*Source, error) {
+	store := &spool{}
+	if err := write(store); err != nil {
+		_ = store.Close() // a temporary file
+		return nil, err
+	}
+	return &Source{name: name, data: store, size: store.size, closer: store}, nil
+}
+
+// Size returns the number of bytes in the source, or 0 for a pipe.
+func (s *Source) Size() int64 { return s.size }
+
+// Partial reports whether the source is a snapshot that more bytes will follow.
+func (s *Source) Partial() bool { return s.partial }
+
+// ReadAt reads the bytes as they are stored. On a pipe it waits for them.
+func (s *Source) ReadAt(b []byte, offset int64) (int, error) { return s.data.ReadAt(b, offset) }
+
 // Name returns the name that messages use for the source.
 func (s *Source) Name() string { return s.name }
 
@@ -116,19 +135,8 @@ func (s *Source) Wait(ctx context.Context, size int64) error {
 	return nil
 }
 
-// reader reads from the start. With last, a pipe stops remembering its input.
-func (s *Source) reader(last bool) io.Reader {
-	switch {
-	case s.pipe == nil:
-		return io.NewSectionReader(s.data, 0, s.size)
-	case last:
-		return &lastReader{pipe: s.pipe}
-	}
-	return io.NewSectionReader(s.data, 0, math.MaxInt64)
-}
-
-// whole waits for the end of a pipe and returns a source of known size.
-func (s *Source) whole(ctx context.Context) (*Source, error) {
+// Whole waits for the end of a pipe and returns a source of known size.
+func (s *Source) Whole(ctx context.Context) (*Source, error) {
 	s.Follow()
 	if err := s.Wait(ctx, math.MaxInt64); err != nil {
 		return nil, err
@@ -138,20 +146,4 @@ func (s *Source) whole(ctx context.Context) (*Source, error) {
 		return nil, snap.pipe.state().end
 	}
 	return snap, nil
-}
-
-// interruptibly runs read, which may block on a pipe, and abandons it when ctx
-// is done. After an error the caller must not touch what read writes to.
-func (s *Source) interruptibly(ctx context.Context, read func() error) error {
-	if s.pipe == nil {
-		return guarded(read)
-	}
-	done := make(chan error, 1)
-	go func() { done <- guarded(read) }()
-	select {
-	case err := <-done:
-		return err
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

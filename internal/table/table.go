@@ -10,10 +10,9 @@ import (
 // repeat and run concurrently.
 type Table struct {
 	*layout
-	source    *Source
-	container container
-	sheet     string    // the name of the sheet that source was unpacked from, if any
-	unpacked  io.Closer // that sheet's text
+	source   sourceText
+	sheet    string    // the name of the sheet that source was unpacked from, if any
+	unpacked io.Closer // that sheet's text
 }
 
 // Open detects the layout from the head of s, which must stay open while the table is used.
@@ -22,41 +21,42 @@ func Open(ctx context.Context, s *Source, o Options) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{source: s}
-	var h head
-	err = s.interruptibly(ctx, func() error {
-		start := make([]byte, magicBytes)
-		n, err := fill(s.reader(false), start)
-		if t.container = containerOf(start[:n]); err == nil && t.container != zipped {
-			h, err = readHead(ctx, s, t.container, settings.headerLine)
-		}
-		return err
-	})
-	switch {
-	case err != nil:
-	case t.container == zipped:
-		t, err = openWorkbook(ctx, s, settings)
-	case settings.sheet != "":
-		err = errors.New("--sheet is for .xlsx workbooks, and this is a text table")
-	default:
-		t.layout, err = detectLayout(h, settings)
-	}
+	t, err := open(ctx, s, settings)
 	if err != nil {
-		return nil, s.explain(ctx, err)
+		return nil, explain(ctx, s.Name(), err)
 	}
 	return t, nil
 }
 
+func open(ctx context.Context, s *Source, settings settings) (*Table, error) {
+	inside, err := s.Text(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if inside.IsZip() {
+		return openWorkbook(ctx, s, settings)
+	}
+	h, err := readHead(ctx, inside, settings.headerLine)
+	if err != nil {
+		return nil, err
+	}
+	if settings.sheet != "" {
+		return nil, errors.New("--sheet is for .xlsx workbooks, and this is a text table")
+	}
+	l, err := detectLayout(h, settings)
+	return &Table{layout: l, source: inside}, err
+}
+
 // explain names the source in an error of reading it, unless the reading was cancelled.
-func (s *Source) explain(ctx context.Context, err error) error {
+func explain(ctx context.Context, name string, err error) error {
 	if err != nil && ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return inFile(s.name, err)
+	return inFile(name, err)
 }
 
 // Name returns the name of the source.
-func (t *Table) Name() string { return t.source.name }
+func (t *Table) Name() string { return t.source.Name() }
 
 // Sheet returns the name of the workbook sheet that was read, or "" for a text table.
 func (t *Table) Sheet() string { return t.sheet }
@@ -119,7 +119,7 @@ func (t *Table) eachRow(ctx context.Context, visit func(r *row, line int) error)
 		}
 		c, err := chunks.cut(ctx, ticket, &b)
 		if err != nil {
-			return t.source.explain(ctx, err)
+			return explain(ctx, t.Name(), err)
 		}
 		rowErr := g.load(t.layout, c)
 		for i, s := range g.rows {
@@ -128,7 +128,7 @@ func (t *Table) eachRow(ctx context.Context, visit func(r *row, line int) error)
 			}
 		}
 		if rowErr != nil {
-			return t.source.explain(ctx, rowErr)
+			return explain(ctx, t.Name(), rowErr)
 		}
 	}
 	return ctx.Err()

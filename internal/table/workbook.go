@@ -13,6 +13,7 @@ import (
 
 	"github.com/klauspost/compress/zip"
 
+	"github.com/credible/credible/internal/cell"
 	"github.com/credible/credible/internal/text"
 )
 
@@ -30,13 +31,14 @@ type workbook struct {
 }
 
 type sheet struct {
-	name, part string
-	hidden     bool
+	Name   string
+	part   string
+	hidden bool
 }
 
 // openWorkbook opens the requested sheet, or else the first visible one that holds a table.
 func openWorkbook(ctx context.Context, s *Source, settings settings) (*Table, error) {
-	whole, err := s.whole(ctx)
+	whole, err := s.Whole(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -44,12 +46,12 @@ func openWorkbook(ctx context.Context, s *Source, settings settings) (*Table, er
 	if err != nil {
 		return nil, err
 	}
-	sheets, err := w.candidates(settings.sheet)
+	sheets, err := w.Candidates(settings.sheet)
 	if err != nil {
 		return nil, err
 	}
 	for _, sheet := range sheets {
-		t, err := w.openSheet(ctx, s.name, sheet, settings)
+		t, err := openSheet(ctx, w, s.Name(), sheet, settings)
 		switch {
 		case errors.Is(err, ErrNoRows):
 		case err != nil || t.hasValues():
@@ -58,22 +60,22 @@ func openWorkbook(ctx context.Context, s *Source, settings settings) (*Table, er
 			_ = t.Close() // a temporary file
 		}
 	}
-	return w.openSheet(ctx, s.name, sheets[0], settings)
+	return openSheet(ctx, w, s.Name(), sheets[0], settings)
 }
 
 func (l *layout) hasValues() bool {
 	return countFunc(l.columns, func(c *column) bool { return c.Kind == Number || c.Kind == Date }) > 0
 }
 
-// candidates returns the sheet that wanted names or numbers, or all the visible ones.
-func (w *workbook) candidates(wanted string) ([]sheet, error) {
+// Candidates returns the sheet that wanted names or numbers, or all the visible ones.
+func (w *workbook) Candidates(wanted string) ([]sheet, error) {
 	var names []string
 	var visible []sheet
 	for i, s := range w.sheets {
-		if strings.EqualFold(strings.TrimSpace(s.name), strings.TrimSpace(wanted)) {
+		if strings.EqualFold(strings.TrimSpace(s.Name), strings.TrimSpace(wanted)) {
 			return w.sheets[i : i+1], nil
 		}
-		if names = append(names, strconv.Quote(s.name)); !s.hidden {
+		if names = append(names, strconv.Quote(s.Name)); !s.hidden {
 			visible = append(visible, s)
 		}
 	}
@@ -89,31 +91,31 @@ func (w *workbook) candidates(wanted string) ([]sheet, error) {
 	return visible, nil
 }
 
-// openSheet unpacks a sheet to comma-separated text, one line a row, and opens that.
-func (w *workbook) openSheet(ctx context.Context, name string, s sheet, settings settings) (_ *Table, err error) {
-	unpacked := &spool{}
-	defer func() {
-		if err != nil {
-			_ = unpacked.Close() // a temporary file
-		}
-	}()
-	unpacker := sheetUnpacker{workbook: w, out: unpacked, decimal: settings.decimal}
-	unpack := func(part io.Reader) error { return unpacker.unpack(cancellable{ctx, part}) }
-	if err := w.scanPart(s.part, maxSheetBytes, unpack); err != nil {
-		return nil, err
-	}
-	t := &Table{source: &Source{name: name, data: unpacked, size: unpacked.size}, unpacked: unpacked, sheet: text.Sanitize(s.name)}
-	h, err := readHead(ctx, t.source, plainText, settings.headerLine)
+// openSheet unpacks a sheet to comma-separated text and opens that.
+func openSheet(ctx context.Context, w *workbook, name string, s sheet, settings settings) (*Table, error) {
+	unpacked, err := Written(name, func(out io.Writer) error { return w.WriteCSV(ctx, out, s, settings.decimal) })
 	if err != nil {
 		return nil, err
 	}
-	settings.delimiter = ','
-	t.layout, err = detectLayout(h, settings)
-	return t, err
+	settings.sheet, settings.delimiter = "", ','
+	t, err := open(ctx, unpacked, settings)
+	if err != nil {
+		_ = unpacked.Close() // a temporary file
+		return nil, err
+	}
+	t.unpacked, t.sheet = unpacked, text.Sanitize(s.Name)
+	return t, nil
+}
+
+// WriteCSV writes a sheet as comma-separated text whose line numbers are the sheet's
+// rows. Dates are written in ISO 8601, and numbers with the given decimal mark.
+func (w *workbook) WriteCSV(ctx context.Context, out io.Writer, s sheet, decimal cell.Convention) error {
+	u := sheetUnpacker{workbook: w, out: out, decimal: decimal}
+	return w.scanPart(s.part, maxSheetBytes, func(part io.Reader) error { return u.unpack(cancellable{ctx, part}) })
 }
 
 func readWorkbook(ctx context.Context, s *Source) (*workbook, error) {
-	archive, err := zip.NewReader(s.data, s.size)
+	archive, err := zip.NewReader(s, s.Size())
 	if err != nil {
 		return nil, damagedWorkbook(err)
 	}
