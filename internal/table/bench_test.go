@@ -12,6 +12,8 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/xuri/excelize/v2"
+
+	"github.com/credible/credible/internal/source"
 )
 
 // generated returns a header and rows, repeating at most 100,000 distinct ones.
@@ -69,7 +71,7 @@ func savedFile(t testing.TB, data []byte) string {
 }
 
 // openAndScan reads the first columns of a source, or all of them if there are fewer.
-func openAndScan(b *testing.B, s *Source, columns int) {
+func openAndScan(b *testing.B, s *source.Source, columns int) {
 	table, err := Open(b.Context(), s, Options{})
 	must(b, err)
 	fields := allFields(table)
@@ -117,7 +119,7 @@ func BenchmarkScan(b *testing.B) {
 			path := savedFile(b, data)
 			b.SetBytes(int64(len(data)))
 			for b.Loop() {
-				s, err := File(path)
+				s, err := source.File(path)
 				must(b, err)
 				openAndScan(b, s, c.columns)
 			}
@@ -135,7 +137,7 @@ func BenchmarkPipe(b *testing.B) {
 			_, _ = w.Write(data) // a failure shows in the reader
 			_ = w.Close()
 		}()
-		openAndScan(b, Pipe("pipe", r), 2)
+		openAndScan(b, source.Pipe("pipe", r), 2)
 		must(b, r.Close())
 	}
 }
@@ -143,7 +145,7 @@ func BenchmarkPipe(b *testing.B) {
 func BenchmarkOpen(b *testing.B) {
 	for _, rows := range []int{10, 300, 1_000_000} {
 		b.Run(fmt.Sprint(rows, "rows"), func(b *testing.B) {
-			s := Bytes("data", twoNumbers("%.6f,%.6f\n", rows))
+			s := source.Bytes("data", twoNumbers("%.6f,%.6f\n", rows))
 			for b.Loop() {
 				_, err := Open(b.Context(), s, Options{})
 				must(b, err)

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/credible/credible/internal/cell"
+	"github.com/credible/credible/internal/source"
 )
 
 // decimalTexts favours what is hard to round: full precision, and ties between two floats.
@@ -35,7 +36,7 @@ func TestShortcutsMatchTheGeneralPathAndStrconv(t *testing.T) {
 		for _, text := range texts {
 			file += strings.Replace(wrapping, "@", spelled(text), 1)
 		}
-		table, err := Open(ctx, Bytes("f", []byte(file)), Options{Delimiter: ";", Header: "1", Decimal: []string{cell.First: "point", cell.Second: "comma"}[as]})
+		table, err := Open(ctx, source.Bytes("f", []byte(file)), Options{Delimiter: ";", Header: "1", Decimal: []string{cell.First: "point", cell.Second: "comma"}[as]})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -58,5 +59,5 @@ func TestWholeNumbersBeforeAnyDecimalMark(t *testing.T) {
 	for i := range 3000 {
 		want = append(want, strconv.Itoa(i*i*i-5000))
 	}
-	expect(t, describe(t, Bytes("f", []byte(strings.Join(want, "\n"))), Options{}), "y: "+strings.Join(want, "; "))
+	expect(t, describe(t, source.Bytes("f", []byte(strings.Join(want, "\n"))), Options{}), "y: "+strings.Join(want, "; "))
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io"
 	"slices"
+
+	"github.com/credible/credible/internal/source"
 )
 
 // blockBytes is how much text makes a batch. It is small enough that a
@@ -25,10 +27,10 @@ type chunk struct {
 // A chunker cuts a source into chunks. Goroutines take a ticket each and read
 // its block at the same time. Only the search for the last row's end goes in order.
 type chunker struct {
-	source     sourceText
+	source     source.Text
 	dialect    dialect
 	blockBytes int
-	stream     *Stream // nil when blocks are read by offset
+	stream     *source.Stream // nil when blocks are read by offset
 
 	index  int
 	ended  bool
@@ -127,7 +129,7 @@ func (c *chunker) cut(ctx context.Context, t ticket, b *block) (chunk, error) {
 		return chunk{}, rowTooLong(before.line + lines)
 	}
 	t.onto <- leftover{bytes.Clone(text[end:]), before.line + lines}
-	text, err = toUTF8(text[:end])
+	text, err = source.ToUTF8(text[:end])
 	return chunk{text: text, line: before.line, lines: lines}, err
 }
 
@@ -151,7 +153,7 @@ func (c *chunker) load(t ticket, b *block) error {
 }
 
 func rowTooLong(line int) error {
-	return faultf(line, "the row is longer than the limit of %d MB; look for a quote that is never closed", maxRowBytes>>20)
+	return source.Errorf(line, "the row is longer than the limit of %d MB; look for a quote that is never closed", maxRowBytes>>20)
 }
 
 func returnsToNewlines(text []byte) {

@@ -3,10 +3,13 @@ package table
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 
 	"github.com/credible/credible/internal/ascii"
 	"github.com/credible/credible/internal/cell"
+	"github.com/credible/credible/internal/source"
+	"github.com/credible/credible/internal/text"
 )
 
 // lateConvention remembers the search for a convention that the head left unsettled.
@@ -106,5 +109,14 @@ func (v *valueReader) fault(content []byte, line int) error {
 	if !r.Valid && line == v.table.firstLine && (v.table.header == nil || !cell.ResemblesValue(content)) {
 		problem += ", or name the header's line with --header"
 	}
-	return &Error{Line: line, Column: v.Name, Message: excerpt(content) + " " + problem}
+	return &source.Error{Line: line, Column: v.Name, Message: excerpt(content) + " " + problem}
+}
+
+// excerpt quotes the start of a cell for a message.
+func excerpt(content []byte) string {
+	const most = 40
+	if start := fmt.Sprintf("%.*s", most, content); len(start) < len(content) {
+		return `"` + text.Sanitize(start) + `…"`
+	}
+	return `"` + text.Sanitize(string(content)) + `"`
 }

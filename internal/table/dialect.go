@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/credible/credible/internal/cell"
+	"github.com/credible/credible/internal/source"
 )
 
 // How much of the head each candidate delimiter is tried on.
@@ -144,7 +145,7 @@ func (t trial) orSingleColumn(s settings) (byte, error) {
 	case s.decimal == cell.DecimalComma || t.fits < len(body) || top.width() == 1 && !hasTitle:
 		return singleColumn, nil
 	case hasTitle && top.nextLine == body[0].line:
-		return 0, faultf(body[0].line, "%s could be one number or several; say which with --decimal comma or --delimiter ,", excerpt(body[0].whole()))
+		return 0, source.Errorf(body[0].line, "%s could be one number or several; say which with --decimal comma or --delimiter ,", excerpt(body[0].whole()))
 	}
 	return t.delimiter, nil
 }

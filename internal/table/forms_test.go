@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/credible/credible/internal/source"
 )
 
 const clean = "x|y: 1 2.5; 2 4; 3 -6.25"
@@ -27,8 +29,8 @@ type form struct {
 func checkForms(t *testing.T, forms []form) {
 	for _, f := range forms {
 		t.Run(f.name, func(t *testing.T) {
-			expect(t, describe(t, Bytes("f", []byte(f.file)), f.options), f.want)
-			expect(t, describe(t, Pipe("f", strings.NewReader(f.file)), f.options), f.want)
+			expect(t, describe(t, source.Bytes("f", []byte(f.file)), f.options), f.want)
+			expect(t, describe(t, source.Pipe("f", strings.NewReader(f.file)), f.options), f.want)
 		})
 	}
 }
@@ -213,13 +215,13 @@ func TestLimits(t *testing.T) {
 		{name: "long later row", file: strings.Repeat("1,2\n", 99) + strings.Repeat("7", maxRowBytes+2*blockBytes), want: "error…line 100…limit of 4 MB"},
 		{name: "columns", file: strings.Repeat("1,", maxColumns) + "1\n", want: "error…limit of 16384 columns"},
 	})
-	if _, err := File(t.TempDir()); err == nil || !strings.Contains(err.Error(), "folder") {
+	if _, err := source.File(t.TempDir()); err == nil || !strings.Contains(err.Error(), "folder") {
 		t.Errorf("a folder gave %v", err)
 	}
-	if _, err := File(filepath.Join(t.TempDir(), "absent")); !errors.Is(err, os.ErrNotExist) {
+	if _, err := source.File(filepath.Join(t.TempDir(), "absent")); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("an absent file gave %v", err)
 	}
-	if _, err := Open(t.Context(), Bytes("f", []byte("x,y\n")), Options{}); !errors.Is(err, ErrNoRows) {
+	if _, err := Open(t.Context(), source.Bytes("f", []byte("x,y\n")), Options{}); !errors.Is(err, source.ErrNoRows) {
 		t.Errorf("a lone header gave %v", err)
 	}
 }
@@ -235,7 +237,7 @@ func TestBadOptionsNameTheirFlag(t *testing.T) {
 }
 
 func referenceFile(t *testing.T, name string) *Table {
-	s, err := File(filepath.Join("../../../shared/data", name))
+	s, err := source.File(filepath.Join("../../../shared/data", name))
 	if errors.Is(err, os.ErrNotExist) {
 		t.Skip("the reference data is absent")
 	}

@@ -8,17 +8,18 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/credible/credible/internal/source"
 	"github.com/credible/credible/internal/text"
 )
 
 // checkReads asserts that any bytes give a table or an *Error, and that what is read is sound.
 func checkReads(t *testing.T, data []byte, o Options) {
 	checkError := func(err error) {
-		if fault, ok := errors.AsType[*Error](err); err != nil && (!ok || strings.Contains(fault.Message, "internal error")) {
+		if fault, ok := errors.AsType[*source.Error](err); err != nil && (!ok || strings.Contains(fault.Message, "internal error")) {
 			t.Fatalf("unexplained error: %v", err)
 		}
 	}
-	table, err := Open(t.Context(), Bytes("f", data), o)
+	table, err := Open(t.Context(), source.Bytes("f", data), o)
 	if checkError(err); err != nil {
 		return
 	}

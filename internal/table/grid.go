@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/credible/credible/internal/ascii"
+	"github.com/credible/credible/internal/source"
 )
 
 // A grid is the data rows of one chunk, divided into cells. Its memory is reused.
@@ -54,7 +55,7 @@ func (g *grid) addEach(l *layout, c chunk) error {
 		start := len(g.marks)
 		marks, breaks, err := l.split(g.marks, c.text, at)
 		if g.marks = marks; err != nil {
-			return faultf(line+breaks, "%v", err)
+			return source.Errorf(line+breaks, "%v", err)
 		}
 		if err := g.add(l, span{int32(start), int32(len(marks) - start - 1)}, line); err != nil {
 			return err

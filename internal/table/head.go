@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/credible/credible/internal/cell"
+	"github.com/credible/credible/internal/source"
 )
 
 // Detection sees at least this much of a source, or all of it.
@@ -29,7 +30,7 @@ type headRow struct {
 	extent         int // cells up to the last of those
 }
 
-func readHead(ctx context.Context, s sourceText, headerLine int) (head, error) {
+func readHead(ctx context.Context, s source.Text, headerLine int) (head, error) {
 	stream, size := s.Stream(false), headBytes
 	if s.Seekable() {
 		size = int(min(s.Size()+1, headBytes))
@@ -41,7 +42,7 @@ func readHead(ctx context.Context, s sourceText, headerLine int) (head, error) {
 		if h.text, h.whole = h.text[:start+n], n < size; err != nil {
 			return head{}, err
 		}
-		if err := checkIsText(h.text); err != nil {
+		if err := source.CheckIsText(h.text); err != nil {
 			return head{}, err
 		}
 		h.bareReturns = hasBareReturns(h.text)
@@ -79,7 +80,7 @@ func (h head) finished() (_ head, err error) {
 	if len(h.text)-end > maxRowBytes {
 		return h, rowTooLong(1 + bytes.Count(h.text, newline))
 	}
-	h.text, err = toUTF8(h.text[:end])
+	h.text, err = source.ToUTF8(h.text[:end])
 	return h, err
 }
 
@@ -113,10 +114,10 @@ func (h head) rows(d dialect, fromLine, limit int) (rows []headRow, err error) {
 		}
 		start, breaks := len(marks), 0
 		if marks, breaks, err = d.split(marks, h.text, at); err != nil {
-			return rows, faultf(line+breaks, "%v", err)
+			return rows, source.Errorf(line+breaks, "%v", err)
 		}
 		if len(marks)-start-1 > maxColumns {
-			return rows, faultf(line, "the row has more than the limit of %d columns", maxColumns)
+			return rows, source.Errorf(line, "the row has more than the limit of %d columns", maxColumns)
 		}
 		if r := newHeadRow(&row{h.text, marks[start:]}, line, line+breaks); r.filled > 0 {
 			rows = append(rows, r)

@@ -9,6 +9,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/credible/credible/internal/cell"
+	"github.com/credible/credible/internal/source"
 )
 
 func must(t testing.TB, err error) {
@@ -18,7 +19,7 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func opened(t testing.TB, s *Source) *Table {
+func opened(t testing.TB, s *source.Source) *Table {
 	t.Helper()
 	table, err := Open(t.Context(), s, Options{})
 	must(t, err)
@@ -70,7 +71,7 @@ func scanAll(t testing.TB, table *Table, r Request) (all scanned, err error) {
 }
 
 // describe reads every column and returns "names: row; row", any skipped lines, or the error.
-func describe(t testing.TB, s *Source, o Options) string {
+func describe(t testing.TB, s *source.Source, o Options) string {
 	table, err := Open(t.Context(), s, o)
 	if err != nil {
 		return "error: " + err.Error()
@@ -108,9 +109,9 @@ func expect(t testing.TB, got, want string) {
 	}
 }
 
-func workbookOf(t testing.TB, fill func(f *excelize.File)) []byte {
+func workbookOf(t testing.TB, populate func(f *excelize.File)) []byte {
 	f := excelize.NewFile()
-	fill(f)
+	populate(f)
 	data, err := f.WriteToBuffer()
 	must(t, err)
 	must(t, f.Close())

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/credible/credible/internal/cell"
+	"github.com/credible/credible/internal/source"
 	"github.com/credible/credible/internal/text"
 )
 
@@ -56,10 +57,10 @@ func detectLayout(h head, s settings) (*layout, error) {
 // chooseHeading applies --header, or else finds the header. The result has data.
 func chooseHeading(h head, d dialect, rows []headRow, s settings) (top heading, err error) {
 	if s.headerLine > 0 && len(cell.Trim(h.line(s.headerLine))) == 0 {
-		return top, faultf(s.headerLine, "--header names a line that is empty or not in the head of the file")
+		return top, source.Errorf(s.headerLine, "--header names a line that is empty or not in the head of the file")
 	}
 	if len(rows) == 0 {
-		return top, noRows("there is no data in it")
+		return top, source.NoRows("there is no data in it")
 	}
 	p := newProfile(d, rows)
 	switch {
@@ -71,7 +72,7 @@ func chooseHeading(h head, d dialect, rows []headRow, s settings) (top heading, 
 		top = p.detectHeading(h, rows)
 	}
 	if len(top.data) == 0 {
-		return top, noRows("there is a header but no rows of data")
+		return top, source.NoRows("there is a header but no rows of data")
 	}
 	return top, nil
 }

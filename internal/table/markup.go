@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/credible/credible/internal/ascii"
+	"github.com/credible/credible/internal/source"
 )
 
 // A tagReader walks the tags of a sheet or its shared texts. These are large
@@ -82,7 +83,7 @@ func (r *tagReader) refill() bool {
 	}
 	r.buffer = slices.Grow(append(r.buffer[:0], r.unread...), step)
 	var n int
-	n, r.err = fill(r.input, r.buffer[kept:kept+step])
+	n, r.err = source.Fill(r.input, r.buffer[kept:kept+step])
 	if r.unread = r.buffer[:kept+n]; n == 0 && r.err == nil && r.depth != 0 {
 		r.err = errMarkup
 	}

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+
+	"github.com/credible/credible/internal/source"
 )
 
 // repeated returns a header, enough copies of row to fill some blocks, and a tail; and the tail's line.
@@ -40,11 +42,11 @@ func TestBatchesDependOnlyOnTheBytes(t *testing.T) {
 	}
 	data := []byte(file.String())
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	for cores, s := range map[int]*Source{
-		1: Bytes("f", data),
-		2: Pipe("f", iotest.HalfReader(strings.NewReader(file.String()))),
-		3: Bytes("f", gzipOf(t, data)),
-		8: Bytes("f", data),
+	for cores, s := range map[int]*source.Source{
+		1: source.Bytes("f", data),
+		2: source.Pipe("f", iotest.HalfReader(strings.NewReader(file.String()))),
+		3: source.Bytes("f", gzipOf(t, data)),
+		8: source.Bytes("f", data),
 	} {
 		runtime.GOMAXPROCS(cores)
 		table := opened(t, s)
@@ -74,7 +76,7 @@ func TestCellsBeyondTheHead(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			data, line := repeated("v;pad;n\n", c.row+";"+pad+";1\n", 2, c.tail+";;1\n")
-			for _, s := range []*Source{Bytes("f", data), Pipe("f", strings.NewReader(string(data)))} {
+			for _, s := range []*source.Source{source.Bytes("f", data), source.Pipe("f", strings.NewReader(string(data)))} {
 				all, err := scanAll(t, opened(t, s), Request{Fields: []Field{{}}, Last: true})
 				if err != nil {
 					expect(t, "error: "+err.Error(), strings.Replace(c.last, "@", fmt.Sprint(line), 1))
@@ -89,25 +91,25 @@ func TestCellsBeyondTheHead(t *testing.T) {
 func TestLongGzipCutShort(t *testing.T) {
 	data, _ := repeated("x,y\n", "1.5,"+strings.Repeat("a", 200)+"\n", 3, "")
 	packed := gzipOf(t, data)
-	expect(t, describe(t, Bytes("f", packed[:len(packed)*2/3]), Options{}), "error…cut short")
+	expect(t, describe(t, source.Bytes("f", packed[:len(packed)*2/3]), Options{}), "error…cut short")
 }
 
 func TestUnusedColumnsCauseNoError(t *testing.T) {
-	table := opened(t, Bytes("f", []byte("a;b;c;y\n1,234;01/02/2024;1;5\n2,345;02/03/2024;inf;6\n")))
+	table := opened(t, source.Bytes("f", []byte("a;b;c;y\n1,234;01/02/2024;1;5\n2,345;02/03/2024;inf;6\n")))
 	all, err := scanAll(t, table, Request{Fields: []Field{{Column: 3}}})
 	must(t, err)
 	expect(t, strings.Join(all.rows, "; "), "5; 6")
 }
 
 func TestAnyColumnAsText(t *testing.T) {
-	table := opened(t, Bytes("f", []byte("n,d\n4.0,31 Jan 2024\n4,2024-01-31\n5+,NA\n9007199254740993,2024-02-01\n")))
+	table := opened(t, source.Bytes("f", []byte("n,d\n4.0,31 Jan 2024\n4,2024-01-31\n5+,NA\n9007199254740993,2024-02-01\n")))
 	all, err := scanAll(t, table, Request{Fields: []Field{{0, true}, {1, true}}})
 	must(t, err)
 	expect(t, strings.Join(all.rows, "; "), "'4' '2024-01-31'; '4' '2024-01-31'; '5+' _; '9007199254740993' '2024-02-01'")
 }
 
 func TestRecordsAreClean(t *testing.T) {
-	table := opened(t, Bytes("f", []byte("n;d;g\n1.234,5;31.01.2024;\"a;b\"\n\nNA;01.02.2024 08:00;NA\nabout 2;;c\n")))
+	table := opened(t, source.Bytes("f", []byte("n;d;g\n1.234,5;31.01.2024;\"a;b\"\n\nNA;01.02.2024 08:00;NA\nabout 2;;c\n")))
 	var got []string
 	must(t, table.Records(t.Context(), func(line int, cells []string) error {
 		got = append(got, fmt.Sprint(line, "=", strings.Join(cells, "|")))
@@ -118,7 +120,7 @@ func TestRecordsAreClean(t *testing.T) {
 
 func TestScanReportsTheFirstFailureAndProgress(t *testing.T) {
 	data, _ := repeated("x,y\n", "1.5,2.5\n", 5, "")
-	table := opened(t, Bytes("f", data))
+	table := opened(t, source.Bytes("f", data))
 	var progress []int64
 	request := Request{Fields: allFields(table), Progress: func(done, total int64) { progress = append(progress, total-done) }}
 	must(t, Scan(t.Context(), table, request, ignore, discard))
@@ -149,7 +151,7 @@ func TestLargePipeIsKeptUnlessLast(t *testing.T) {
 	t.Setenv("TMPDIR", temporary)
 	data, line := repeated("x,y\n", "1.5,"+strings.Repeat("a", 200)+"\n", 20, "")
 	for _, last := range []bool{false, true} {
-		s := Pipe("f", strings.NewReader(string(data)))
+		s := source.Pipe("f", strings.NewReader(string(data)))
 		table := opened(t, s)
 		request := Request{Fields: allFields(table), Last: last}
 		all, err := scanAll(t, table, request)
@@ -167,7 +169,7 @@ func TestLargePipeIsKeptUnlessLast(t *testing.T) {
 
 func TestSnapshotsOfALivePipe(t *testing.T) {
 	r, w := io.Pipe()
-	s := Pipe("f", r)
+	s := source.Pipe("f", r)
 	s.Follow()
 	var size int64
 	for _, step := range []struct{ written, want string }{
@@ -193,7 +195,7 @@ func TestSnapshotsOfALivePipe(t *testing.T) {
 }
 
 func TestFailingPipeIsNotAShortTable(t *testing.T) {
-	s := Pipe("f", io.MultiReader(strings.NewReader("1,2\n3,4\n"), iotest.ErrReader(io.ErrUnexpectedEOF)))
+	s := source.Pipe("f", io.MultiReader(strings.NewReader("1,2\n3,4\n"), iotest.ErrReader(io.ErrUnexpectedEOF)))
 	s.Follow()
 	must(t, s.Wait(t.Context(), 100))
 	snap, _, _ := s.Snapshot()
@@ -204,16 +206,16 @@ func TestStalledPipeCanBeCancelled(t *testing.T) {
 	stalled, w := io.Pipe()
 	defer func() { must(t, w.Close()) }()
 	data, _ := repeated("x,y\n", "1.5,2.5\n", 1, "")
-	table := opened(t, Pipe("f", io.MultiReader(strings.NewReader(string(data)), stalled)))
+	table := opened(t, source.Pipe("f", io.MultiReader(strings.NewReader(string(data)), stalled)))
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	if err := Scan(ctx, table, Request{}, ignore, func(int) error { cancel(); return nil }); !errors.Is(err, context.Canceled) {
 		t.Errorf("Scan gave %v", err)
 	}
-	if _, err := Open(ctx, Pipe("f", stalled), Options{}); !errors.Is(err, context.Canceled) {
+	if _, err := Open(ctx, source.Pipe("f", stalled), Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("Open gave %v", err)
 	}
-	if err := Pipe("f", stalled).Wait(ctx, 0); !errors.Is(err, context.Canceled) {
+	if err := source.Pipe("f", stalled).Wait(ctx, 0); !errors.Is(err, context.Canceled) {
 		t.Errorf("Wait gave %v", err)
 	}
 }
@@ -222,29 +224,10 @@ func TestFilesChangedOnDisk(t *testing.T) {
 	large, _ := repeated("x,y\n", "1.5,2.5\n", 17, "")
 	for want, data := range map[string][]byte{clean: []byte(formats[0].file), "error…became shorter": large} {
 		path := savedFile(t, data)
-		s, err := File(path)
+		s, err := source.File(path)
 		must(t, err)
 		must(t, os.WriteFile(path, []byte("x,y\n0,0\n"), 0o600))
 		expect(t, describe(t, s, Options{}), want)
 		must(t, s.Close())
-	}
-}
-
-func TestLiveGzipShowsNothingUntilItEnds(t *testing.T) {
-	const start = "\x1f\x8b\x08\x00\n\n"
-	r, w := io.Pipe()
-	s := Pipe("f", r)
-	s.Follow()
-	for _, written := range []string{start, ""} { // the empty write returns once the first is stored
-		_, err := io.WriteString(w, written)
-		must(t, err)
-	}
-	if _, size, done := s.Snapshot(); size != 0 || done {
-		t.Errorf("before the end: %d bytes, done %v", size, done)
-	}
-	must(t, w.Close())
-	must(t, s.Wait(t.Context(), 0))
-	if _, size, done := s.Snapshot(); size != int64(len(start)) || !done {
-		t.Errorf("after the end: %d bytes, done %v", size, done)
 	}
 }

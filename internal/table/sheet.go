@@ -8,6 +8,7 @@ import (
 
 	"github.com/credible/credible/internal/ascii"
 	"github.com/credible/credible/internal/cell"
+	"github.com/credible/credible/internal/source"
 )
 
 const (
@@ -57,10 +58,10 @@ func (u *sheetUnpacker) unpack(part io.Reader) error {
 
 func (u *sheetUnpacker) flush() error {
 	if u.size += int64(len(u.text)); u.size > maxSheetBytes {
-		return faultf(u.line, "the sheet unpacks to more than the limit of %d MB; save it as CSV", maxSheetBytes>>20)
+		return source.Errorf(u.line, "the sheet unpacks to more than the limit of %d MB; save it as CSV", maxSheetBytes>>20)
 	}
 	if _, err := u.out.Write(u.text); err != nil {
-		return faultf(0, "%v", err)
+		return source.Errorf(0, "%v", err)
 	}
 	u.text = u.text[:0]
 	return nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/credible/credible/internal/ascii"
 	"github.com/credible/credible/internal/cell"
+	"github.com/credible/credible/internal/source"
 )
 
 // A role is what a row below the header is.
@@ -122,11 +123,11 @@ func (l *layout) roleOf(r *row, line int) (role, error) {
 			if l.delimiter == whitespace && l.hasTrailingComment(r) {
 				break
 			}
-			return ignoredRow, faultf(line, "the row has %d cells but the table has %d, so %s has no column; put quotes around a cell that contains the delimiter, or set --delimiter or --header", i+1, width, excerpt(extra))
+			return ignoredRow, source.Errorf(line, "the row has %d cells but the table has %d, so %s has no column; put quotes around a cell that contains the delimiter, or set --delimiter or --header", i+1, width, excerpt(extra))
 		}
 	}
 	if l.delimiter == whitespace && r.width() < width {
-		return ignoredRow, faultf(line, "the row has %d of %d cells, and spaces do not show which are missing; write NA for those, or set --delimiter", r.width(), width)
+		return ignoredRow, source.Errorf(line, "the row has %d of %d cells, and spaces do not show which are missing; write NA for those, or set --delimiter", r.width(), width)
 	}
 	return dataRow, nil
 }

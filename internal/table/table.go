@@ -4,19 +4,21 @@ import (
 	"context"
 	"errors"
 	"io"
+
+	"github.com/credible/credible/internal/source"
 )
 
 // A Table is a source with its layout detected. It is immutable: scans may
 // repeat and run concurrently.
 type Table struct {
 	*layout
-	source   sourceText
+	source   source.Text
 	sheet    string    // the name of the sheet that source was unpacked from, if any
 	unpacked io.Closer // that sheet's text
 }
 
 // Open detects the layout from the head of s, which must stay open while the table is used.
-func Open(ctx context.Context, s *Source, o Options) (*Table, error) {
+func Open(ctx context.Context, s *source.Source, o Options) (*Table, error) {
 	settings, err := o.parse()
 	if err != nil {
 		return nil, err
@@ -28,7 +30,7 @@ func Open(ctx context.Context, s *Source, o Options) (*Table, error) {
 	return t, nil
 }
 
-func open(ctx context.Context, s *Source, settings settings) (*Table, error) {
+func open(ctx context.Context, s *source.Source, settings settings) (*Table, error) {
 	inside, err := s.Text(ctx)
 	if err != nil {
 		return nil, err
@@ -52,7 +54,7 @@ func explain(ctx context.Context, name string, err error) error {
 	if err != nil && ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return inFile(name, err)
+	return source.InFile(name, err)
 }
 
 // Name returns the name of the source.

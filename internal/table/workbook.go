@@ -14,6 +14,7 @@ import (
 	"github.com/klauspost/compress/zip"
 
 	"github.com/credible/credible/internal/cell"
+	"github.com/credible/credible/internal/source"
 	"github.com/credible/credible/internal/text"
 )
 
@@ -37,7 +38,7 @@ type sheet struct {
 }
 
 // openWorkbook opens the requested sheet, or else the first visible one that holds a table.
-func openWorkbook(ctx context.Context, s *Source, settings settings) (*Table, error) {
+func openWorkbook(ctx context.Context, s *source.Source, settings settings) (*Table, error) {
 	whole, err := s.Whole(ctx)
 	if err != nil {
 		return nil, err
@@ -53,7 +54,7 @@ func openWorkbook(ctx context.Context, s *Source, settings settings) (*Table, er
 	for _, sheet := range sheets {
 		t, err := openSheet(ctx, w, s.Name(), sheet, settings)
 		switch {
-		case errors.Is(err, ErrNoRows):
+		case errors.Is(err, source.ErrNoRows):
 		case err != nil || t.hasValues():
 			return t, err
 		default:
@@ -86,14 +87,14 @@ func (w *workbook) Candidates(wanted string) ([]sheet, error) {
 		return nil, fmt.Errorf("there is no sheet %q; --sheet takes %s, or a number from 1", wanted, strings.Join(names, ", "))
 	}
 	if len(visible) == 0 {
-		return nil, noRows("the workbook has no visible sheet")
+		return nil, source.NoRows("the workbook has no visible sheet")
 	}
 	return visible, nil
 }
 
 // openSheet unpacks a sheet to comma-separated text and opens that.
 func openSheet(ctx context.Context, w *workbook, name string, s sheet, settings settings) (*Table, error) {
-	unpacked, err := Written(name, func(out io.Writer) error { return w.WriteCSV(ctx, out, s, settings.decimal) })
+	unpacked, err := source.Written(name, func(out io.Writer) error { return w.WriteCSV(ctx, out, s, settings.decimal) })
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +115,7 @@ func (w *workbook) WriteCSV(ctx context.Context, out io.Writer, s sheet, decimal
 	return w.scanPart(s.part, maxSheetBytes, func(part io.Reader) error { return u.unpack(cancellable{ctx, part}) })
 }
 
-func readWorkbook(ctx context.Context, s *Source) (*workbook, error) {
+func readWorkbook(ctx context.Context, s *source.Source) (*workbook, error) {
 	archive, err := zip.NewReader(s, s.Size())
 	if err != nil {
 		return nil, damagedWorkbook(err)
@@ -172,7 +173,7 @@ func (w *workbook) scanPart(name string, limit uint64, read func(io.Reader) erro
 	if err == nil {
 		err = errors.Join(read(r), r.Close())
 	}
-	if _, explained := errors.AsType[*Error](err); err != nil && !explained {
+	if _, explained := errors.AsType[*source.Error](err); err != nil && !explained {
 		return damagedWorkbook(err)
 	}
 	return err

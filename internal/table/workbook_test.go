@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/credible/credible/internal/source"
 )
 
 func setRows(t testing.TB, f *excelize.File, sheet, corner string, rows ...[]any) {
@@ -54,7 +56,7 @@ func TestWorkbookDates(t *testing.T) {
 				must(t, f.SetCellStyle("Sheet1", content, content, style))
 			}
 		})
-		expect(t, describe(t, Bytes("f", book), Options{}), "t|n: 2024-02-01 3; 2024-02-03T08:20:01Z 4")
+		expect(t, describe(t, source.Bytes("f", book), Options{}), "t|n: 2024-02-01 3; 2024-02-03T08:20:01Z 4")
 	}
 }
 
@@ -117,5 +119,5 @@ func TestWorkbookDatesAroundTheFalseLeapDay(t *testing.T) {
 		must(t, err)
 		must(t, f.SetCellStyle("Sheet1", "A2", "A4", style))
 	})
-	expect(t, describe(t, Bytes("f", book), Options{}), "t: 1900-01-01; 1900-02-28; 1900-03-01")
+	expect(t, describe(t, source.Bytes("f", book), Options{}), "t: 1900-01-01; 1900-02-28; 1900-03-01")
 }

@@ -1,4 +1,4 @@
-package table
+package source
 
 import (
 	"errors"
@@ -38,16 +38,16 @@ func (e *Error) Error() string {
 // Unwrap returns the underlying error, if there is one.
 func (e *Error) Unwrap() error { return e.cause }
 
-// faultf describes a fault at a line, or in the whole input if line is 0.
+// Errorf describes a fault at a line, or in the whole input if line is 0.
 // The exported entry points add the file through inFile.
-func faultf(line int, format string, args ...any) *Error {
+func Errorf(line int, format string, args ...any) *Error {
 	return &Error{Line: line, Message: fmt.Sprintf(format, args...)}
 }
 
-func noRows(message string) *Error { return &Error{Message: message, cause: ErrNoRows} }
+func NoRows(message string) *Error { return &Error{Message: message, cause: ErrNoRows} }
 
-// inFile returns err as an *Error that names the file.
-func inFile(name string, err error) error {
+// InFile returns err as an *Error that names the file.
+func InFile(name string, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -60,13 +60,4 @@ func inFile(name string, err error) error {
 		return &Error{File: name, Message: failed.Err.Error(), cause: err}
 	}
 	return &Error{File: name, Message: err.Error(), cause: err}
-}
-
-// excerpt quotes the start of a cell for a message.
-func excerpt(content []byte) string {
-	const most = 40
-	if start := fmt.Sprintf("%.*s", most, content); len(start) < len(content) {
-		return `"` + text.Sanitize(start) + `…"`
-	}
-	return `"` + text.Sanitize(string(content)) + `"`
 }

@@ -1,4 +1,4 @@
-package table
+package source
 
 import (
 	"crypto/rand"

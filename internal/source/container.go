@@ -1,4 +1,4 @@
-package table
+package source
 
 import (
 	"bufio"
@@ -79,8 +79,8 @@ var otherFormats = [...]struct{ magic, name string }{
 	{"[\n", "JSON"},
 }
 
-// checkIsText refuses a source whose first bytes are not those of a text table.
-func checkIsText(start []byte) error {
+// CheckIsText refuses a source whose first bytes are not those of a text table.
+func CheckIsText(start []byte) error {
 	const remedy = "; save the table as CSV or .xlsx"
 	for _, format := range otherFormats {
 		if bytes.HasPrefix(start, []byte(format.magic)) {

@@ -1,4 +1,9 @@
-package table
+// Package source presents a file, a pipe or gzip as text that can be read again.
+//
+// A [Source] is the bytes, and [Source.Text] finds how they wrap their text. Plain
+// text of known size can be read at any offset, and any text as a [Stream]. A pipe
+// is kept as it is read, and [Source.Snapshot] gives the lines that have arrived.
+package source
 
 import (
 	"bytes"
@@ -27,13 +32,13 @@ type Source struct {
 func File(path string) (*Source, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, inFile(path, err)
+		return nil, InFile(path, err)
 	}
 	source, err := fromFile(path, file)
 	if err != nil || source.closer == nil {
 		_ = file.Close() // only read from
 	}
-	return source, inFile(path, err)
+	return source, InFile(path, err)
 }
 
 func fromFile(path string, file *os.File) (*Source, error) {

@@ -1,4 +1,4 @@
-package table
+package source
 
 import (
 	"context"
@@ -10,34 +10,34 @@ import (
 	"github.com/credible/credible/internal/parallel"
 )
 
-// A sourceText is a source whose container is known.
-type sourceText struct {
+// A Text is a source whose container is known.
+type Text struct {
 	*Source
 	container container
 }
 
 // Text reads the first bytes of the source to learn how it wraps its text.
-func (s *Source) Text(ctx context.Context) (sourceText, error) {
+func (s *Source) Text(ctx context.Context) (Text, error) {
 	start := make([]byte, magicBytes)
-	n, err := sourceText{s, plainText}.Stream(false).Fill(ctx, start)
-	return sourceText{s, containerOf(start[:n])}, err
+	n, err := Text{s, plainText}.Stream(false).Fill(ctx, start)
+	return Text{s, containerOf(start[:n])}, err
 }
 
 // IsZip reports whether the source is a zip archive, which has parts in place of one text.
-func (t sourceText) IsZip() bool { return t.container == zipped }
+func (t Text) IsZip() bool { return t.container == zipped }
 
 // Seekable reports whether Size and ReadAt describe the text itself. Other text must be streamed.
-func (t sourceText) Seekable() bool { return t.pipe == nil && t.container == plainText }
+func (t Text) Seekable() bool { return t.pipe == nil && t.container == plainText }
 
 // A Stream reads a text in order, with gzip and UTF-16 undone.
 type Stream struct {
-	text      sourceText
+	text      Text
 	raw       countingReader
 	unwrapped io.Reader // nil before the first read
 }
 
 // Stream reads from the start. With last, a pipe stops keeping its input and cannot be read again.
-func (t sourceText) Stream(last bool) *Stream {
+func (t Text) Stream(last bool) *Stream {
 	s := &Stream{text: t}
 	switch {
 	case t.pipe == nil:
@@ -80,7 +80,7 @@ func (s *Stream) read(data []byte) (size int, err error) {
 		s.unwrapped, err = unwrap(&s.raw, s.text.container)
 	}
 	if err == nil {
-		size, err = fill(s.unwrapped, data)
+		size, err = Fill(s.unwrapped, data)
 	}
 	if err != nil && s.text.container == gzipped {
 		err = fmt.Errorf("the gzip data is damaged or cut short (%w); copy or download it again", err)
@@ -88,9 +88,9 @@ func (s *Stream) read(data []byte) (size int, err error) {
 	return size, err
 }
 
-// fill reads until data is full or r ends. Unlike io.ReadFull it keeps the
+// Fill reads until data is full or r ends. Unlike io.ReadFull it keeps the
 // end of r apart from an io.ErrUnexpectedEOF that r itself reports.
-func fill(r io.Reader, data []byte) (size int, err error) {
+func Fill(r io.Reader, data []byte) (size int, err error) {
 	for size < len(data) && err == nil {
 		var n int
 		n, err = r.Read(data[size:])

@@ -1,6 +1,6 @@
 //go:build !windows
 
-package table
+package source
 
 import (
 	"errors"
