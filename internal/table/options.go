@@ -11,11 +11,8 @@ import (
 
 // Limits on the input, listed for users in docs/files.md.
 const (
-	maxRowBytes      = 4 << 20
-	maxColumns       = 16384
-	maxSheetBytes    = 2 << 30   // the XML of one sheet, which is streamed
-	maxStringsBytes  = 256 << 20 // the XML of a workbook's shared texts
-	maxMetadataBytes = 16 << 20  // any other XML part
+	maxRowBytes = 4 << 20
+	maxColumns  = 16384
 )
 
 // Options settle what detection cannot. Each is a command-line flag, and an

@@ -65,7 +65,7 @@ func withSheet(t testing.TB, markup string, extra uint64) string {
 	var out bytes.Buffer
 	w := zip.NewWriter(&out)
 	for name, content := range map[string]string{
-		workbookPart:                 `<workbook><sheets><sheet name="S" id="1"/></sheets></workbook>`,
+		"xl/workbook.xml":            `<workbook><sheets><sheet name="S" id="1"/></sheets></workbook>`,
 		"xl/_rels/workbook.xml.rels": `<Relationships><Relationship Id="1" Target="/xl/s.xml"/></Relationships>`,
 	} {
 		part, err := w.Create(name)
@@ -95,7 +95,7 @@ func TestSheetMarkup(t *testing.T) {
 		{name: "other writers", file: withSheet(t, sheetMarkup, 0), want: "aéA|y: 1 _; _ 0.30000000000000004"},
 		{name: "unfinished", file: withSheet(t, sheetMarkup[:len(sheetMarkup)-40], 0), want: "error…damaged"},
 		{name: "unknown text", file: withSheet(t, row(`<c t="s"><v>3</v></c>`), 0), want: "error…damaged"},
-		{name: "too large", file: withSheet(t, "", maxSheetBytes+1), want: "error…limit of 2048 MB"},
+		{name: "too large", file: withSheet(t, "", 2<<30+1), want: "error…limit of 2048 MB"},
 	})
 }
 

@@ -1,4 +1,4 @@
-package table
+package xlsx
 
 import (
 	"bytes"
@@ -12,13 +12,15 @@ import (
 )
 
 const (
-	maxSheetRows = 1 << 20 // Excel's own limit
-	maxPadding   = 256     // empty cells added to a row, so that one stray cell cannot inflate a sheet
+	maxSheetRows = 1 << 20   // Excel's own limit
+	maxColumns   = 1 << 14   // Excel's own limit
+	flushBytes   = 256 << 10 // text gathered for each write
+	maxPadding   = 256       // empty cells added to a row, so that one stray cell cannot inflate a sheet
 )
 
 // A sheetUnpacker writes a sheet as comma-separated text whose line numbers are the sheet's rows.
 type sheetUnpacker struct {
-	*workbook
+	*Workbook
 	out     io.Writer
 	decimal cell.Convention
 
@@ -42,7 +44,7 @@ func (u *sheetUnpacker) unpack(part io.Reader) error {
 		case string(r.name) == "row":
 			err = u.startRow(&r)
 		}
-		if err == nil && len(u.text) > blockBytes {
+		if err == nil && len(u.text) > flushBytes {
 			err = u.flush()
 		}
 		if err != nil {

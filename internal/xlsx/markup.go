@@ -1,4 +1,4 @@
-package table
+package xlsx
 
 import (
 	"bytes"
@@ -29,6 +29,9 @@ type tagReader struct {
 	closes     bool   // with opens for <v/>
 	before     []byte // the text between the previous tag and this one, still escaped
 }
+
+// maxTextBytes bounds one tag, or the text of one cell.
+const maxTextBytes = 4 << 20
 
 var errMarkup = errors.New("its XML is malformed")
 
@@ -77,7 +80,7 @@ func (r *tagReader) setTag(tag []byte) {
 func (r *tagReader) refill() bool {
 	const step = 64 << 10
 	kept := len(r.unread)
-	if kept > maxRowBytes {
+	if kept > maxTextBytes {
 		r.err = errMarkup
 		return false
 	}
@@ -122,7 +125,7 @@ func (r *tagReader) appendContent(text []byte) []byte {
 		case !r.opens && !isHint && (string(r.name) == "v" || string(r.name) == "t"):
 			text = appendUnescaped(text, r.before)
 		}
-		if len(text) > maxRowBytes {
+		if len(text) > maxTextBytes {
 			r.err = errMarkup
 		}
 	}
