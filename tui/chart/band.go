@@ -10,10 +10,18 @@ import (
 	"github.com/credible/credible/plotdata"
 )
 
-// Layers of a band, from the outside in.
+// layer is what covers a place in a plot.
+type layer uint8
+
+const (
+	noBand layer = iota
+	outerBand
+	innerBand
+)
+
 var (
-	layerColours = [3]Colour{Default, ObservationBand, LatentBand}
-	layerShades  = [3]Marker{{' ', ' '}, {'░', '.'}, {'▒', ':'}}
+	layerColours = [...]Colour{noBand: Default, outerBand: ObservationBand, innerBand: LatentBand}
+	layerShades  = [...]Marker{noBand: {' ', ' '}, outerBand: {'░', '.'}, innerBand: {'▒', ':'}}
 )
 
 // Swatch returns a sample of a band for a legend.
@@ -21,12 +29,8 @@ func (s *Screen) Swatch(band Colour) Span {
 	if s.Coloured() {
 		return Span{"  ", Style{Back: band}}
 	}
-	shade := layerShades[1]
-	if band == LatentBand {
-		shade = layerShades[2]
-	}
-	glyph := string(s.pick(shade.Glyph, shade.ASCII))
-	return Plain(glyph + glyph)
+	shade := s.symbol(layerShades[slices.Index(layerColours[:], band)])
+	return Plain(string([]rune{shade, shade}))
 }
 
 func isBandEdge(glyph rune) bool { return runes.IsLowerBlockElement(glyph) && glyph != runes.Null }
@@ -42,7 +46,7 @@ func (p Plot) Bands(bands []plotdata.Band) {
 			outer = outer.Include(b.Observation.Interval.Min, b.Observation.Interval.Max)
 			inner = inner.Include(b.Latent.Interval.Min, b.Latent.Interval.Max)
 		}
-		if inner != outer && p.rows(inner) < 1 && p.rows(outer) < 2 { // thickened, it would pass for the outer band
+		if inner != outer && p.rows(inner) < 1 && p.rows(outer) < 2 { // once widened, the inner band would hide the outer
 			inner = plotdata.Span()
 		}
 		p.fillColumn(column, p.ribbon(outer), p.ribbon(inner))
@@ -56,8 +60,8 @@ func (p Plot) rows(interval plotdata.Range) float64 {
 	return interval.Width() / p.Y.Width() * float64(p.Area.Dy())
 }
 
-// ribbon keeps a thin band in one piece. The line along its middle takes a whole
-// cell, so the band must too, or else be left out.
+// ribbon widens an interval to cover the whole cell at its middle, where the mean is drawn, so that a thin band
+// stays in one piece. It returns an empty range if the interval is too thin to shade.
 func (p Plot) ribbon(interval plotdata.Range) plotdata.Range {
 	rows := float64(p.Area.Dy())
 	if !p.Shades(interval) {
@@ -96,61 +100,64 @@ func (p Plot) bars(points []plotdata.Point, band Colour) {
 	}
 }
 
+// fillColumn shades two nested intervals in a column, to the nearest eighth of a row.
 func (p Plot) fillColumn(column int, outer, inner plotdata.Range) {
 	if column < p.Area.Min.X || column >= p.Area.Max.X {
 		return
 	}
 	height := float64(8 * p.Area.Dy())
 	eighths := func(y float64) int { return int(math.Round(min(max(p.Y.Fraction(y), 0), 1) * height)) }
-	edges := [4]int{eighths(outer.Min), eighths(outer.Max), eighths(inner.Min), eighths(inner.Max)}
-	for row := min(edges[0], edges[2]) / 8; 8*row < max(edges[1], edges[3]); row++ {
-		var layers [8]int // from the bottom of the cell
+	outerFrom, outerTo := eighths(outer.Min), eighths(outer.Max)
+	innerFrom, innerTo := eighths(inner.Min), eighths(inner.Max)
+	for row := min(outerFrom, innerFrom) / 8; 8*row < max(outerTo, innerTo); row++ {
+		var layers [8]layer // from the bottom of the cell
 		for i := range layers {
-			if level := 8*row + i; level >= edges[2] && level < edges[3] {
-				layers[i] = 2
-			} else if level >= edges[0] && level < edges[1] {
-				layers[i] = 1
+			if level := 8*row + i; level >= innerFrom && level < innerTo {
+				layers[i] = innerBand
+			} else if level >= outerFrom && level < outerTo {
+				layers[i] = outerBand
 			}
 		}
 		p.screen.paint(image.Pt(column, p.Area.Max.Y-1-row), layers)
 	}
 }
 
+// mismatch is the cost of showing an eighth of a cell in the wrong layer, indexed by the true layer and then the shown.
+// Moving a band's outline costs more than moving the edge inside it, and the outer band is the easier one to lose.
+var mismatch = [3][3]int{noBand: {0, 3, 4}, outerBand: {3, 0, 2}, innerBand: {4, 1, 0}}
+
+// closest returns the one layer that best stands for some eighths of a cell, and the cost of showing it for them all.
+func closest(eighths []layer) (best layer, cost int) {
+	var none, outer, inner int
+	for _, l := range eighths {
+		none, outer, inner = none+mismatch[l][noBand], outer+mismatch[l][outerBand], inner+mismatch[l][innerBand]
+	}
+	cost = min(none, outer, inner)
+	return layer(slices.Index([]int{none, outer, inner}, cost)), cost
+}
+
 // paint shows eight layers in a cell, which can hold only two colours.
-func (s *Screen) paint(at image.Point, layers [8]int) {
-	var upTo [9][3]int // how much of each layer lies below each height
-	for i, layer := range layers {
-		upTo[i+1] = upTo[i]
-		upTo[i+1][layer]++
-	}
-	// best returns the layer that best stands for some eighths, and what that
-	// costs. Misplacing the outline is worse than misplacing the edge inside it,
-	// and the outer band is the easier one to lose.
-	best := func(from, to int) (layer, cost int) {
-		none, outer, inner := upTo[to][0]-upTo[from][0], upTo[to][1]-upTo[from][1], upTo[to][2]-upTo[from][2]
-		costs := []int{3*outer + 4*inner, 3*none + inner, 4*none + 2*outer}
-		cost = slices.Min(costs)
-		return slices.Index(costs, cost), cost
-	}
-	most, cost := best(0, 8)
+func (s *Screen) paint(at image.Point, layers [8]layer) {
+	most, cost := closest(layers[:])
 	c := s.at(at)
-	*c = cell{' ', Style{Back: layerColours[most]}, layerColours[most]}
 	if !s.Coloured() {
-		if most == 0 && upTo[8][0] <= 6 { // a shade is faint enough to err on the wide side
-			most = 1
+		if most == noBand && cost > mismatch[innerBand][noBand] { // two eighths are enough for the faint shade
+			most = outerBand
 		}
-		*c = cell{glyph: s.pick(layerShades[most].Glyph, layerShades[most].ASCII)}
+		*c = cell{glyph: s.symbol(layerShades[most])}
 		return
 	}
+	*c = cell{' ', Style{Back: layerColours[most]}, layerColours[most]}
 	for split := 1; split < 8 && cost > 0 && !s.theme.ASCII; split++ {
-		below, costBelow := best(0, split)
-		above, costAbove := best(split, 8)
+		below, costBelow := closest(layers[:split])
+		above, costAbove := closest(layers[split:])
 		if costBelow+costAbove >= cost {
 			continue
 		}
-		cost, c.glyph = costBelow+costAbove, runes.LowerBlockElementFromFloat64(float64(split)/8)
+		cost = costBelow + costAbove
+		c.glyph = runes.LowerBlockElementFromFloat64(float64(split) / 8)
 		c.style = Style{Fore: layerColours[below], Back: layerColours[above]}
-		if below == 0 { // only reverse video can put the terminal's background in a glyph
+		if below == noBand { // only reverse video can draw a glyph in the terminal's background colour
 			c.style = Style{Fore: layerColours[above], Reverse: true}
 		}
 	}

@@ -44,7 +44,8 @@ var brailleDots = func() (dots [4][2]rune) {
 	return dots
 }()
 
-// stipple adds a dot to its cell, keeping the dots already there.
+// stipple adds a dot to its cell, keeping the dots of the same colour. A graph.BrailleGrid would visit every dot of
+// the plot for each curve, which at 240×60 takes 0.29 ms against under 0.04 ms (BenchmarkCanvas).
 func (p Plot) stipple(dot image.Point, pen Pen) {
 	at := p.Area.Min.Add(image.Pt(dot.X/2, dot.Y/4))
 	glyph := brailleDots[dot.Y%4][dot.X%2]
@@ -54,7 +55,7 @@ func (p Plot) stipple(dot image.Point, pen Pen) {
 	p.draw(at, p.screen.pick(glyph, pen.ASCII), pen.Colour)
 }
 
-// sameInk reports whether a cell's dots can stay without seeming to be the pen's.
+// sameInk reports whether a cell is already in the colour that a pen would give it.
 func (s *Screen) sameInk(c *cell, pen Pen) bool {
 	return c.style.Fore == pen.Colour || (pen.Colour == Default && c.style.Fore == OnBand)
 }
@@ -92,7 +93,8 @@ func (p Plot) markExits(points []plotdata.Point, colour Colour) {
 	last := math.MinInt / 2
 	for i, point := range points {
 		returns := i+1 < len(points) && p.Y.Contains(points[i+1].Y)
-		if column := p.column(point.X); p.Y.Contains(point.Y) {
+		column := p.column(point.X)
+		if p.Y.Contains(point.Y) {
 			last = math.MinInt / 2
 		} else if returns || column >= last+spacing {
 			p.Mark(point, Marker{}, colour)
@@ -142,14 +144,15 @@ func (p Plot) Scatter(specks []Speck) {
 	const mostDots = 8
 	fullest := int32(mostDots)
 	for i, speck := range specks {
-		var inside bool
-		if dots[i], inside = p.dot(speck.Point); inside {
-			of(dots[i]).points++
-			fullest = max(fullest, of(dots[i]).points)
+		dot, inside := p.dot(speck.Point)
+		if inside {
+			of(dot).points++
+			fullest = max(fullest, of(dot).points)
 		} else {
-			dots[i].X = -1
+			dot.X = -1
 			p.Mark(speck.Point, Marker{}, Group(speck.Group))
 		}
+		dots[i] = dot
 	}
 	for i, dot := range dots {
 		if dot.X < 0 {

@@ -19,7 +19,9 @@ func (s *Screen) HistogramLegend(bars string, band Colour) []Line {
 }
 
 // Histogram draws values as bars, in the colour of a band, under an exact density, with an axis below.
-func (s *Screen) Histogram(area image.Rectangle, name string, band Colour, values []float64, x plotdata.Range, density func(float64) float64) {
+func (s *Screen) Histogram(
+	area image.Rectangle, name string, band Colour, values []float64, x plotdata.Range, density func(float64) float64,
+) {
 	columns := area.Dx() - 1
 	bars, exact := plotdata.Histogram(values, x, columns), plotdata.Sample(density, x.Centres(columns))
 	s.densityPlot(area, name, band, x, bars, exact).Curve(exact, s.exactPen())

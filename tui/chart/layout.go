@@ -66,24 +66,10 @@ func (s *Screen) Heading(area image.Rectangle, title string, legend ...Line) ima
 func (s *Screen) Dialog(area image.Rectangle, size image.Point, title string) image.Rectangle {
 	size = image.Pt(min(size.X+4, area.Dx()), min(size.Y+2, area.Dy()))
 	box := image.Rectangle{Max: size}.Add(area.Min).Add(area.Size().Sub(size).Div(2))
-	s.Clear(box)
-	border := s.theme.Border()
-	put := func(x, y int, glyph string) { s.set(image.Pt(x, y), []rune(glyph)[0], Style{Fore: Accent}) }
-	left, top, right, bottom := box.Min.X, box.Min.Y, box.Max.X-1, box.Max.Y-1
-	for x := left; x < right; x++ {
-		put(x, top, border.Top)
-		put(x, bottom, border.Bottom)
-	}
-	for y := top; y < bottom; y++ {
-		put(left, y, border.Left)
-		put(right, y, border.Right)
-	}
-	put(left, top, border.TopLeft)
-	put(right, top, border.TopRight)
-	put(left, bottom, border.BottomLeft)
-	put(right, bottom, border.BottomRight)
-	s.Print(image.Rect(left+1, top, right, top+1), Bold(" "+title+" "))
-	return image.Rect(left+2, top+1, right-1, bottom)
+	frame := s.theme.In(Default).Border(s.theme.Border()).BorderForeground(s.theme.Colour(Accent))
+	s.Place(box, frame.Width(size.X-2).Height(size.Y-2).Render())
+	s.Print(image.Rect(box.Min.X+1, box.Min.Y, box.Max.X-1, box.Min.Y+1), Bold(" "+title+" "))
+	return image.Rect(box.Min.X+2, box.Min.Y+1, box.Max.X-2, box.Max.Y-1)
 }
 
 // Table writes rows of cells in aligned columns, the first to the left and the
@@ -115,7 +101,8 @@ func (s *Screen) Table(area image.Rectangle, rows []Line) image.Rectangle {
 		rest := Row(area, i)
 		for j, span := range row[:min(len(row), len(widths))] {
 			var own image.Rectangle
-			if own, rest = SplitLeft(rest, widths[j]); j == 0 {
+			own, rest = SplitLeft(rest, widths[j])
+			if j == 0 {
 				s.Print(own, s.Shorten(span, own.Dx()))
 			} else {
 				s.PrintRight(own, span)

@@ -66,26 +66,27 @@ func (p Plot) Axis(name string, ticker Ticker, marked plotdata.Range) {
 	}
 	s, y := p.screen, p.Area.Max.Y
 	from, to := p.column(marked.Min), p.column(marked.Max)
-	put := func(x int, plain, plainASCII, bold rune) {
+	put := func(x int, light, heavy Marker) {
 		if x >= from && x <= to {
-			s.set(image.Pt(x, y), s.pick(bold, map[rune]rune{'-': '=', '+': '+'}[plainASCII]), Style{Fore: Data})
+			s.set(image.Pt(x, y), s.symbol(heavy), Style{Fore: Data})
 		} else {
-			s.set(image.Pt(x, y), s.pick(plain, plainASCII), Style{Fore: Rule})
+			s.set(image.Pt(x, y), s.symbol(light), Style{Fore: Rule})
 		}
 	}
 	s.set(image.Pt(p.Area.Min.X-1, y), s.pick('╰', '+'), Style{Fore: Rule})
 	for x := p.Area.Min.X; x < p.Area.Max.X; x++ {
-		put(x, '─', '-', '━')
+		put(x, Marker{'─', '-'}, Marker{'━', '='})
 	}
 	labels := image.Rect(p.Area.Min.X-1, y+1, p.Area.Max.X, y+2)
 	free := labels
-	if named, own := SplitRight(labels, min(s.Width(Plain(name)), labels.Dx()/2)); name != "" {
+	if name != "" {
+		named, own := SplitRight(labels, min(s.Width(Plain(name)), labels.Dx()/2))
 		s.Print(own, Plain(name))
 		free, _ = SplitRight(named, 1)
 	}
 	for _, tick := range p.spacedTicks(ticker) {
 		x, width := min(p.column(tick.Value), p.Area.Max.X-1), s.Width(Plain(tick.Label))
-		put(x, '┬', '+', '┯')
+		put(x, Marker{'┬', '+'}, Marker{'┯', '+'})
 		start := max(min(x-width/2, labels.Max.X-width), labels.Min.X)
 		if own := image.Rect(start, y+1, start+width, y+2); own.In(free) {
 			s.Print(own, In(Muted, tick.Label))
@@ -132,7 +133,7 @@ func (p Plot) dot(point plotdata.Point) (image.Point, bool) {
 	return p.dotAt(plotdata.Point{X: p.X.Fraction(point.X), Y: p.Y.Fraction(point.Y)}), true
 }
 
-// dotAt is dot for fractions of the axes.
+// dotAt returns the braille dot at the given fractions of the two axes.
 func (p Plot) dotAt(fraction plotdata.Point) image.Point {
 	index := func(fraction float64, count int) int { return min(max(int(fraction*float64(count)), 0), count-1) }
 	return image.Pt(index(fraction.X, 2*p.Area.Dx()), index(1-fraction.Y, 4*p.Area.Dy()))
@@ -172,9 +173,11 @@ func GroupMarker(n int) Marker {
 	return []Marker{{'●', 'o'}, {'▲', 'A'}, {'■', '#'}, {'▼', 'V'}, {'✚', '+'}, {'★', '%'}}[n%6]
 }
 
+func (s *Screen) symbol(m Marker) rune { return s.pick(m.Glyph, m.ASCII) }
+
 // Symbol returns a marker as text, for a legend.
 func (s *Screen) Symbol(m Marker, colour Colour) Span {
-	return In(colour, string(s.pick(m.Glyph, m.ASCII)))
+	return In(colour, string(s.symbol(m)))
 }
 
 // Mark draws a marker at a point. One above or below the plot becomes an arrow at that edge.
@@ -189,14 +192,14 @@ func (p Plot) Mark(point plotdata.Point, m Marker, colour Colour) {
 		m = Marker{'↓', 'v'}
 	}
 	if at, ok := p.Cell(inside); ok {
-		p.draw(at, p.screen.pick(m.Glyph, m.ASCII), colour)
+		p.draw(at, p.screen.symbol(m), colour)
 	}
 }
 
 // Highlight draws a marker that stands out from all others.
 func (p Plot) Highlight(point plotdata.Point) {
 	if at, ok := p.Cell(point); ok {
-		p.screen.set(at, p.screen.pick(Selected.Glyph, Selected.ASCII), Style{Bold: true, Reverse: true})
+		p.screen.set(at, p.screen.symbol(Selected), Style{Bold: true, Reverse: true})
 	}
 }
 

@@ -2,8 +2,8 @@
 //
 // Everything goes through one [Screen], which clips, so no text or curve can
 // overflow the window. A [Plot] has one transform between values and cells,
-// used for drawing and for the mouse alike. Curves are braille, from ntcharts;
-// bands are cell backgrounds with eighth-block edges.
+// used for drawing and for the mouse alike. Lines, braille and block glyphs
+// come from ntcharts, and styles from lipgloss.
 package chart
 
 import (
@@ -14,7 +14,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// Screen is a grid of styled cells.
+// Screen is a grid of styled cells. It stands in for ntcharts' canvas, which keeps a whole lipgloss.Style in
+// each cell: on that canvas a key at 240×60 takes 5.4 ms rather than 2.9 ms. BenchmarkCanvas shows the cause.
 type Screen struct {
 	theme     Theme
 	bounds    image.Rectangle
@@ -24,9 +25,8 @@ type Screen struct {
 	placed    map[string]Style // the style that stands for each escape sequence met by Place
 }
 
-// cell holds a rune; 0 for the right half of a wide character, or ^n for cluster n.
 type cell struct {
-	glyph rune
+	glyph rune // 0 for the right half of a wide character, and ^n for the nth of the screen's clusters
 	style Style
 	band  Colour // the band that most of the cell lies in
 }
@@ -54,6 +54,7 @@ func (s *Screen) Theme() Theme { return s.theme }
 // Bounds returns the whole screen.
 func (s *Screen) Bounds() image.Rectangle { return s.bounds }
 
+// at returns a cell, or a throwaway one for a point off the screen.
 func (s *Screen) at(p image.Point) *cell {
 	if !p.In(s.bounds) {
 		return new(cell)
@@ -70,7 +71,7 @@ func (s *Screen) set(p image.Point, glyph rune, style Style) {
 	if c.glyph == 0 && glyph != 0 {
 		s.at(p.Sub(image.Pt(1, 0))).glyph = ' '
 	}
-	if next := p.Add(image.Pt(1, 0)); next.In(s.bounds) && s.at(next).glyph == 0 {
+	if next := p.Add(image.Pt(1, 0)); next.X < s.bounds.Max.X && s.at(next).glyph == 0 {
 		s.at(next).glyph = ' '
 	}
 	c.glyph, c.style = glyph, style
@@ -137,15 +138,17 @@ func (s *Screen) Wrap(text string, width int) []string {
 // Print writes spans on the first row of an area, with an ellipsis if they do
 // not fit, and returns the rest of that row.
 func (s *Screen) Print(area image.Rectangle, spans ...Span) image.Rectangle {
-	if area = Row(area, 0).Intersect(s.bounds); area.Empty() {
+	area = Row(area, 0).Intersect(s.bounds)
+	if area.Empty() {
 		return image.Rectangle{}
 	}
 	for _, span := range spans {
-		var fits bool
-		if area, fits = s.write(area, span); !fits {
+		rest, fits := s.write(area, span)
+		if !fits {
 			s.set(image.Pt(area.Max.X-1, area.Min.Y), s.pick('…', '~'), span.Style)
 			return image.Rectangle{}
 		}
+		area = rest
 	}
 	return area
 }
