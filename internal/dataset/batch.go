@@ -5,114 +5,109 @@ import (
 	"math"
 	"slices"
 
-	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/regression"
 )
 
-// digest is all that is kept of one batch.
-type digest struct {
-	count         int
-	dropped       Tally
-	skipped       []int
-	excluded      []Row
-	excludedCount int
-	matched       []int
-	levels        [][]string // by variable
-	levelCounts   [][]int
-	runs          []run
-	extremes      []extreme
-	sums          *regression.Sums
+// batch is consecutive rows to be fitted. The table reuses its memory, so rows
+// are kept only through copyRun and copyRow.
+type batch struct {
+	lines  []int
+	values [][]float64 // by variable
+	levels [][]string  // by variable: the names of this batch's own level numbers; nil for numbers and dates
+	errors []float64   // nil without a column of errors
+	copies [][]float64 // the values of each run copied, whose levels the pass renumbers before it merges
 }
 
-func (d *digest) eachRow(visit func(Row)) {
-	for _, r := range d.excluded {
-		visit(r)
+// batchSummary is all that is kept of one batch.
+type batchSummary struct {
+	census
+	levels   [][]string
+	copies   [][]float64
+	partials []partial
+}
+
+// census says what became of the rows read.
+type census struct {
+	count            int // of the rows fitted
+	dropped, skipped Tally
+	excluded         []Row // up to MaxRows of them
+	excludedCount    int
+	matched          []int // the ranges of Edits.Excluded that hold a row
+}
+
+func (c *census) merge(later census) {
+	c.count += later.count
+	c.dropped.Merge(later.dropped)
+	c.skipped.Merge(later.skipped)
+	c.excluded = append(c.excluded, later.excluded[:min(len(later.excluded), MaxRows-len(c.excluded))]...)
+	c.excludedCount += later.excludedCount
+	c.matched = append(c.matched, slices.Compact(later.matched)...)
+}
+
+// summarise reads a batch and hands it to each accumulator. Workers call it side by side.
+func (p *pass) summarise(worker int, raw *table.Batch) (*batchSummary, error) {
+	b, census, err := p.clean(raw)
+	if err != nil {
+		return nil, err
 	}
-	for _, e := range d.extremes {
-		visit(e.row)
-	}
-	for _, run := range d.runs {
-		for i := range run.count {
-			visit(run.row(i))
+	s := &batchSummary{census: census, levels: b.levels}
+	if s.count > 0 {
+		for _, a := range p.accumulators {
+			s.partials = append(s.partials, a.summarise(b))
+		}
+		if p.design != nil && p.adoptDesignLevels(b) {
+			err = p.evaluate(worker, b, s.partials)
 		}
 	}
+	s.copies = b.copies
+	return s, err
 }
 
-// rowCopier copies rows out of a batch, whose memory will be reused.
-type rowCopier struct {
-	*table.Batch
-	variables int
-	errors    []float64
-}
-
-func (c rowCopier) row(i int) Row {
-	only := newRun(0, c, i, i+1)
-	return only.row(0)
-}
-
-func (p *pass) digest(worker int, b *table.Batch) (*digest, error) {
-	p.spec.Edits.apply(b, p.fields)
-	copier := rowCopier{Batch: b, variables: len(p.levels)}
-	if p.spec.Errors != "" {
-		copier.errors = b.Values[copier.variables]
+// clean applies the edits, removes the rows that are excluded or lack a value, and checks the errors.
+func (l *loader) clean(raw *table.Batch) (*batch, census, error) {
+	l.spec.Edits.apply(raw, l.fields)
+	variables := len(l.model.Variables())
+	b := &batch{lines: raw.Lines, values: raw.Values[:variables], levels: slices.Clone(raw.Levels[:variables])}
+	if l.spec.Errors != "" {
+		b.errors = raw.Values[variables]
 	}
-	d := &digest{skipped: b.Skipped, levels: slices.Clone(b.Levels[:copier.variables]), levelCounts: make([][]int, copier.variables)}
-	p.filter(copier, d)
-	if d.count = len(b.Lines); d.count == 0 {
-		return d, nil
+	var c census
+	for _, line := range raw.Skipped {
+		c.skipped.Add(line)
 	}
-	if copier.errors != nil {
-		copier.errors = copier.errors[:d.count]
-		if i := slices.IndexFunc(copier.errors, func(e float64) bool { return !regression.ValidScale(e) }); i >= 0 {
-			return nil, &table.Error{File: p.table.Name(), Line: b.Lines[i], Column: p.spec.Errors, Message: fmt.Sprintf(
-				"an error must be positive, from 1e-100 to 1e100, not %s; correct it, or leave the row out with --exclude %d", text.Exact(copier.errors[i]), b.Lines[i])}
-		}
-	}
-	for v, names := range d.levels {
-		if names != nil {
-			d.levelCounts[v] = make([]int, len(names))
-			for _, level := range b.Values[v] {
-				d.levelCounts[v][int(level)]++
+	if excluded := l.spec.Edits.Excluded.among(raw.Lines); raw.Missing || excluded != nil {
+		remove := missingRows(raw, len(raw.Values))
+		for i, line := range raw.Lines {
+			if at, found := excluded.find(line); found {
+				if len(c.excluded) < MaxRows {
+					c.excluded = append(c.excluded, b.copyRow(i))
+				}
+				c.excludedCount++
+				c.matched = append(c.matched, at)
+				remove[i] = true
+			} else if remove[i] {
+				c.dropped.Add(line)
 			}
 		}
+		removeRows(raw, remove) // in place, so b's values and errors follow
+		b.lines = raw.Lines
+		b.errors = b.errors[:min(len(b.errors), len(b.lines))]
 	}
-	d.runs, d.extremes = p.sample.candidates(copier)
-	if p.design == nil || !p.renumberLevels(b, d) {
-		return d, nil
+	c.count = len(b.lines)
+	if i := slices.IndexFunc(b.errors, func(e float64) bool { return !regression.ValidScale(e) }); i >= 0 {
+		const format = "an error must be positive, from 1e-100 to 1e100, not %s; correct it, or leave the row out with --exclude %d"
+		message := fmt.Sprintf(format, text.Exact(b.errors[i]), b.lines[i])
+		return nil, c, &table.Error{File: l.table.Name(), Line: b.lines[i], Column: l.spec.Errors, Message: message}
 	}
-	var err error
-	d.sums, err = p.sum(p.evaluators[worker], copier)
-	return d, err
+	return b, c, nil
 }
 
-// filter removes the excluded rows from a batch, and those with a missing value.
-func (p *pass) filter(b rowCopier, d *digest) {
-	excluded := p.spec.Edits.Excluded
-	if len(b.Lines) == 0 || !excluded.overlaps(b.Lines[0], b.Lines[len(b.Lines)-1]) {
-		if excluded = nil; !b.Missing {
-			return
-		}
-	}
-	missing := missingRows(b.Batch)
-	for i, line := range b.Lines {
-		if at, found := excluded.find(line); found {
-			if d.excludedCount++; len(d.excluded) < MaxRows {
-				d.excluded = append(d.excluded, b.row(i))
-			}
-			d.matched, missing[i] = append(d.matched, at), true
-		} else if missing[i] {
-			d.dropped.Add(line)
-		}
-	}
-	removeRows(b.Batch, missing)
-}
-
-// missingRows marks the rows that lack any of the batch's values.
-func missingRows(b *table.Batch) []bool {
+// missingRows marks the rows that lack a value in any of the batch's first fields.
+func missingRows(b *table.Batch, fields int) []bool {
 	missing := make([]bool, len(b.Lines))
-	for _, values := range b.Values {
+	for _, values := range b.Values[:fields] {
 		for i, x := range values {
 			if math.IsNaN(x) {
 				missing[i] = true
@@ -139,48 +134,50 @@ func without[T any](values []T, remove []bool) []T {
 	return kept
 }
 
-// renumberLevels turns the batch's level numbers into the design's, and reports
-// whether the design has them all.
-func (p *pass) renumberLevels(b *table.Batch, d *digest) bool {
-	for v, counts := range d.levelCounts {
-		numbers := make([]float64, len(counts))
-		for level, count := range counts {
-			if count == 0 {
-				continue
-			}
-			if numbers[level] = float64(slices.Index(p.design.Levels(v), d.levels[v][level])); numbers[level] < 0 {
-				p.outgrown.Store(true)
-				return false
-			}
+// adoptDesignLevels turns the batch's level numbers into the design's, and
+// reports whether the design has every level that the pass has met.
+func (p *pass) adoptDesignLevels(b *batch) bool {
+	for v, names := range b.levels {
+		if names == nil {
+			continue
 		}
-		for i := 0; counts != nil && i < d.count; i++ {
-			b.Values[v][i] = numbers[int(b.Values[v][i])]
+		numbers := make([]float64, len(names))
+		for level, name := range names {
+			numbers[level] = float64(slices.Index(p.design.Levels(v), name))
+		}
+		for i, level := range b.values[v] {
+			b.values[v][i] = numbers[int(level)]
+		}
+		if slices.Contains(b.values[v], -1) {
+			p.outgrown.Store(true)
 		}
 	}
 	return !p.outgrown.Load()
 }
 
-func (p *pass) sum(evaluator *formula.Evaluator, b rowCopier) (*regression.Sums, error) {
-	sums, err := regression.NewSums(p.design.Size())
-	if err != nil {
-		return nil, err
-	}
-	values := make([][]float64, b.variables)
-	var part regression.Batch
-	for from, to := range evenParts(len(b.Lines)) {
+// evaluate turns a batch into design columns, a part at a time, for the partial results that take them.
+func (p *pass) evaluate(worker int, b *batch, partials []partial) error {
+	values := make([][]float64, len(b.values))
+	for from, to := range evenParts(len(b.lines)) {
 		for v := range values {
-			values[v] = b.Values[v][from:to]
+			values[v] = b.values[v][from:to]
 		}
-		var fault *formula.RowError
-		if part.Columns, part.Y, fault = evaluator.Both(values, to-from); fault != nil {
-			return nil, p.rowError(b.Lines[from+fault.Row], fault)
+		columns, y, fault := p.evaluators[worker].Both(values, to-from)
+		if fault != nil {
+			return p.rowError(b.lines[from+fault.Row], fault)
 		}
+		part := regression.Batch{Columns: columns, Y: y}
 		if b.errors != nil {
 			part.Errors = b.errors[from:to]
 		}
-		if err := sums.Add(part); err != nil {
-			return nil, NameColumn(err, p.design)
+		for _, partial := range partials {
+			if partial.add == nil {
+				continue
+			}
+			if err := partial.add(from, part); err != nil {
+				return NameColumn(err, p.design)
+			}
 		}
 	}
-	return sums, nil
+	return nil
 }

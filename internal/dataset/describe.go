@@ -1,13 +1,10 @@
 package dataset
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/credible/credible/internal/formula"
-	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/internal/text"
 )
 
@@ -17,39 +14,53 @@ func (p *pass) describe() (*Data, error) {
 		return nil, p.noRows()
 	}
 	d := &Data{
-		Name: p.table.Name(), Spec: p.spec, table: p.table, Count: p.count,
+		Name: p.table.Name(), Spec: p.spec, table: p.table, Design: p.design, Count: p.count,
 		Dropped: p.dropped, Skipped: p.skipped, Excluded: p.excluded, ExcludedCount: p.excludedCount,
 	}
-	var survey formula.Survey
-	d.Rows, survey.Fair = p.sample.result()
 	for v, variable := range p.model.Variables() {
 		d.Variables = append(d.Variables, Variable{Variable: variable})
-		if variable.Kind == formula.Category {
-			p.levels[v].settle(d, v)
-		}
 		if variable.Input {
 			d.Inputs = append(d.Inputs, v)
 		}
-		survey.Levels = append(survey.Levels, d.Variables[v].Levels)
 	}
-	survey.Values = transpose(pointsOf(d.Rows))
+	fair := p.sample.result(2 * (maxOutliers + len(d.Variables)))
+	d.Rows = append(fair, p.ranges.rowsOutside(fair)...)
+	for _, set := range p.levels {
+		set.settle(d)
+	}
+	survey := formula.Survey{Values: transpose(pointsOf(d.Rows)), Fair: len(fair)}
 	for v, values := range survey.Values {
-		if variable := &d.Variables[v]; variable.Kind != formula.Category {
+		variable := &d.Variables[v]
+		survey.Levels = append(survey.Levels, variable.Levels)
+		if variable.Kind != formula.Category {
 			variable.Min, variable.Max = slices.Min(values), slices.Max(values)
 			variable.Typical = formula.Landmarks(values[:survey.Fair], 3, 1001)[1]
 		}
 	}
 	slices.SortFunc(d.Rows, byLine)
 
-	var err error
-	if d.Design, err = p.model.Design(survey); err != nil {
-		return nil, err
-	}
-	if p.summedUnder(d.Design) {
-		d.Design = p.design
+	if !p.designSuits(d.Variables) {
+		var err error
+		if d.Design, err = p.model.Design(survey); err != nil {
+			return nil, err
+		}
 	}
 	d.Weights = d.Design.Weights()
 	return d, nil
+}
+
+// designSuits reports whether the pass's design has the levels and earliest dates
+// that the pass found. Its origins may differ, since they do not change the model.
+func (p *pass) designSuits(variables []Variable) bool {
+	if p.design == nil || p.outgrown.Load() {
+		return false
+	}
+	for v, variable := range variables {
+		if (variable.Kind == formula.Date && p.design.Epoch(v) != variable.Min) || !slices.Equal(p.design.Levels(v), variable.Levels) {
+			return false
+		}
+	}
+	return true
 }
 
 func (p *pass) noRows() error {
@@ -65,43 +76,4 @@ func (p *pass) noRows() error {
 	default:
 		return fmt.Errorf("%s: %w", p.table.Name(), ErrNoRows)
 	}
-}
-
-// settle sorts a category's levels, and renumbers the rows to match. A level
-// that only excluded rows have becomes NaN.
-func (s levelSet) settle(d *Data, v int) {
-	variable := &d.Variables[v]
-	for name, number := range s.numbers {
-		if s.counts[number] > 0 {
-			variable.Levels = append(variable.Levels, name)
-		}
-	}
-	sortLevels(variable.Levels)
-	variable.Max = float64(len(variable.Levels) - 1)
-	sorted, most := slices.Repeat([]float64{math.NaN()}, len(s.counts)), 0
-	for level, name := range variable.Levels {
-		sorted[s.numbers[name]] = float64(level)
-		if count := s.counts[s.numbers[name]]; count > most {
-			variable.Typical, most = float64(level), count
-		}
-	}
-	for _, r := range slices.Concat(d.Rows, d.Excluded) {
-		if number := r.Point[v]; !math.IsNaN(number) {
-			r.Point[v] = sorted[int(number)]
-		}
-	}
-}
-
-// sortLevels sorts by value if every level is a number, and otherwise as text.
-func sortLevels(levels []string) {
-	slices.Sort(levels)
-	values := map[string]float64{}
-	for _, level := range levels {
-		value, ok := table.ParseNumber(level)
-		if !ok {
-			return
-		}
-		values[level] = value
-	}
-	slices.SortStableFunc(levels, func(a, b string) int { return cmp.Compare(values[a], values[b]) })
 }

@@ -36,7 +36,7 @@ func (e Edits) Add(cells map[string]string) (Edits, int) {
 	return e.Set(line, cells), line
 }
 
-// ChangeValues reports whether any row was added or altered: what a command
+// ChangeValues reports whether any row was added or altered, which a command
 // line cannot reproduce.
 func (e Edits) ChangeValues() bool { return len(e.cells) > 0 }
 
@@ -63,9 +63,10 @@ func (e Edits) apply(b *table.Batch, fields []formula.Variable) {
 				b.Values[f][row] = float64(slices.Index(b.Levels[f], cell))
 			default:
 				value, ok := parseScalar(fields[f].Kind, cell)
-				if b.Values[f][row] = value; !ok {
-					b.Values[f][row], b.Missing = math.NaN(), true
+				if !ok {
+					value, b.Missing = math.NaN(), true
 				}
+				b.Values[f][row] = value
 			}
 		}
 	}
@@ -93,7 +94,8 @@ func (d *Data) Records(ctx context.Context, visit func(cells []string) error) er
 	}
 	edits, rowNumber := d.Spec.Edits, 0
 	write := func(line int, cells []string) error {
-		if rowNumber++; edits.Excluded.Contains(line) {
+		rowNumber++
+		if edits.Excluded.Contains(line) {
 			return nil
 		}
 		cells = append(cells, strconv.Itoa(rowNumber))[:len(names)]

@@ -71,9 +71,14 @@ func (l Lines) Contains(line int) bool {
 	return found
 }
 
-func (l Lines) overlaps(first, last int) bool {
-	at, _ := l.find(first)
-	return at < len(l) && l[at].first <= last
+// among returns the set if it overlaps the span of some rising lines, and otherwise nil.
+func (l Lines) among(lines []int) Lines {
+	if len(lines) > 0 {
+		if at, _ := l.find(lines[0]); at < len(l) && l[at].first <= lines[len(lines)-1] {
+			return l
+		}
+	}
+	return nil
 }
 
 // Toggle returns the set with line added or removed.

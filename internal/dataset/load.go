@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -69,9 +70,9 @@ func Bind(t *table.Table, s Spec) (*formula.Model, error) {
 		model, err = parsed.Bind(columns)
 	}
 	if fault := new(formula.Error); errors.As(err, &fault) {
-		for _, c := range columns {
-			at := strings.Index(fault.Formula, c.Name)
-			if quoted := formula.Quote(c.Name); at >= 0 && at <= fault.From && fault.From < at+len(c.Name) && !strings.Contains(fault.Formula, quoted) {
+		for _, c := range columns { // a fault inside a column's name means that the name needs quoting
+			at, quoted := strings.Index(fault.Formula, c.Name), formula.Quote(c.Name)
+			if at >= 0 && at <= fault.From && fault.From < at+len(c.Name) && !strings.Contains(fault.Formula, quoted) {
 				fault.From, fault.To, fault.Message = at, at+len(c.Name), "put backticks around this name: "+quoted
 			}
 		}
@@ -86,7 +87,7 @@ func Load(ctx context.Context, t *table.Table, s Spec, r Reading) (*Data, error)
 	if err != nil {
 		return nil, err
 	}
-	p := l.newPass(nil, nil)
+	p := l.newPass(nil, math.MaxUint64)
 	for {
 		if err := p.run(ctx); err != nil {
 			return nil, err
@@ -95,10 +96,10 @@ func Load(ctx context.Context, t *table.Table, s Spec, r Reading) (*Data, error)
 		if err != nil {
 			return nil, err
 		}
-		if p.complete && (!data.Sampled() || p.summedUnder(data.Design)) {
+		if p.complete && (!data.Sampled() || data.Design == p.design) {
 			return data, l.finish(data, p)
 		}
-		p = l.newPass(data.Design, p)
+		p = l.newPass(data.Design, p.sample.threshold.Load())
 	}
 }
 
@@ -110,7 +111,8 @@ func newLoader(t *table.Table, s Spec, r Reading) (*loader, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: --errors: %w", t.Name(), err)
 		}
-		if s.Errors = columns[at].Name; columns[at].Kind != formula.Number {
+		s.Errors = columns[at].Name
+		if columns[at].Kind != formula.Number {
 			return nil, &table.Error{File: t.Name(), Column: s.Errors, Message: "errors must be numbers; name another column with --errors"}
 		}
 		extras = append(extras, formula.Variable{Column: at, Name: s.Errors})
@@ -129,18 +131,22 @@ func newLoader(t *table.Table, s Spec, r Reading) (*loader, error) {
 	return l, nil
 }
 
-// finish gives the kept rows their design, and the data their solver.
+// finish evaluates the design at the rows that were kept, and builds the solver.
 func (l *loader) finish(d *Data, p *pass) error {
 	for i, r := range l.spec.Edits.Excluded {
-		if !p.matched[i] && r.first < firstAdded {
-			return &table.Error{File: d.Name, Line: r.first, Message: "there is no row here to exclude; lines count from the top of the file, header included"}
+		if _, matched := slices.BinarySearch(p.matched, i); !matched && r.first < firstAdded {
+			const message = "there is no row here to exclude; lines count from the top of the file, header included"
+			return &table.Error{File: d.Name, Line: r.first, Message: message}
 		}
 	}
 	evaluator := d.Design.NewEvaluator()
 	points := pointsOf(d.Rows)
 	design, designFault := DesignRows(evaluator, points)
 	y, fault := evaluator.Response(transpose(points), len(points))
-	if fault = earlier(fault, designFault); fault != nil {
+	if fault == nil || (designFault != nil && designFault.Row < fault.Row) {
+		fault = designFault
+	}
+	if fault != nil {
 		return l.rowError(d.Rows[fault.Row].Line, fault)
 	}
 	for i := range d.Rows {
@@ -153,16 +159,15 @@ func (l *loader) finish(d *Data, p *pass) error {
 		}
 	}
 
-	sums, err := p.sums, error(nil)
-	if !d.Sampled() {
+	var sums *regression.Sums
+	var err error
+	if d.Sampled() {
+		sums = p.sums.total
+	} else {
 		sums, err = Sum(d.Rows, len(d.Weights))
 	}
 	if err == nil {
-		basis := make(regression.Basis, len(d.Design.Shears()))
-		for i, shear := range d.Design.Shears() {
-			basis[i] = regression.Shear(shear)
-		}
-		d.Solver, err = regression.NewSolver(sums, basis)
+		d.Solver, err = regression.NewSolver(sums, d.Design.Shears())
 	}
 	return NameColumn(err, d.Design)
 }
@@ -175,18 +180,12 @@ func pointsOf(rows []Row) []Point {
 	return points
 }
 
-func earlier(a, b *formula.RowError) *formula.RowError {
-	if a == nil || (b != nil && b.Row < a.Row) {
-		return b
-	}
-	return a
-}
-
 func (l *loader) rowError(line int, fault *formula.RowError) error {
 	if line >= firstAdded {
 		return fault
 	}
-	return &table.Error{File: l.table.Name(), Line: line, Message: fmt.Sprintf("%v; change the formula, or leave the row out with --exclude %d", fault, line)}
+	message := fmt.Sprintf("%v; change the formula, or leave the row out with --exclude %d", fault, line)
+	return &table.Error{File: l.table.Name(), Line: line, Message: message}
 }
 
 // NameColumn rewrites an error about a numbered column to use its name.

@@ -29,9 +29,9 @@ type Query struct {
 	Dropped Tally
 }
 
-// NewQuery matches t's columns to the data's variables by name. The required
-// ones must be there; the wanted ones are otherwise held. A row that lacks a
-// value of either is dropped. The response and the errors are read if they are there.
+// NewQuery matches t's columns to the data's variables by name. A required variable
+// must have a column; a wanted one without a column keeps its held value. A row with
+// a gap in either kind is dropped. The response and the errors are read if they are there.
 func (d *Data) NewQuery(t *table.Table, required, wanted []int, held Point) (*Query, error) {
 	q := &Query{data: d, table: t, held: held, HasResponse: true}
 	columns := Columns(t, "")[:len(t.Columns())]
@@ -54,7 +54,8 @@ func (d *Data) NewQuery(t *table.Table, required, wanted []int, held Point) (*Qu
 		case err != nil:
 			q.HasResponse = q.HasResponse && !v.Response
 		case v.Kind != formula.Category && columns[at].Kind != v.Kind && t.Columns()[at].Kind != table.Empty:
-			return nil, &table.Error{File: t.Name(), Column: columns[at].Name, Message: fmt.Sprintf("each cell must be a %s, as in %s", v.Kind, d.Name)}
+			message := fmt.Sprintf("each cell must be a %s, as in %s", v.Kind, d.Name)
+			return nil, &table.Error{File: t.Name(), Column: columns[at].Name, Message: message}
 		default:
 			q.fields, q.targets = append(q.fields, table.Field{Column: at, AsText: v.Kind == formula.Category}), append(q.targets, target)
 			if i < len(required)+len(wanted) {
@@ -66,7 +67,7 @@ func (d *Data) NewQuery(t *table.Table, required, wanted []int, held Point) (*Qu
 	return q, nil
 }
 
-// findLabel reads the first spare column of text too, as a last field without a target.
+// findLabel adds the first unused column of text as the last field, which fills no variable.
 func (q *Query) findLabel(columns []formula.Column) {
 	for at, c := range columns {
 		if c.Kind == formula.Category && !slices.ContainsFunc(q.fields, func(f table.Field) bool { return f.Column == at }) {
@@ -90,7 +91,7 @@ func ReadQuery[T any](ctx context.Context, q *Query, work func(rows []Row) (T, e
 	}
 	read := 0
 	err := table.Scan(ctx, q.table, table.Request{Fields: q.fields, Last: true}, func(_ int, b *table.Batch) (o outcome, err error) {
-		missing := missingRows(&table.Batch{Lines: b.Lines, Values: b.Values[:q.required]})
+		missing := missingRows(b, q.required)
 		for i, line := range b.Lines {
 			if missing[i] {
 				o.dropped.Add(line)
@@ -98,7 +99,8 @@ func ReadQuery[T any](ctx context.Context, q *Query, work func(rows []Row) (T, e
 		}
 		removeRows(b, missing)
 		rows, err := q.rows(b)
-		if o.rows = len(rows); err == nil {
+		if err == nil {
+			o.rows = len(rows)
 			o.result, err = work(rows)
 		}
 		return o, err
@@ -115,13 +117,19 @@ func ReadQuery[T any](ctx context.Context, q *Query, work func(rows []Row) (T, e
 
 func (q *Query) rows(b *table.Batch) ([]Row, error) {
 	count, variables := len(b.Lines), len(q.data.Variables)
-	all := rowCopier{Batch: &table.Batch{Lines: b.Lines}, variables: variables, errors: slices.Repeat([]float64{math.NaN()}, count)}
+	errors := slices.Repeat([]float64{math.NaN()}, count)
+	var values [][]float64 // by variable
 	for _, x := range q.held {
-		all.Values = append(all.Values, slices.Repeat([]float64{x}, count))
+		values = append(values, slices.Repeat([]float64{x}, count))
 	}
 	for f, target := range q.targets {
+		if target < variables && b.Levels[f] == nil {
+			values[target] = b.Values[f]
+			continue
+		}
+		column := q.table.Columns()[q.fields[f].Column].Name
 		fault := func(row int, err error) error {
-			return &table.Error{File: q.table.Name(), Line: b.Lines[row], Column: q.table.Columns()[q.fields[f].Column].Name, Message: err.Error()}
+			return &table.Error{File: q.table.Name(), Line: b.Lines[row], Column: column, Message: err.Error()}
 		}
 		numbers := map[float64]float64{} // of levels
 		for i, x := range b.Values[f] {
@@ -130,32 +138,26 @@ func (q *Query) rows(b *table.Batch) ([]Row, error) {
 			case target == variables && x <= 0:
 				return nil, fault(i, fmt.Errorf("an error must be positive, not %s", text.Exact(x)))
 			case target == variables:
-				all.errors[i] = x
-			case b.Levels[f] != nil:
+				errors[i] = x
+			default:
 				if _, known := numbers[x]; !known {
 					var err error
 					if numbers[x], err = q.data.Variables[target].Parse(b.Levels[f][int(x)]); err != nil {
 						return nil, fault(i, err)
 					}
 				}
-				all.Values[target][i] = numbers[x]
+				values[target][i] = numbers[x]
 			}
 		}
-		if target < variables && b.Levels[f] == nil {
-			all.Values[target] = b.Values[f]
-		}
 	}
-	rows, packed := make([]Row, count), run{}
-	y, _ := q.data.Design.NewEvaluator().Response(all.Values, count) // a row without a finite response is only predicted
-	for i := range rows {
-		if i%runLines == 0 {
-			packed = newRun(0, all, i, min(i+runLines, count))
-		}
-		rows[i] = packed.row(i % runLines)
+	rows := make([]Row, count)
+	y, _ := q.data.Design.NewEvaluator().Response(values, count) // a row without a finite response is only predicted
+	for i, point := range transpose(values) {
+		rows[i] = Row{Line: b.Lines[i], Point: point, Y: y[i], Error: errors[i]}
 		if last := len(q.fields) - 1; q.LabelColumn != "" && !math.IsNaN(b.Values[last][i]) {
 			rows[i].Label = b.Levels[last][int(b.Values[last][i])]
 		}
-		if rows[i].Y = y[i]; !q.HasResponse || math.IsInf(y[i], 0) {
+		if !q.HasResponse || math.IsInf(y[i], 0) {
 			rows[i].Y = math.NaN()
 		}
 	}

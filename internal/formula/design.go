@@ -6,6 +6,7 @@ import (
 
 	"github.com/credible/credible/internal/numeric"
 	"github.com/credible/credible/internal/text"
+	"github.com/credible/credible/regression"
 )
 
 // SecondsPerDay converts stored dates to the days that formulas count in.
@@ -29,7 +30,7 @@ type Design struct {
 	epochs  []float64 // the earliest date of each date variable
 	atoms   []atom
 	columns []column
-	shears  []Shear
+	shears  regression.Basis
 }
 
 // atom is something computed once for a row, of which columns are products.

@@ -5,18 +5,13 @@ import (
 	"slices"
 
 	"github.com/credible/credible/internal/numeric"
+	"github.com/credible/credible/regression"
 )
-
-// Shear records that By times column From was subtracted from column Column.
-type Shear struct {
-	Column, From int
-	By           float64
-}
 
 // Shears says how evaluated columns are derived from the named ones. Numbers
 // are measured from a round origin inside the data wherever that spans the same
 // model, since raw powers of a year or a Unix time lose their digits.
-func (d *Design) Shears() []Shear { return d.shears }
+func (d *Design) Shears() regression.Basis { return d.shears }
 
 // power is a base raised to a positive whole exponent.
 type power struct {
@@ -81,7 +76,7 @@ func (d *Design) shift(atom int, values []float64) {
 		for _, s := range steps {
 			for _, from := range s.lower {
 				if s.power >= pass {
-					d.shears = append(d.shears, Shear{s.column, from, origin})
+					d.shears = append(d.shears, regression.Shear{Column: s.column, From: from, By: origin})
 				}
 			}
 		}
