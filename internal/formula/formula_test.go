@@ -166,7 +166,8 @@ func TestErrorsPointAtThePlace(t *testing.T) {
 		"y ~ " + strings.Repeat("x+", 20_000):  {"", "longer than"},
 	} {
 		var fault *formula.Error
-		if _, _, err := design(text); !errors.As(err, &fault) || fault.Formula[fault.From:fault.To] != want[0] || !strings.Contains(fault.Message, want[1]) {
+		_, _, err := design(text)
+		if !errors.As(err, &fault) || fault.Formula[fault.From:fault.To] != want[0] || !strings.Contains(fault.Message, want[1]) {
 			t.Errorf("%.40s: got %v, want %q", text, err, want)
 		}
 	}
@@ -195,12 +196,15 @@ func TestChangeDegree(t *testing.T) {
 }
 
 func FuzzFormula(f *testing.F) {
-	for _, seed := range []string{"y ~ x*g + poly(z, 2) - 1", "log(y) ~ (.)^2", "y ~ spline(x,2):season(t,7,2) + I(x^2*z)", "y~`my col`+factor(id)"} {
+	for _, seed := range []string{
+		"y ~ x*g + poly(z, 2) - 1", "log(y) ~ (.)^2", "y ~ spline(x,2):season(t,7,2) + I(x^2*z)", "y~`my col`+factor(id)",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		d, values, err := design(text)
-		if fault := new(formula.Error); err != nil {
+		if err != nil {
+			var fault *formula.Error
 			if !errors.As(err, &fault) || fault.From > fault.To || fault.To > len(fault.Formula) {
 				t.Fatalf("%q: error %#v has no place", text, err)
 			}
@@ -215,4 +219,20 @@ func FuzzFormula(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestShortestPeriodIsThatOfTheHighestHarmonic(t *testing.T) {
+	for text, want := range map[string]float64{
+		"y ~ x":                                0,
+		"y ~ season(x, 12, 3) + season(x, 10)": 4,
+		"y ~ season(t, 7, 2)":                  3.5 * 86400,
+	} {
+		d, _, err := design(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := d.ShortestPeriod(1); got != want {
+			t.Errorf("%s: %v, want %v", text, got, want)
+		}
+	}
 }

@@ -4,12 +4,15 @@ import (
 	"math"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/credible/credible/internal/numeric"
 )
 
 func TestDensitiesOfAwkwardShapes(t *testing.T) {
 	const eulerGamma = 0.5772156649015329
 	bell := func(x, mean, sd float64) float64 { return -(x - mean) * (x - mean) / (2 * sd * sd) }
+	twoModes := func(x float64) float64 { return max(bell(x, -9, 0.01), bell(x, 7, 0.01)+math.Log(3)) }
 	rootTwoPi := math.Sqrt(2 * math.Pi)
 	for name, c := range map[string]struct {
 		logDensity   func(float64) float64
@@ -17,12 +20,36 @@ func TestDensitiesOfAwkwardShapes(t *testing.T) {
 	}{
 		"a spike":           {func(x float64) float64 { return bell(x, 1.234, 1e-5) }, 1e-5 * rootTwoPi, 1.234},
 		"a spike at an end": {func(x float64) float64 { return -1e4 * (x + 40) }, 1e-4, -40 + math.Ln2/1e4},
-		"two modes":         {func(x float64) float64 { return max(bell(x, -9, 0.01), bell(x, 7, 0.01)+math.Log(3)) }, 0.04 * rootTwoPi, 7 - 0.01*0.4307272992954575},
+		"two modes":         {twoModes, 0.04 * rootTwoPi, 7 - 0.01*0.4307272992954575},
 		"a long plateau":    {func(x float64) float64 { return -math.Exp(-2*(x+30)) - math.Exp(2*(x-10)) }, 40 - eulerGamma, -10},
 	} {
 		d := numeric.NewDensity(c.logDensity, -40, 20, 0)
 		if mass, median := math.Exp(d.LogMass), d.Quantile(0.5); !(math.Abs(mass/c.mass-1) < 1e-9 && math.Abs(median-c.median) < 1e-9) {
 			t.Errorf("%s: mass %v and median %v, want %v and %v", name, mass, median, c.mass, c.median)
+		}
+	}
+}
+
+// The three-point Gauss–Legendre rule has nodes 0 and ±√(3/5), and weights 4/9 and 5/18.
+func TestGaussRuleOfAUniformDensity(t *testing.T) {
+	got := numeric.NewDensity(func(float64) float64 { return 0 }, 2, 4, 0).Rule.Gauss(3)
+	nodes, weights := []float64{3 - math.Sqrt(0.6), 3, 3 + math.Sqrt(0.6)}, []float64{5. / 18, 4. / 9, 5. / 18}
+	if !floats.EqualApprox(got.Nodes, nodes, 1e-12) || !floats.EqualApprox(got.Weights, weights, 1e-12) {
+		t.Errorf("got %v, want %v and %v", got, nodes, weights)
+	}
+}
+
+// No point of the grid is beyond ±0.99, so each crossing lies beside a turn between two points.
+func TestCurveFindsCrossingsBesideATurn(t *testing.T) {
+	xs := []float64{0, 0.9, 1.9, 2.6, 3.3, 4.2, 5, 6}
+	var ys []float64
+	for _, x := range xs {
+		ys = append(ys, math.Sin(x))
+	}
+	curve, first := numeric.NewCurve(math.Sin, xs, ys), math.Asin(0.99)
+	for y, want := range map[float64][]float64{0.99: {first, math.Pi - first}, -0.99: {math.Pi + first, 2*math.Pi - first}} {
+		if got := curve.Crossings(y); !floats.EqualApprox(got, want, 1e-7) {
+			t.Errorf("sin x = %v at %v, want %v", y, got, want)
 		}
 	}
 }
