@@ -54,9 +54,8 @@ func orthonormalise(first, rest []axis) error {
 // rank dimensions, are orthogonal, and sorts them by falling gain.
 //
 // One-sided Jacobi rotations keep the relative accuracy of the smallest gains,
-// which a prior on raw powers of a year needs. The angles may be rounded to
-// float64, since that only perturbs the prior by as much, but applying them
-// must not be.
+// which a prior on raw powers of a year needs. Each angle is found in float64,
+// whose rounding perturbs only the prior, and is applied in double-double.
 func diagonalise(axes []axis, rank int) {
 	const tolerance = 4e-15
 	images := make([][]float64, len(axes))
@@ -80,7 +79,8 @@ func diagonalise(axes []axis, rank int) {
 				if min(norms[i], norms[j]) <= vanished || !(math.Abs(overlap) > tolerance*norms[i]*norms[j]) {
 					continue
 				}
-				if rotated = true; !preconditioned {
+				rotated = true
+				if !preconditioned {
 					preconditioned = true
 					rotateBySVD(axes, images)
 					break pairs

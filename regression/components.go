@@ -48,8 +48,8 @@ func (cs components) logDensity(x float64) float64 {
 type tail struct {
 	probability float64
 	normal      float64 // the standard normal quantile
-	// excess is how much further out the quantile of pure noise lies, as a share
-	// of normal × the mean sd, for each unit of relative variance in that sd.
+	// excess corrects the first guess for an uncertain σ: the quantile of pure noise is
+	// normal × the mean sd × (1 + excess × the relative variance of the sd).
 	excess float64
 }
 
@@ -62,7 +62,7 @@ func newTail(probability float64, noise components, tolerance float64) *tail {
 	return t
 }
 
-// summarise returns the mean, the mean of the sds, and their relative variance up to a limit.
+// summarise returns the mean, the mean of the sds, and the relative variance of the sds, capped at ½.
 func (cs components) summarise() (mean, sd, spread float64) {
 	var square float64
 	for _, c := range cs {
@@ -71,7 +71,7 @@ func (cs components) summarise() (mean, sd, spread float64) {
 	return mean, sd, min(square/(sd*sd)-1, 0.5)
 }
 
-// quantile finds where the tail is cut off, by Halley's method within a bracket.
+// quantile returns the point that cuts off the lower tail, by Halley's method within a bracket.
 // Its error in probability is below tolerance.
 func (cs components) quantile(t *tail, tolerance float64) float64 {
 	p, z := t.probability, t.normal
@@ -90,8 +90,9 @@ func (cs components) quantile(t *tail, tolerance float64) float64 {
 		if !(x > lo && x < hi) {
 			x = middle(lo, hi)
 		}
-		excess, density, slope := cs.expand(x)
-		if excess -= p; excess < 0 {
+		cdf, density, slope := cs.expand(x)
+		excess := cdf - p
+		if excess < 0 {
 			lo = x
 		} else {
 			hi = x

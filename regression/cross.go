@@ -68,8 +68,8 @@ var everyRow = rowSet{math.MaxUint64, math.MaxUint64, math.MaxUint64, math.MaxUi
 
 var blocks = sync.Pool{New: func() any { return new(block) }}
 
-// maxSparse is the most non-zeros that a column may have in a block and still
-// be multiplied by position, as the indicator of a category is.
+// maxSparse is the most non-zeros that a column may have in a block and count as
+// sparse, like a category's indicator. Products with it visit only those rows.
 const maxSparse = blockRows / 16
 
 func sumBlocks(columns [][]float64, errors, centres []float64, dot func(a, b []float64) dd.Float) triangle {
@@ -83,7 +83,8 @@ func sumBlocks(columns [][]float64, errors, centres []float64, dot func(a, b []f
 			row, own := cross.row(i), &b.sparse[i]
 			for j := range row {
 				other := &b.sparse[j]
-				if shared := (rowSet{own[0] & other[0], own[1] & other[1], own[2] & other[2], own[3] & other[3]}); shared[0]|shared[1]|shared[2]|shared[3] != 0 {
+				shared := rowSet{own[0] & other[0], own[1] & other[1], own[2] & other[2], own[3] & other[3]}
+				if shared[0]|shared[1]|shared[2]|shared[3] != 0 {
 					row[j] = row[j].Add(dot(b.operands(i, j, &shared)))
 				}
 			}
@@ -126,7 +127,8 @@ func (b *block) keep(j int, z []float64) {
 		if x == 0 {
 			continue
 		}
-		if count++; count > maxSparse {
+		count++
+		if count > maxSparse {
 			b.sparse[j] = everyRow
 			return
 		}

@@ -110,8 +110,8 @@ func (d Distribution) Covariance(other Distribution) float64 {
 }
 
 // Correlation returns the correlation with another quantity of the same
-// posterior. Where the covariance does not exist, it is the limit of that over
-// ever more of the tails.
+// posterior. Where the covariance does not exist, it is the limit of the
+// correlation as more and more of the tails are included.
 func (d Distribution) Correlation(other Distribution) float64 {
 	sd := func(d *Distribution) float64 { return math.Sqrt(d.covariance(d) + d.noise*d.posterior.full.noise) }
 	return min(max(d.covariance(&other)/sd(&d)/sd(&other), -1), 1)

@@ -24,7 +24,7 @@ type factor struct {
 	residual  dd.Float    // sum of squares left by least squares
 	solution  dd.Vector   // a least-squares solution
 	exact     bool        // whether the residuals are zero to rounding
-	rounded   bool        // see Sums
+	rounded   bool        // whether some sums have only float64 precision
 	logErrors float64
 	quantum   float64 // the last decimal place that y uses
 
@@ -91,7 +91,8 @@ func inputRounding(s *Sums, basis Basis) []float64 {
 func (f *factor) describe(s *Sums) {
 	f.spreads, f.spread = make([]float64, s.weights), 1
 	total := s.cross.at(0, 0)
-	if f.totalWeight = total.Hi; s.rows == 0 {
+	f.totalWeight = total.Hi
+	if s.rows == 0 {
 		return
 	}
 	moments := func(j int) (mean, sd, rms float64) {
@@ -149,7 +150,7 @@ func (f *factor) backSubstitute(b dd.Vector) dd.Vector {
 	return v
 }
 
-// image returns Rv: what the rows see of the coefficients v.
+// image returns Rv: the fitted values of the coefficients v, in the coordinates of R's rows.
 func (f *factor) image(v dd.Vector) dd.Vector {
 	image := make(dd.Vector, f.rank())
 	for j, column := range f.columns {

@@ -233,7 +233,8 @@ func TestLargeBatchesAgreeWithSmallOnes(t *testing.T) {
 		for i := range rows {
 			rows[i] = append(rows[i], float64(max(0, i%40-38))) // a sparse column
 			rows[i][1] += 1e6
-			if errs[i] = float64(int(1) << random.IntN(3)); i%500 == 499 {
+			errs[i] = float64(int(1) << random.IntN(3))
+			if i%500 == 499 {
 				pieces = append(pieces, batch(rows[i-499:i+1], y[i-499:i+1], errs[i-499:i+1]))
 			}
 		}
@@ -264,7 +265,8 @@ func TestDependentColumnsStayUncertain(t *testing.T) {
 		t.Errorf("sd where °F disagrees = %v, want it wide", sd)
 	}
 	var column *regression.ColumnError
-	if _, err := solver.Posterior(regression.Model{Prior: regression.Flat()}); !errors.As(err, &column) || column.Column != 2 || !errors.Is(err, regression.ErrImproper) {
+	_, err := solver.Posterior(regression.Model{Prior: regression.Flat()})
+	if !errors.As(err, &column) || column.Column != 2 || !errors.Is(err, regression.ErrImproper) {
 		t.Errorf("flat prior gave %v", err)
 	}
 }

@@ -27,7 +27,9 @@ func TestLearnedNoiseMatchesDenseIntegration(t *testing.T) {
 		"two modes":   {0.3, regression.Learn(), nil},
 		"exponential": {3, regression.Exponential(2), distuv.Exponential{Rate: 0.5}.Prob},
 		"half-normal": {3, regression.HalfNormal(2), func(s float64) float64 { return 2 * distuv.Normal{Sigma: 2}.Prob(s) }},
-		"inv-gamma":   {3, regression.InverseGamma(2, 3), func(s float64) float64 { return 2 * s * distuv.InverseGamma{Alpha: 2, Beta: 3}.Prob(s*s) }},
+		"inv-gamma": {3, regression.InverseGamma(2, 3), func(s float64) float64 {
+			return 2 * s * distuv.InverseGamma{Alpha: 2, Beta: 3}.Prob(s*s)
+		}},
 	} {
 		p := must(regression.Fit(evidenceRows, evidenceY, regression.Model{Prior: regression.Scale(c.tau), Noise: c.noise}))
 		prior := p.Noise().Prior()

@@ -46,46 +46,46 @@ func (p *Posterior) LeaveOneOut(row []float64, y, rowError float64) (LeftOut, er
 	}
 
 	// Each component is the error of prediction at one σ, weighted by the other rows.
-	var scratch [reweighedNodes]component
+	var scratch [reweightedNodes]component
 	result := LeftOut{Leverage: max(0, 1-slack)}
-	misses, near := p.reweigh(&r, scratch[:0])
+	predictionErrors, near := p.reweight(&r, scratch[:0])
 	if near {
-		result.LogDensity = misses.logDensity(0)
+		result.LogDensity = predictionErrors.logDensity(0)
 	} else {
-		misses, result.LogDensity = p.reintegrate(r)
+		predictionErrors, result.LogDensity = p.reintegrate(r)
 	}
-	for _, c := range misses {
+	for _, c := range predictionErrors {
 		result.Residual += c.weight * c.mean
 	}
-	result.Probability = misses.mirror().cdf(0)
+	result.Probability = predictionErrors.mirror().cdf(0)
 	if !numeric.Finite(result.LogDensity) || !numeric.Finite(result.Residual) {
 		return LeftOut{}, ErrScales
 	}
 	return result, nil
 }
 
-// reweighedNodes is the size of the largest rule that leave-one-out reweighs.
-const reweighedNodes = 10
+// reweightedNodes is the size of the largest rule that leave-one-out reweights.
+const reweightedNodes = 10
 
-// reweigh reuses the posterior's own nodes over σ, if they are near enough:
-// that is, if removing the row tilts a well-behaved density only a little.
-func (p *Posterior) reweigh(r *removal, misses components) (_ components, near bool) {
+// reweight reuses the posterior's own nodes over σ with new weights. It reports
+// false if removing the row changes the density of σ too much for that.
+func (p *Posterior) reweight(r *removal, predictionErrors components) (_ components, near bool) {
 	if p.noise.Known() {
-		return append(misses, r.miss(1, r.at(p.anchorNoise))), true
+		return append(predictionErrors, r.predictionError(1, r.at(p.anchorNoise))), true
 	}
 	if r.residual >= 0.8*p.likelihood.residual() {
 		for _, rule := range p.nearRules() {
-			if misses, near := rule.reweigh(r, misses); near {
-				return misses, true
+			if predictionErrors, near := rule.reweight(r, predictionErrors); near {
+				return predictionErrors, true
 			}
 		}
 	}
 	return nil, false
 }
 
-func (rule nearRule) reweigh(r *removal, misses components) (_ components, near bool) {
-	var tiltRoom [reweighedNodes]float64
-	var fitRoom [reweighedNodes]rowFit
+func (rule nearRule) reweight(r *removal, predictionErrors components) (_ components, near bool) {
+	var tiltRoom [reweightedNodes]float64
+	var fitRoom [reweightedNodes]rowFit
 	tilts, fits := tiltRoom[:len(rule.Nodes)], fitRoom[:len(rule.Nodes)]
 	for i, t := range rule.Nodes {
 		fits[i] = r.at(rule.noises[i])
@@ -98,25 +98,25 @@ func (rule nearRule) reweigh(r *removal, misses components) (_ components, near 
 	var total float64
 	for i, fit := range fits {
 		weight := rule.Weights[i] * math.Exp(tilts[i]-highest) / math.Sqrt(fit.slack)
-		misses, total = append(misses, r.miss(weight, fit)), total+weight
+		predictionErrors, total = append(predictionErrors, r.predictionError(weight, fit)), total+weight
 	}
-	for i := range misses {
-		misses[i].weight /= total
+	for i := range predictionErrors {
+		predictionErrors[i].weight /= total
 	}
-	return misses, true
+	return predictionErrors, true
 }
 
-// nearRule is a Gauss rule over log σ, and the range of log weights across its
-// nodes within which it stays good to nine digits or more.
+// nearRule is a small Gauss rule over log σ. It stays good to nine digits while
+// the logs of the factors that reweight its nodes span less than maxTilt.
 type nearRule struct {
 	numeric.Rule
 	noises  []float64 // σ² at each node
 	maxTilt float64
 }
 
-// standsFor tests the rule on its greatest tilt, which is that of a large
-// residual, and on the chance of a reading beyond two sds.
-func (rule nearRule) standsFor(full numeric.Rule) bool {
+// approximates reports whether the rule agrees with the full one on two hard integrands:
+// the greatest tilt that a residual can give, and the chance of a reading beyond two sds.
+func (rule nearRule) approximates(full numeric.Rule) bool {
 	first, last := rule.Nodes[0], rule.Nodes[len(rule.Nodes)-1]
 	precision := func(t float64) float64 { return math.Exp(2 * (first - t)) }
 	for _, f := range []func(t float64) float64{
@@ -130,16 +130,16 @@ func (rule nearRule) standsFor(full numeric.Rule) bool {
 	return true
 }
 
-// newNearRules returns the rules for reweigh, cheapest first. There are none if
-// σ is so ill determined that a small rule cannot stand for it.
+// newNearRules returns the rules for reweight, cheapest first. There are none if
+// σ is so ill determined that a small rule cannot integrate over it.
 func (p *Posterior) newNearRules() (rules []nearRule) {
 	full := p.noise.density.Rule
 	for _, kind := range []struct {
 		nodes, leastRows int
 		maxTilt          float64
-	}{{4, 100_000, 0.4}, {reweighedNodes, 0, 4}} {
+	}{{4, 100_000, 0.4}, {reweightedNodes, 0, 4}} {
 		rule := nearRule{Rule: full.Gauss(kind.nodes), maxTilt: kind.maxTilt}
-		if p.likelihood.data.rows < kind.leastRows || len(rule.Nodes) != kind.nodes || !rule.standsFor(full) {
+		if p.likelihood.data.rows < kind.leastRows || len(rule.Nodes) != kind.nodes || !rule.approximates(full) {
 			continue
 		}
 		for _, t := range rule.Nodes {
@@ -152,18 +152,18 @@ func (p *Posterior) newNearRules() (rules []nearRule) {
 
 // reintegrate integrates over σ afresh. The density of an outlier comes from
 // far out in the tail of σ, so it is a second integral.
-func (p *Posterior) reintegrate(r removal) (misses components, logDensity float64) {
+func (p *Posterior) reintegrate(r removal) (predictionErrors components, logDensity float64) {
 	logPrior := p.noise.prior.logDensity()
 	without := func(t float64) float64 { return logPrior(t) + r.logLikelihood(t) }
 	with := func(t float64) float64 {
-		return without(t) + components{r.miss(1, r.at(math.Exp(2*t)))}.logDensity(0)
+		return without(t) + components{r.predictionError(1, r.at(math.Exp(2*t)))}.logDensity(0)
 	}
 	others := numeric.NewDensity(without, p.noise.lo, p.noise.hi, 0)
-	if !(math.Abs(r.beyondCredit(r.at(math.Exp(2*others.Mode)))) < 1e10) { // 100,000 prior sds out
+	if !(math.Abs(r.priorDeviance(r.at(math.Exp(2*others.Mode)))) < 1e10) { // 100,000 prior sds out
 		return nil, math.NaN()
 	}
 	for i, t := range others.Rule.Nodes {
-		misses = append(misses, r.miss(others.Rule.Weights[i], r.at(math.Exp(2*t))))
+		predictionErrors = append(predictionErrors, r.predictionError(others.Rule.Weights[i], r.at(math.Exp(2*t))))
 	}
-	return misses, numeric.NewDensity(with, p.noise.lo, p.noise.hi, 0).LogMass - others.LogMass
+	return predictionErrors, numeric.NewDensity(with, p.noise.lo, p.noise.hi, 0).LogMass - others.LogMass
 }

@@ -43,16 +43,16 @@ func (l *likelihood) log(t, residual float64) float64 {
 		2*t*(l.count()-float64(l.data.rank())) + residual/noise
 	for _, g := range l.spectrum.groups {
 		if g.gain > 0 && !g.flat {
-			total := l.scatter(g, noise)
+			total := l.marginalVariance(g, noise)
 			deviance += g.size()*math.Log(total) + l.repeat*g.signal/total
 		}
 	}
 	return -deviance / 2
 }
 
-// scatter is the prior predictive variance of the data along a direction of g,
+// marginalVariance is the prior predictive variance of the data along a direction of g,
 // given the noise variance.
-func (l *likelihood) scatter(g group, noise float64) float64 {
+func (l *likelihood) marginalVariance(g group, noise float64) float64 {
 	if g.flat {
 		return math.Inf(1)
 	}
@@ -66,6 +66,6 @@ func (l *likelihood) update(g group, noise float64) (variance, fromData, fromPri
 	if g.flat {
 		return noise / (l.repeat * g.gain), 1, 0
 	}
-	total := l.scatter(g, noise)
+	total := l.marginalVariance(g, noise)
 	return l.priorVariance * (noise / total), l.repeat * g.gain * l.priorVariance / total, noise / total
 }

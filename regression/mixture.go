@@ -44,17 +44,16 @@ func (p *Posterior) conditional(g group, noise float64) (variance, shift float64
 }
 
 func (p *Posterior) mixture(rule numeric.Rule) *mixture {
-	m := &mixture{nodes: make([]node, len(rule.Nodes))}
+	nodes := make([]node, len(rule.Nodes))
 	for i, t := range rule.Nodes {
-		m.nodes[i] = p.node(rule.Weights[i], math.Exp(2*t))
+		nodes[i] = p.node(rule.Weights[i], math.Exp(2*t))
 	}
-	m.average()
-	return m
+	return newMixture(nodes)
 }
 
-func (m *mixture) average() {
-	groups := len(m.nodes[0].variances)
-	m.node = node{weight: 1, variances: make([]float64, groups), shifts: make([]float64, groups)}
+func newMixture(nodes []node) *mixture {
+	groups := len(nodes[0].variances)
+	m := &mixture{nodes: nodes, node: node{weight: 1, variances: make([]float64, groups), shifts: make([]float64, groups)}}
 	for _, n := range m.nodes {
 		m.noise += n.weight * n.noise
 		floats.AddScaled(m.variances, n.weight, n.variances)
@@ -64,6 +63,7 @@ func (m *mixture) average() {
 		deviation := n.shifts[0] - m.shifts[0]
 		m.firstShiftVariance += n.weight * deviation * deviation
 	}
+	return m
 }
 
 // reduce returns the smallest Gauss rule over σ that reproduces the full one to

@@ -121,7 +121,8 @@ func (n Noise) resolve(l *likelihood, reference *factor) (prior NoisePrior, lo, 
 		return prior, math.Log(prior.Lower), math.Log(prior.Upper), nil
 	case InverseGammaNoise:
 		if l.count()+2*stated.a < 0.4+l.flatSize() {
-			return prior, 0, 0, fmt.Errorf("an inverse-gamma prior of shape %v is too vague to use without more rows; raise the shape to 0.2 or more", stated.a)
+			const format = "an inverse-gamma prior of shape %v is too vague to use without more rows; raise the shape to 0.2 or more"
+			return prior, 0, 0, fmt.Errorf(format, stated.a)
 		}
 		lo = math.Log(stated.b/(stated.a+l.count()+1))/2 - 5
 		return prior, lo, max(math.Log(stated.b/stated.a)/2, math.Log(reach)) + farTail, nil

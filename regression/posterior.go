@@ -66,14 +66,17 @@ func newPosterior(s *Solver, l *likelihood, noise Noise) (*Posterior, error) {
 	}
 	p.anchorWeights = s.basis.toWeights(p.anchor)
 	if p.noise.density == nil {
-		p.full = &mixture{nodes: []node{p.node(1, p.anchorNoise)}}
-		p.full.average()
+		p.full = newMixture([]node{p.node(1, p.anchorNoise)})
 	} else {
 		p.full = p.mixture(p.noise.density.Rule)
 	}
 	p.setTolerance(exactTolerance)
 	p.mean = sync.OnceValue(p.newMean)
-	p.sketch = sync.OnceValue(p.newSketch)
+	p.sketch = sync.OnceValue(func() *Posterior {
+		sketch := *p
+		sketch.setTolerance(sketchTolerance)
+		return &sketch
+	})
 	p.nearRules = sync.OnceValue(p.newNearRules)
 	return p, nil
 }
@@ -86,12 +89,6 @@ func (p *Posterior) setTolerance(tolerance float64) {
 // Sketch returns the same posterior with quantiles and probabilities good to
 // about three digits, which is several times faster and enough to draw.
 func (p *Posterior) Sketch() *Posterior { return p.sketch() }
-
-func (p *Posterior) newSketch() *Posterior {
-	sketch := *p
-	sketch.setTolerance(sketchTolerance)
-	return &sketch
-}
 
 // Weights returns the number of weights.
 func (p *Posterior) Weights() int { return len(p.anchor) }
@@ -164,15 +161,16 @@ func (p *Posterior) LogEvidence() float64 {
 	}
 }
 
-// PriorShare returns how much of the posterior precision is the prior's, from
-// 0 to 1, in the direction where that is most among those that the data inform.
+// PriorShare returns the prior's share of the posterior precision, from 0 to 1.
+// It is the largest share along any direction that the data inform.
 func (p *Posterior) PriorShare() float64 {
 	if p.likelihood.data.rows == 0 {
 		return 1
 	}
 	most := 0.0
 	for _, g := range p.likelihood.spectrum.groups {
-		if _, _, fromPrior := p.likelihood.update(g, p.anchorNoise); g.gain > 0 {
+		if g.gain > 0 {
+			_, _, fromPrior := p.likelihood.update(g, p.anchorNoise)
 			most = max(most, fromPrior)
 		}
 	}

@@ -48,8 +48,8 @@ func Scale(tau float64) Prior { return Prior{kind: ScalePrior, scale: tau, state
 func Flat() Prior { return Prior{kind: FlatPrior} }
 
 // With returns p with an independent prior of its own for one weight. Under
-// Auto, the others' prior then applies to the curve that they can fit with that
-// weight's column regressed out.
+// Auto, that weight's column is regressed out, and the auto prior covers the
+// curve that the other weights can then fit.
 func (p Prior) With(weight int, own Normal) Prior {
 	p.own = maps.Collect(maps.All(p.own))
 	p.own[weight] = own
@@ -107,15 +107,18 @@ type gaussian struct {
 func (p Prior) expand(reference *factor, basis Basis, unit float64) (gaussian, error) {
 	size := len(reference.columns)
 	g := gaussian{mean: make(dd.Vector, size)}
-	var shared []axis // the columns that the auto or flat prior covers
-	var separate []axis
+	var shared []axis   // the columns that the auto or flat prior covers
+	var separate []axis // the columns with independent priors
+	var means dd.Vector // of θ along each of those
 	for j := range size {
 		own, named := p.own[j]
 		var direction dd.Vector
+		var mean dd.Float
 		switch {
 		case named:
 			direction = basis.fromWeights(unitVector(size, j))
 			direction.Scale(dd.From(own.SD / unit))
+			mean = dd.From(own.Mean).Div(dd.From(own.SD / unit))
 		case p.kind == ScalePrior:
 			direction = basis.fromWeights(unitVector(size, j))
 		case !reference.dependent(j):
@@ -128,19 +131,14 @@ func (p Prior) expand(reference *factor, basis Basis, unit float64) (gaussian, e
 			direction.Scale(dd.From(1 / columnSpread(reference, basis, j)))
 		}
 		separate = append(separate, newAxis(reference, direction))
+		means = append(means, mean)
 	}
 	if err := orthonormalise(shared, separate); err != nil {
 		return g, err
 	}
-	next := 0
-	for j := range size {
-		if own, named := p.own[j]; named || p.kind == ScalePrior || reference.dependent(j) {
-			direction := separate[next].direction
-			if next++; named {
-				g.mean.AddScaled(dd.From(own.Mean).Div(dd.From(own.SD/unit)), direction)
-			}
-			g.proper = append(g.proper, direction)
-		}
+	for k, a := range separate {
+		g.mean.AddScaled(means[k], a.direction)
+		g.proper = append(g.proper, a.direction)
 	}
 	for _, a := range shared {
 		g.mean.AddScaled(a.image.Dot(reference.ones).Scale(reference.meanResponse), a.direction)

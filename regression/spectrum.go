@@ -50,7 +50,8 @@ func newSpectrum(prior gaussian, data *factor, basis Basis) (*spectrum, error) {
 	s := &spectrum{origin: prior.mean, estimates: make(dd.Vector, len(axes)), inWeights: make([][]float64, len(axes))}
 	gains := make([]float64, len(axes))
 	for k, a := range axes[:data.rank()] {
-		if gains[k] = a.gain(); !numeric.Finite(gains[k]) || gains[k] == 0 {
+		gains[k] = a.gain()
+		if !numeric.Finite(gains[k]) || gains[k] == 0 {
 			return nil, ErrScales
 		}
 	}
@@ -118,7 +119,7 @@ func (s *spectrum) loadings(row []float64) []float64 {
 	return loadings
 }
 
-// share is a linear quantity's stake in one group: Σ loading² and Σ loading·estimate.
+// share holds a linear quantity's sums over one group: Σ loading² and Σ loading·estimate.
 type share struct{ squared, estimated float64 }
 
 func (s *spectrum) shares(loadings []float64) []share {

@@ -68,15 +68,15 @@ func (s *Sums) Add(b Batch) error {
 	cross, rounded := crossProducts(columns, b.Errors)
 	for j, column := range columns {
 		if !numeric.Finite(cross.at(j+1, j+1).Hi) {
-			return b.blame(j, column)
+			return b.nonFiniteError(j, column)
 		}
 	}
 	for j, column := range columns {
 		s.nonZero[j+1] = s.nonZero[j+1] || cross.at(j+1, j+1).Hi > 0 ||
 			slices.ContainsFunc(column, func(x float64) bool { return x != 0 })
 	}
-	// The decimals matter only to an exact fit, and a batch that could be
-	// rounded is not one unless its y is constant.
+	// The decimals matter only to an exact fit. A batch that was summed in float64
+	// fits exactly only if its y is constant, so one value stands for all.
 	if rounded {
 		s.decimals = decimalPlaces(b.Y[:1], s.decimals)
 	} else {
@@ -140,15 +140,16 @@ func (b Batch) sumLogErrors() (dd.Float, error) {
 		if !ValidScale(e) {
 			return sum, fmt.Errorf("row %d: %w", i, checkScale("an error", e))
 		}
-		if product *= e; !ValidScale(product) {
+		product *= e
+		if !ValidScale(product) {
 			sum, product = sum.Add(dd.From(math.Log(product))), 1
 		}
 	}
 	return sum.Add(dd.From(math.Log(product))), nil
 }
 
-// blame explains why column j has no finite sum of squares.
-func (b Batch) blame(j int, column []float64) error {
+// nonFiniteError explains why column j has no finite sum of squares.
+func (b Batch) nonFiniteError(j int, column []float64) error {
 	if i := slices.IndexFunc(column, func(x float64) bool { return !numeric.Finite(x) }); i >= 0 {
 		return &ColumnError{Column: j, Err: fmt.Errorf("is %v in row %d; every value must be finite", column[i], i)}
 	}

@@ -20,8 +20,8 @@ func (s *Solver) Tune(m Model) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	// Each direction favours a τ near its own estimate, so the maximum is below
-	// the largest of them, and far below the least the evidence is level.
+	// Each direction favours a τ near its own estimate. So the maximum lies below the
+	// largest estimate, and the evidence is level far below the smallest.
 	least, most := math.Inf(1), 0.0
 	for _, g := range l.spectrum.groups {
 		if g.signal > 0 {

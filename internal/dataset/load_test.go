@@ -26,7 +26,8 @@ func must[T any](value T, err error) T {
 }
 
 func load(t *testing.T, csv string, spec dataset.Spec) (*dataset.Data, error) {
-	return dataset.Load(t.Context(), must(table.Open(t.Context(), table.Bytes("data.csv", []byte(csv)), table.Options{})), spec, dataset.Reading{})
+	source := must(table.Open(t.Context(), table.Bytes("data.csv", []byte(csv)), table.Options{}))
+	return dataset.Load(t.Context(), source, spec, dataset.Reading{})
 }
 
 func flat(d *dataset.Data) *regression.Posterior {
@@ -52,7 +53,9 @@ func big() (csv string, days, y []float64, late []bool) {
 		if i >= rows-500 {
 			site = "east"
 		}
-		days, y, late = append(days, float64(minutes)/1440), append(y, math.Round(1000*(float64(minutes)/1e4+random.NormFloat64()))/1000), append(late, site == "east")
+		days = append(days, float64(minutes)/1440)
+		y = append(y, math.Round(1000*(float64(minutes)/1e4+random.NormFloat64()))/1000)
+		late = append(late, site == "east")
 		fmt.Fprintf(&b, "%s,%s,%v\n", time.Unix(1_700_000_000+60*int64(minutes), 0).UTC().Format(time.RFC3339), site, y[i])
 	}
 	return b.String(), days, y, late
@@ -92,7 +95,8 @@ func TestResultsDoNotDependOnTheCores(t *testing.T) {
 		}
 	}
 	fair := slices.DeleteFunc(slices.Clone(first.Rows), func(r dataset.Row) bool { return r.Extreme })
-	if middle := fair[len(fair)/2].Line; len(fair) < dataset.MaxRows-8 || len(fair) > dataset.MaxRows || middle < 27_000 || middle > 33_000 {
+	middle := fair[len(fair)/2].Line
+	if len(fair) < dataset.MaxRows-8 || len(fair) > dataset.MaxRows || middle < 27_000 || middle > 33_000 {
 		t.Errorf("the sample has %d rows, the middle one on line %d", len(fair), middle)
 	}
 }
@@ -138,6 +142,7 @@ func TestDefaultFormula(t *testing.T) {
 
 func TestFaultsNameTheirLine(t *testing.T) {
 	long := "x,y,e\n" + strings.Repeat("1,2,1\n2,3,1\n", 40_000)
+	lineNine := dataset.Edits{Excluded: must(dataset.ParseLines("9"))}
 	var ids strings.Builder
 	for i := range 600 {
 		fmt.Fprintf(&ids, "id%d,%d\n", i, i)
@@ -150,7 +155,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"line 3: log(y) has no finite value at y = 0":      {"x,y\n1,1\n2,0\n", dataset.Spec{Formula: "log(y) ~ x"}},
 		`line 80002, column "y": "about 1.5"`:              {long + "1,about 1.5,1\n", dataset.Spec{}},
 		`line 80002, column "e": an error must be`:         {long + "1,2,0\n", dataset.Spec{Errors: "e"}},
-		"line 9: there is no row here to exclude":          {"x,y\n1,1\n2,0\n", dataset.Spec{Edits: dataset.Edits{Excluded: must(dataset.ParseLines("9"))}}},
+		"line 9: there is no row here to exclude":          {"x,y\n1,1\n2,0\n", dataset.Spec{Edits: lineNine}},
 		"put backticks around this name: `J-D`":            {"J-D,Year\n1,2\n", dataset.Spec{Formula: "J-D ~ Year"}},
 		"more than 500 weights":                            {"x,y\n" + ids.String(), dataset.Spec{}},
 		"every row lacks a value":                          {"x,y\n1,\n2,NA\n", dataset.Spec{Formula: "y ~ x"}},

@@ -42,7 +42,10 @@ func All() []Example {
 			Prior: regression.Scale(3), Noise: regression.Known(0.5), CSV: fixed("x,y\n1,2.5\n2,3.8\n3,4.5\n4,6.2\n5,8.0\n"),
 		},
 		{Name: "sine", About: "synthetic: a noisy wave, for choosing a degree", Formula: "y ~ poly(x, 3)", CSV: sine},
-		{Name: "calibration", About: "synthetic: a sensor's readings, with errors", Formula: "signal ~ concentration", Errors: "error", CSV: calibration},
+		{
+			Name: "calibration", About: "synthetic: a sensor's readings, with errors", Formula: "signal ~ concentration",
+			Errors: "error", CSV: calibration,
+		},
 		{Name: "disk", About: "synthetic: a disk filling up, in per cent", Formula: "used ~ date", CSV: disk},
 		{Name: "growth", About: "synthetic: plant height at three sites", Formula: "height ~ days * site", CSV: growth},
 	}

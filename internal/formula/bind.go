@@ -47,7 +47,7 @@ type Model struct {
 // binder resolves names, gathering the variables as it goes.
 type binder struct {
 	columns   []Column
-	names     []string
+	names     []string // of the columns
 	variables []Variable
 	inputSide bool
 }
@@ -64,7 +64,8 @@ func (f *Formula) Bind(columns []Column) (m *Model, err error) {
 		f.response.fail("the response must name a column")
 	}
 	if i := slices.IndexFunc(b.variables, func(v Variable) bool { return v.Kind == Date }); i >= 0 {
-		f.response.fail("%s holds dates, which cannot be the response; make it the input, and use solve to find a date", b.variables[i].Name)
+		name := b.variables[i].Name
+		f.response.fail("%s holds dates, which cannot be the response; make it the input, and use solve to find a date", name)
 	}
 	b.inputSide = true
 	set := b.terms(f.terms)
@@ -86,7 +87,8 @@ func (m *Model) keepUsed(all []Variable) {
 		if done[e] {
 			return
 		}
-		if done[e] = true; e.kind == reference {
+		done[e] = true
+		if e.kind == reference {
 			if _, seen := numbers[e.variable]; !seen {
 				if v := all[e.variable]; slices.ContainsFunc(m.variables, func(other Variable) bool { return other.Column == v.Column }) {
 					e.fail("%s is used both as a number and as a category; choose one", v.Name)

@@ -29,7 +29,8 @@ func (m *Model) ChangeDegree(name string, step int) (string, error) {
 			}
 		}
 	}
-	switch degree += step; {
+	degree += step
+	switch {
 	case base == nil:
 		return "", fmt.Errorf("%s has no curve of its own whose degree could change", name)
 	case degree < 1:

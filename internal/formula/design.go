@@ -33,7 +33,7 @@ type Design struct {
 	shears  regression.Basis
 }
 
-// atom is something computed once for a row, of which columns are products.
+// atom is a factor that is evaluated once a row. Each column is a product of parts of atoms.
 type atom struct {
 	factor
 	origin float64 // subtracted from a number
@@ -92,7 +92,7 @@ func (d *Design) expandTerms() {
 	for _, t := range d.terms {
 		columns := []column{{}}
 		for i, f := range t {
-			// A category drops its baseline where the rest of the term stands in for it.
+			// A category drops its baseline if the model already holds the term without it.
 			rest := slices.Delete(slices.Clone(t), i, i+1).key()
 			own := d.factorColumns(f, spanned[rest])
 			if f.kind == categoryFactor {
@@ -109,7 +109,8 @@ func (d *Design) expandTerms() {
 				for names[c.name] { // as when an input is called intercept
 					c.name += "_2"
 				}
-				seen[c.key()], names[c.name], d.columns = true, true, append(d.columns, c)
+				seen[c.key()], names[c.name] = true, true
+				d.columns = append(d.columns, c)
 			}
 		}
 	}
@@ -121,7 +122,8 @@ func (d *Design) expandTerms() {
 func (d *Design) tooMany(f factor) string {
 	message := fmt.Sprintf("the model would have more than %d weights", MaxWeights)
 	if f.kind == categoryFactor {
-		return fmt.Sprintf("%s: %s has %s; leave it out, or merge levels", message, f.source.name, text.Count(len(d.levels[f.source.variable]), "level"))
+		levels := text.Count(len(d.levels[f.source.variable]), "level")
+		return fmt.Sprintf("%s: %s has %s; leave it out, or merge levels", message, f.source.name, levels)
 	}
 	return message + "; use fewer terms or a lower degree"
 }
@@ -147,7 +149,8 @@ func (d *Design) cross(left, right []column) []column {
 func (d *Design) multiply(parts []part, p part) []part {
 	at, found := slices.BinarySearchFunc(parts, p, func(a, b part) int { return a.atom - b.atom })
 	if found && d.atoms[p.atom].kind == numberFactor {
-		if parts[at].index += p.index; parts[at].index > 2*maxDegree {
+		parts[at].index += p.index
+		if parts[at].index > 2*maxDegree {
 			d.atoms[p.atom].source.fail("this is raised to a power above %d", 2*maxDegree)
 		}
 		return parts

@@ -71,7 +71,8 @@ func (e *Evaluator) expression(x *expr) []float64 {
 	if x.bare().kind == reference {
 		return values
 	}
-	if row := slices.IndexFunc(values, func(v float64) bool { return !numeric.Finite(v) }); row >= 0 && (e.fault == nil || row < e.fault.Row) {
+	row := slices.IndexFunc(values, func(v float64) bool { return !numeric.Finite(v) })
+	if row >= 0 && (e.fault == nil || row < e.fault.Row) {
 		var causes []string
 		for _, v := range x.variables() {
 			unit := ""
@@ -167,9 +168,9 @@ func (e *Evaluator) expand(a atom, out [][]float64) [][]float64 {
 	return out
 }
 
-// seasons writes the sine and cosine of each harmonic. Angles are reduced
-// before they are rounded, and specks are cleared, so that a harmonic which the
-// spacing of the data cannot show is found to be dependent.
+// seasons writes the sine and cosine of each harmonic. Angles are reduced exactly and
+// tiny values become 0, so that a harmonic too fast for the spacing of the data
+// gives a dependent column rather than rounding noise.
 func seasons(times []float64, period float64, out [][]float64) {
 	reduce := func(t float64) float64 { return math.FMA(-math.RoundToEven(t/period), period, t) }
 	clean := func(x float64) float64 {

@@ -119,7 +119,8 @@ func (e *expr) variables() []int {
 
 // evaluate computes a bound arithmetic expression. The result must not be modified.
 func (e *expr) evaluate(variable func(int) []float64, allocate func() []float64) []float64 {
-	if e = e.bare(); e.kind == reference {
+	e = e.bare()
+	if e.kind == reference {
 		return variable(e.variable)
 	}
 	out := allocate()

@@ -27,22 +27,17 @@ func (e *Error) Error() string { return e.Message }
 // span is a range of bytes in the formula.
 type span struct{ from, to int }
 
-// fault is panicked within this package, and becomes an [Error] at its edge.
-type fault struct {
-	span
-	message string
-}
-
+// fail panics with an [*Error], which catch returns at the edge of the package.
 func (s span) fail(format string, args ...any) {
-	panic(fault{s, fmt.Sprintf(format, args...)})
+	panic(&Error{From: s.from, To: s.to, Message: fmt.Sprintf(format, args...)})
 }
 
-// catch, when deferred, turns a fault into *err.
+// catch, when deferred, stores the error of a call to fail in *err.
 func catch(formula string, err *error) {
 	switch r := recover().(type) {
 	case nil:
-	case fault:
-		*err = &Error{formula, r.from, r.to, r.message}
+	case *Error:
+		r.Formula, *err = formula, r
 	default:
 		panic(r)
 	}

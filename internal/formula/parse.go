@@ -76,7 +76,8 @@ func (p *parser) chain(operand func() *expr, operators ...string) *expr {
 }
 
 func (p *parser) signed() *expr {
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		p.peek().fail("the formula is nested more than %d deep", maxDepth)
 	}
 	defer func() { p.depth-- }()
@@ -99,7 +100,8 @@ func (p *parser) primary() *expr {
 	case t.kind == numberToken:
 		return &expr{span: p.take().span, kind: constant, number: t.number}
 	case t.kind == nameToken:
-		if p.take(); p.at("(") {
+		p.take()
+		if p.at("(") {
 			return p.call(t)
 		}
 		return &expr{span: t.span, kind: reference, name: t.text}
@@ -121,7 +123,8 @@ func (p *parser) call(name token) *expr {
 	for more := true; more; more = p.at(",") {
 		p.take()
 		// The usual R spellings poly(x, degree = 2) and spline(x, df = 4) name the second argument.
-		if len(e.args) == 1 && len(p.tokens) > 2 && p.tokens[1].text == "=" && slices.Contains([]string{"degree", "df", "period"}, p.peek().text) {
+		named := len(e.args) == 1 && len(p.tokens) > 2 && p.tokens[1].text == "="
+		if named && slices.Contains([]string{"degree", "df", "period"}, p.peek().text) {
 			p.tokens = p.tokens[2:]
 		}
 		e.args = append(e.args, p.sum())

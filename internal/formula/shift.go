@@ -8,9 +8,9 @@ import (
 	"github.com/credible/credible/regression"
 )
 
-// Shears says how evaluated columns are derived from the named ones. Numbers
-// are measured from a round origin inside the data wherever that spans the same
-// model, since raw powers of a year or a Unix time lose their digits.
+// Shears says how evaluated columns are derived from the named ones. Raw powers of a
+// year or a Unix time lose their digits, so a number is measured from a round
+// origin inside the data wherever that leaves the model the same.
 func (d *Design) Shears() regression.Basis { return d.shears }
 
 // power is a base raised to a positive whole exponent.
@@ -61,7 +61,8 @@ func (d *Design) shift(atom int, values []float64) {
 			continue
 		}
 		lower := column{parts: slices.Clone(c.parts)}
-		if lower.parts[at].index--; lower.parts[at].index == 0 {
+		lower.parts[at].index--
+		if lower.parts[at].index == 0 {
 			lower.parts = slices.Delete(lower.parts, at, at+1)
 		}
 		s := step{j, c.parts[at].index, d.summingTo(lower, positions)}

@@ -28,19 +28,20 @@ func newSpline(f factor, fair, all []float64) *spline {
 	if len(slices.Compact(slices.Clone(s.knots))) < len(s.knots) { // ties in the data
 		s.knots = quantileKnots(distinct, distinct, f.size)
 	}
-	s.slopes = make([][]float64, len(s.knots))
 	// The fit is done on knots scaled to 0..1, where its system is well conditioned.
 	width := s.knots[f.size] - s.knots[0]
 	scaled := make([]float64, len(s.knots))
 	for i, x := range s.knots {
-		if scaled[i] = (x - s.knots[0]) / width; i > 0 && !(scaled[i] > scaled[i-1]) {
+		scaled[i] = (x - s.knots[0]) / width
+		if i > 0 && !(scaled[i] > scaled[i-1]) {
 			f.source.fail("the values of %s are too unevenly spread for a spline; try its log", f.source.spell(unquoted))
 		}
 	}
-	for i, slopes := range naturalSlopes(scaled) {
-		for _, slope := range slopes[1:] {
-			s.slopes[i] = append(s.slopes[i], slope/width)
+	for _, slopes := range naturalSlopes(scaled) {
+		for k := range slopes {
+			slopes[k] /= width
 		}
+		s.slopes = append(s.slopes, slopes[1:])
 	}
 	return s
 }
@@ -103,7 +104,8 @@ func (s *spline) evaluate(xs []float64, out [][]float64) {
 		for k, column := range out {
 			column[row] = leftSlope*s.slopes[i][k] + rightSlope*s.slopes[i+1][k]
 		}
-		if out[i][row] += right; i > 0 {
+		out[i][row] += right
+		if i > 0 {
 			out[i-1][row] += 1 - right
 		}
 	}

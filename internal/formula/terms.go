@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -77,12 +78,12 @@ func (t term) times(other term) term {
 	return product
 }
 
+// interceptChoice is 0 if it is unstated. Subtracting a choice negates it.
 type interceptChoice int
 
 const (
-	unstated interceptChoice = iota
-	withIntercept
-	withoutIntercept
+	withIntercept    interceptChoice = 1
+	withoutIntercept interceptChoice = -1
 )
 
 // termSet is the value of an expression on the right of a formula.
@@ -122,17 +123,11 @@ func (s *termSet) remove(other termSet) {
 	for key := range other.keys {
 		delete(s.keys, key)
 	}
-	switch other.intercept {
-	case withIntercept:
-		s.intercept = withoutIntercept
-	case withoutIntercept:
-		s.intercept = withIntercept
-	case unstated:
-	}
+	s.intercept = cmp.Or(-other.intercept, s.intercept)
 }
 
-// terms expands an expression by R's rules, except that a power of a single
-// input is that power, which R would silently reduce to the input.
+// terms expands an expression by R's rules, except that x^2 is the square of x.
+// R would silently reduce it to x.
 func (b *binder) terms(e *expr) (set termSet) {
 	switch {
 	case e.kind == constant && e.number == 1:
@@ -186,9 +181,7 @@ func (b *binder) combine(e *expr) (set termSet) {
 		set.addProducts(e.span, left, right.terms)
 	default:
 		set.add(e.span, right.terms...)
-		if right.intercept != unstated {
-			set.intercept = right.intercept
-		}
+		set.intercept = cmp.Or(right.intercept, set.intercept)
 		if e.name == "*" {
 			set.addProducts(e.span, left, right.terms)
 		}
@@ -217,7 +210,8 @@ func (b *binder) factor(e *expr) factor {
 		}
 		return newFactor(numberFactor, bound, 0, 0)
 	case e.is(call, "factor"):
-		if arguments(1, 1, "factor(k)"); e.args[0].kind != reference {
+		arguments(1, 1, "factor(k)")
+		if e.args[0].kind != reference {
 			e.args[0].fail("factor takes the name of a column")
 		}
 		f := newFactor(categoryFactor, b.resolve(e.args[0], true), 0, 0)

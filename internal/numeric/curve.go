@@ -26,7 +26,8 @@ func NewCurve(f func(float64) float64, xs, ys []float64) *Curve {
 			continue
 		}
 		c.turns = append(c.turns, i)
-		if sign := math.Copysign(1, before-after); math.Abs(before-after) > 1e-9*math.Abs(ys[i]) {
+		if math.Abs(before-after) > 1e-9*math.Abs(ys[i]) {
+			sign := math.Copysign(1, before-after)
 			lo, hi := c.xs[i-1], c.xs[i+1]
 			x := Maximise(func(x float64) float64 { return sign * f(x) }, lo, hi, 1e-6*(hi-lo))
 			if y := f(x); sign*y > sign*c.ys[i] {

@@ -101,7 +101,7 @@ func (d *Density) turningPoints(lo, hi float64) []point {
 	return turns
 }
 
-// cover lays panels from one point to the next, halving until each is easy.
+// cover lays panels from one point to the next, halving until each is narrow and not steep.
 func (d *Density) cover(from, to point) {
 	depth := d.peak - max(from.log, to.log) - d.growth*max(0, to.x-d.Mode)
 	width := to.x - from.x
@@ -168,7 +168,7 @@ func (d *Density) Draw(random *rand.Rand) float64 {
 	p := d.panels[d.panelHolding(random.Float64())]
 	ceiling := max(p.from.log, p.to.log)
 	for tries := 0; ; tries++ {
-		// Only a density that rounding has made ragged runs out of tries, and its panels are specks.
+		// Only a density that rounding has made ragged runs out of tries, and its panels are too narrow to matter.
 		x := p.from.x + random.Float64()*(p.to.x-p.from.x)
 		if ceiling-d.logDensity(x) <= random.ExpFloat64() || tries == 10_000 {
 			return x

@@ -42,7 +42,8 @@ func (r Rule) Gauss(size int) Rule {
 		diagonal := floats.Dot(next, current)
 		floats.AddScaled(next, -diagonal, current)
 		jacobi.SetSym(k, k, diagonal)
-		if coupling = floats.Norm(next, 2); !(coupling > 0) {
+		coupling = floats.Norm(next, 2)
+		if !(coupling > 0) {
 			return r
 		}
 		if k+1 < size {

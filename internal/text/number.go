@@ -34,7 +34,7 @@ func Digits(x float64, digits int) string {
 }
 
 // Within spells x with four significant digits, or as many more as show two
-// digits of its uncertainty. A speck beside the uncertainty is 0.
+// digits of its uncertainty. A value negligible beside the uncertainty is 0.
 func Within(x, uncertainty float64) string {
 	ratio := math.Abs(x) / uncertainty
 	switch {
