@@ -94,11 +94,10 @@ const farTail = 80
 func (n Noise) resolve(l *likelihood, reference *factor) (prior NoisePrior, lo, hi float64, err error) {
 	data, unit := l.data, reference.typicalError()
 	spread := reference.spread / unit
-	misfit := 0.0
+	reach := 10 * spread
 	if data.rows > 0 {
-		misfit = math.Sqrt(l.sumOfSquares() / (l.repeat * float64(data.rows)))
+		reach = max(reach, 10*math.Sqrt(l.sumOfSquares()/l.count()))
 	}
-	reach := 10 * max(spread, misfit)
 	resolution := epsilon * max(reference.rmsResponse/unit, spread)
 
 	prior = NoisePrior{Noise: n, Upper: math.Inf(1)}

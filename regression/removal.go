@@ -78,10 +78,10 @@ func (r *removal) at(noise float64) rowFit {
 	for i, g := range r.spectrum.groups {
 		if g.gain > 0 {
 			variance, _, _ := r.update(g, noise)
-			marginalVariance := r.marginalVariance(g, noise)
+			total := r.marginalVariance(g, noise)
 			fit.leverage += r.shares[i].squared * variance / noise
-			fit.priorResidual += r.shares[i].estimated / marginalVariance
-			fit.priorSlack += r.shares[i].squared / (r.repeat * g.gain) / marginalVariance
+			fit.priorResidual += r.shares[i].estimated / total
+			fit.priorSlack += r.shares[i].squared / (r.repeat * g.gain) / total
 		}
 	}
 	fit.residual, fit.slack = r.misfit+noise*fit.priorResidual, r.slack+noise*fit.priorSlack

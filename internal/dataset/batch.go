@@ -23,8 +23,7 @@ type batch struct {
 // batchSummary is all that is kept of one batch.
 type batchSummary struct {
 	census
-	levels   [][]string
-	copies   [][]float64
+	batch    *batch // only its levels and copies are still valid
 	partials []partial
 }
 
@@ -52,17 +51,17 @@ func (p *pass) summarise(worker int, raw *table.Batch) (*batchSummary, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &batchSummary{census: census, levels: b.levels}
-	if s.count > 0 {
-		for _, a := range p.accumulators {
-			s.partials = append(s.partials, a.summarise(b))
-		}
-		if p.design != nil && p.adoptDesignLevels(b) {
-			err = p.evaluate(worker, b, s.partials)
-		}
+	s := &batchSummary{census: census, batch: b}
+	if s.count == 0 {
+		return s, nil
 	}
-	s.copies = b.copies
-	return s, err
+	for _, a := range p.accumulators {
+		s.partials = append(s.partials, a.summarise(b))
+	}
+	if p.design == nil || !p.adoptDesignLevels(b) {
+		return s, nil
+	}
+	return s, p.evaluate(worker, b, s.partials)
 }
 
 // clean applies the edits, removes the rows that are excluded or lack a value, and checks the errors.

@@ -42,9 +42,9 @@ func (s *levelSet) summarise(b *batch) partial {
 }
 
 // renumber turns the level numbers in the rows copied from a batch into the set's.
-func (s *levelSet) renumber(summary *batchSummary) {
-	names, width := summary.levels[s.variable], len(summary.levels)+1
-	for _, values := range summary.copies {
+func (s *levelSet) renumber(b *batch) {
+	names, width := b.levels[s.variable], len(b.levels)+1
+	for _, values := range b.copies {
 		for i := s.variable; i < len(values); i += width {
 			if math.IsNaN(values[i]) {
 				continue

@@ -126,7 +126,7 @@ func (p *pass) absorb(b *table.Batch) error {
 
 func (p *pass) merge(s *batchSummary) error {
 	for _, set := range p.levels {
-		set.renumber(s)
+		set.renumber(s.batch)
 	}
 	p.census.merge(s.census)
 	for _, partial := range s.partials {
