@@ -129,8 +129,8 @@ func TestBadDataEndsWithAnError(t *testing.T) {
 func TestPrintedCommandAndSavedDataReproduceTheScreen(t *testing.T) {
 	command := exec.Command(binary, "example:calibration")
 	command.Dir = t.TempDir()
-	s := begin(t, command).step("", "Posterior").step("\x1b[D", "say").step("j ", "excluded").step("a12 2.2 0.05\r", "added").step("w\r", "Wrote")
-	s.step("f", "Formula").step("\r", "weights")
+	s := begin(t, command).step("", "Posterior").step("\x1b[D", "say").step("j ", "excluded").step("a12 2.2 0.05\r", "added")
+	s.step("w\r", "Wrote").step("f", "Formula").step("\r", "weights")
 	screen := s.Written()
 	printed, _ := s.step("q").ends()
 
@@ -139,7 +139,8 @@ func TestPrintedCommandAndSavedDataReproduceTheScreen(t *testing.T) {
 	for _, path := range []string{"weights.0.mean", "weights.1.sd", "log_evidence", "rows"} {
 		again.expect(t, 0, map[string]any{path: saved.at(t, path)})
 	}
-	if shown := fmt.Sprintf("%.4g ± %.4g", again.at(t, "weights.1.mean"), again.at(t, "weights.1.sd")); !strings.Contains(screen, shown) {
+	shown := fmt.Sprintf("%.4g ± %.4g", again.at(t, "weights.1.mean"), again.at(t, "weights.1.sd"))
+	if !strings.Contains(screen, shown) {
 		t.Errorf("%s gives %s, which was never on the screen", printed, shown)
 	}
 }

@@ -103,8 +103,8 @@ func TestCurvesLandOnTheirDots(t *testing.T) {
 
 func TestMarkersLandOnTheirCells(t *testing.T) {
 	p := unitPlot(5, 3, plain)
-	for _, point := range []plotdata.Point{{X: 0, Y: 0}, {X: 5, Y: 3}, {X: 1.99, Y: 1.01}, {X: 2.5, Y: 9}, {X: 3.5, Y: -9}, {X: 6, Y: 1.5}} {
-		p.Mark(point, Diamond, Data)
+	for x, y := range map[float64]float64{0: 0, 5: 3, 1.99: 1.01, 2.5: 9, 3.5: -9, 6: 1.5} {
+		p.Mark(plotdata.Point{X: x, Y: y}, Diamond, Data)
 	}
 	expectRows(t, p.screen, "  ↑ ◆", " ◆", "◆  ↓")
 	if got, want := p.Value(image.Pt(1, 0)), (plotdata.Point{X: 1.5, Y: 2.5}); math.Hypot(got.X-want.X, got.Y-want.Y) > 1e-12 {

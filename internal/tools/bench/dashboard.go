@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/credible/credible/internal/tools/must"
 	"github.com/credible/credible/internal/tools/ptytest"
 )
 
@@ -20,7 +21,8 @@ const (
 
 // dashboard times keys from the write to the last byte of the frame, in a 240×60 terminal.
 func (b *bench) dashboard() {
-	printHeader("Dashboard, 240×60, learned noise", "First frame", "Fit shown", "Key p95 in views 1 / 2 / 3 / 4 / 5", "Lag after 200 keys at 100 a second", "Idle CPU")
+	printHeader("Dashboard, 240×60, learned noise", "First frame", "Fit shown",
+		"Key p95 in views 1 / 2 / 3 / 4 / 5", "Lag after 200 keys at 100 a second", "Idle CPU")
 	for _, row := range []struct {
 		name string
 		args []string
@@ -35,19 +37,18 @@ func (b *bench) dashboard() {
 		}
 		b.input(row.args[0])
 		t := b.open(row.args)
-		first, err := t.Await("quit")
-		check(err)
+		first := must.Get(t.Await("quit"))
 		t.Settle(0)
-		shown := b.awaitFit(t, first)
+		shown := awaitFit(t, first)
 		keys := ""
 		for view := range 5 {
-			check(t.Type(fmt.Sprint(view + 1)))
+			must.Do(t.Type(fmt.Sprint(view + 1)))
 			keys += fmt.Sprintf(" / %.1f", keyLatency(t).Seconds()*1000)
 		}
-		check(t.Type("1"))
+		must.Do(t.Type("1"))
 		lag := heldKeyLag(t)
-		check(t.Type("q"))
-		check(t.Wait())
+		must.Do(t.Type("q"))
+		must.Do(t.Wait())
 		printRow(row.name, spell(first.Sub(t.Started)), spell(shown.Sub(t.Started)), keys[3:]+" ms", spell(lag), b.idleCPU(row.args))
 	}
 }
@@ -55,19 +56,15 @@ func (b *bench) dashboard() {
 func (b *bench) open(args []string) *ptytest.Terminal {
 	command := exec.Command(b.credible(), args...)
 	command.Dir = b.dir
-	t, err := ptytest.Start(command, 240, 60)
-	check(err)
-	return t
+	return must.Get(ptytest.Start(command, 240, 60))
 }
 
 // awaitFit returns when the first fit was on screen, which may have been in the first frame.
-func (b *bench) awaitFit(t *ptytest.Terminal, first time.Time) time.Time {
+func awaitFit(t *ptytest.Terminal, first time.Time) time.Time {
 	if strings.Contains(t.Written(), "Posterior") {
 		return first
 	}
-	shown, err := t.Await("Posterior")
-	check(err)
-	return shown
+	return must.Get(t.Await("Posterior"))
 }
 
 func keyLatency(t *ptytest.Terminal) time.Duration {
@@ -76,9 +73,8 @@ func keyLatency(t *ptytest.Terminal) time.Duration {
 	for i := range keysTimed {
 		t.Settle(60*time.Millisecond + rand.N(9*time.Millisecond)) // at any phase of the frame clock
 		pressed := time.Now()
-		check(t.Type([]string{left, right}[i%2]))
-		_, err := t.Await(" → ")
-		check(err)
+		must.Do(t.Type([]string{left, right}[i%2]))
+		must.Get(t.Await(" → "))
 		latencies = append(latencies, t.Settle(time.Millisecond).Sub(pressed))
 	}
 	slices.Sort(latencies)
@@ -88,14 +84,12 @@ func keyLatency(t *ptytest.Terminal) time.Duration {
 // heldKeyLag returns how long after a burst of keys a last one is answered.
 func heldKeyLag(t *ptytest.Terminal) time.Duration {
 	for i := range 200 {
-		check(t.Type([]string{left, right}[i/4%2]))
+		must.Do(t.Type([]string{left, right}[i/4%2]))
 		time.Sleep(10 * time.Millisecond)
 	}
 	pressed := time.Now()
-	check(t.Type("0"))
-	answered, err := t.Await("Axes refitted")
-	check(err)
-	return answered.Sub(pressed)
+	must.Do(t.Type("0"))
+	return must.Get(t.Await("Axes refitted")).Sub(pressed)
 }
 
 // idleCPU returns the share of a core that leaving the dashboard open adds.
@@ -106,11 +100,10 @@ func (b *bench) idleCPU(args []string) string {
 	}
 	used := func(pause time.Duration) time.Duration {
 		t := b.open(args)
-		_, err := t.Await("Posterior")
-		check(err)
+		must.Get(t.Await("Posterior"))
 		t.Settle(pause)
-		check(t.Type("q"))
-		check(t.Wait())
+		must.Do(t.Type("q"))
+		must.Do(t.Wait())
 		return t.Command.ProcessState.UserTime() + t.Command.ProcessState.SystemTime()
 	}
 	return fmt.Sprintf("%.1f%%", 100*(used(idle)-used(0)).Seconds()/idle.Seconds())

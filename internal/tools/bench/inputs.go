@@ -17,6 +17,8 @@ import (
 	"time"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/credible/credible/internal/tools/must"
 )
 
 const million = 1_000_000
@@ -36,10 +38,7 @@ func line(header, format string, rows int) generator {
 	}}
 }
 
-func put(w io.Writer, format string, args ...any) {
-	_, err := fmt.Fprintf(w, format, args...)
-	check(err)
-}
+func put(w io.Writer, format string, args ...any) { must.Get(fmt.Fprintf(w, format, args...)) }
 
 func wide(inputs, rows int) generator {
 	header := "y"
@@ -52,7 +51,8 @@ func wide(inputs, rows int) generator {
 		b = b[:0]
 		for j := range inputs {
 			x := r.NormFloat64()
-			y, b = y+x*float64(j%5-2), append(strconv.AppendFloat(b, x, 'f', 6, 64), ',')
+			y += x * float64(j%5-2)
+			b = append(strconv.AppendFloat(b, x, 'f', 6, 64), ',')
 		}
 		put(w, "%s%.6f\n", b, y)
 	}}
@@ -82,7 +82,8 @@ func generators() map[string]generator {
 			put(w, "%.9f,%.9f\n", x, 2*x+1e-7*r.NormFloat64())
 		}},
 		"dates.csv": {"time,y", million, func(w io.Writer, i int, r *rand.Rand) {
-			put(w, "%s,%.4f\n", time.Unix(int64(1_700_000_000+60*i), 0).UTC().Format(time.RFC3339), float64(i)/1e5+math.Sin(float64(i)*2*math.Pi/1440)+r.NormFloat64())
+			minute := time.Unix(int64(1_700_000_000+60*i), 0).UTC().Format(time.RFC3339)
+			put(w, "%s,%.4f\n", minute, float64(i)/1e5+math.Sin(float64(i)*2*math.Pi/1440)+r.NormFloat64())
 		}},
 	}
 }
@@ -97,44 +98,40 @@ func (b *bench) input(name string) {
 	case generated:
 		g.write(partial)
 	case name == "sheet.xlsx":
-		// The workbook is built in a child, since this process's peak memory is inherited by those that it measures.
-		self, err := os.Executable()
-		check(err)
-		check(exec.Command(self, "-workbook", partial).Run())
+		// A child builds the workbook, because the processes that this one measures inherit its peak memory.
+		must.Do(exec.Command(must.Get(os.Executable()), "-workbook", partial).Run())
 	case name == "draws.csv":
 		b.measure(exec.Command("sh", "-c", "./credible sample example:evidence --noise learn --count 1000000 > partial.csv"), false)
 	default:
 		return
 	}
-	check(os.Rename(partial, path))
+	must.Do(os.Rename(partial, path))
 }
 
 func (g generator) write(path string) {
-	file, err := os.Create(path)
-	check(err)
+	file := must.Get(os.Create(path))
 	var w io.WriteCloser = file
 	if filepath.Ext(path) == ".gz" {
 		w = gzip.NewWriter(file)
-		defer func() { check(file.Close()) }()
+		defer func() { must.Do(file.Close()) }()
 	}
 	buffered, random := bufio.NewWriter(w), rand.New(rand.NewPCG(1, 2))
 	put(buffered, "%s\n", g.header)
 	for i := range g.rows {
 		g.row(buffered, i, random)
 	}
-	check(buffered.Flush())
-	check(w.Close())
+	must.Do(buffered.Flush())
+	must.Do(w.Close())
 }
 
 func writeWorkbook(path string) {
 	book, random := excelize.NewFile(), rand.New(rand.NewPCG(1, 2))
-	sheet, err := book.NewStreamWriter("Sheet1")
-	check(err)
-	check(sheet.SetRow("A1", []any{"x", "y"}))
+	sheet := must.Get(book.NewStreamWriter("Sheet1"))
+	must.Do(sheet.SetRow("A1", []any{"x", "y"}))
 	for i := range million / 5 {
 		x := random.Float64()
-		check(sheet.SetRow(fmt.Sprint("A", i+2), []any{x, x + random.NormFloat64()}))
+		must.Do(sheet.SetRow(fmt.Sprint("A", i+2), []any{x, x + random.NormFloat64()}))
 	}
-	check(sheet.Flush())
-	check(book.SaveAs(path))
+	must.Do(sheet.Flush())
+	must.Do(book.SaveAs(path))
 }

@@ -19,6 +19,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/credible/credible/internal/tools/must"
 )
 
 type bench struct {
@@ -35,24 +37,19 @@ func main() {
 	large := flag.Bool("large", false, "also fit files ten times the size (4 GB of disk)")
 	python := flag.String("python", "", "a Python with the peers; by default micromamba installs one")
 	workbook := flag.String("workbook", "", "only write the workbook input to this path")
-	if flag.Parse(); *workbook != "" {
+	flag.Parse()
+	if *workbook != "" {
 		writeWorkbook(*workbook)
 		return
 	}
 
-	check(os.MkdirAll(b.dir, 0o755))
+	must.Do(os.MkdirAll(b.dir, 0o755))
 	build := exec.Command("go", "build", "-o", b.credible(), "github.com/credible/credible")
 	build.Stderr = os.Stderr
-	check(build.Run())
+	must.Do(build.Run())
 	b.peers(*python, *large)
 	b.features()
 	b.dashboard()
-}
-
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
-	}
 }
 
 func (b *bench) credible() string { return filepath.Join(b.dir, "credible") }
@@ -95,7 +92,8 @@ func median(runs []timing) timing {
 // measure runs a command in the directory of inputs. Its output is kept only if asked for.
 func (b *bench) measure(command *exec.Cmd, keep bool) timing {
 	var output, complaints strings.Builder
-	if command.Dir, command.Stderr = b.dir, &complaints; keep {
+	command.Dir, command.Stderr = b.dir, &complaints
+	if keep {
 		command.Stdout = &output
 	}
 	// These pin old kernels of OpenBLAS on some machines, which would handicap the peers.

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"github.com/credible/credible/internal/tools/must"
 )
 
 //go:embed peers.py
@@ -20,9 +22,10 @@ var peerScript string
 func (b *bench) installPeers() string {
 	prefix := filepath.Join(b.dir, "peers")
 	if _, err := os.Stat(prefix); err != nil {
-		install := exec.Command("micromamba", "create", "-y", "-q", "-p", prefix, "-c", "conda-forge", "python", "numpy", "polars", "python-duckdb", "pandas", "scikit-learn")
+		install := exec.Command("micromamba", "create", "-y", "-q", "-p", prefix, "-c", "conda-forge",
+			"python", "numpy", "polars", "python-duckdb", "pandas", "scikit-learn")
 		install.Stderr = os.Stderr
-		check(install.Run())
+		must.Do(install.Run())
 	}
 	return filepath.Join(prefix, "bin", "python")
 }
@@ -31,8 +34,8 @@ func (b *bench) installPeers() string {
 func (b *bench) peers(python string, large bool) {
 	rows := [][2]string{
 		{"100 rows × 1 input", "small.csv"}, {"10 million rows × 1 input", "tall.csv"}, {"1 million rows × 20 inputs", "wide.csv"},
-		{"10 million rows, quoted, CRLF", "quoted.csv"}, {"5 million rows of 17 digits", "digits.csv"}, {"10 million rows, gzip", "tall.csv.gz"},
-		{"100,000 rows × 199 inputs", "wide200.csv"},
+		{"10 million rows, quoted, CRLF", "quoted.csv"}, {"5 million rows of 17 digits", "digits.csv"},
+		{"10 million rows, gzip", "tall.csv.gz"}, {"100,000 rows × 199 inputs", "wide200.csv"},
 	}
 	if large {
 		rows = append(rows, [2]string{"100 million rows × 1 input", "tall10.csv"}, [2]string{"10 million rows × 20 inputs", "wide10.csv"})
@@ -44,7 +47,8 @@ func (b *bench) peers(python string, large bool) {
 		if !b.wanted("peers " + name) {
 			continue
 		}
-		if b.input(file); python == "" {
+		b.input(file)
+		if python == "" {
 			python = b.installPeers()
 		}
 		runs := make([][]timing, 1+len(peers))
@@ -65,17 +69,17 @@ func (b *bench) peers(python string, large bool) {
 			}
 			theirs := median(runs[i+1])
 			checkAgreement(peer, ours.output, theirs.output)
-			cells, fastest = append(cells, theirs.String()), min(fastest, theirs.elapsed.Seconds())
+			cells = append(cells, theirs.String())
+			fastest = min(fastest, theirs.elapsed.Seconds())
 		}
 		printRow(append(cells, fmt.Sprintf("%.1f×", fastest/ours.elapsed.Seconds()))...)
 	}
 }
 
 func checkAgreement(peer, ourWeights, theirSlope string) {
-	ours, err := strconv.ParseFloat(strings.Split(strings.Split(ourWeights, "\n")[2], ",")[1], 64)
-	check(err)
-	theirs, err := strconv.ParseFloat(strings.TrimSpace(theirSlope), 64)
-	if check(err); math.Abs(ours/theirs-1) > 1e-3 {
+	ours := must.Get(strconv.ParseFloat(strings.Split(strings.Split(ourWeights, "\n")[2], ",")[1], 64))
+	theirs := must.Get(strconv.ParseFloat(strings.TrimSpace(theirSlope), 64))
+	if math.Abs(ours/theirs-1) > 1e-3 {
 		log.Fatalf("%s found the slope %v, and Credible %v", peer, theirs, ours)
 	}
 }

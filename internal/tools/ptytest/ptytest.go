@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -36,13 +37,15 @@ type Terminal struct {
 // Start runs a command in a colour terminal. If the command has its own
 // standard input, the terminal is still its controlling one.
 func Start(command *exec.Cmd, columns, rows int) (*Terminal, error) {
-	command.Env = append(append(os.Environ(), "TERM=xterm-256color", "COLORTERM=truecolor", "LC_ALL=C.UTF-8", "CI=", "NO_COLOR="), command.Env...)
-	t := &Terminal{Command: command, Started: time.Now(), changed: make(chan struct{}, 1), ended: make(chan struct{})}
-	var err error
+	colour := []string{"TERM=xterm-256color", "COLORTERM=truecolor", "LC_ALL=C.UTF-8", "CI=", "NO_COLOR="}
+	command.Env = slices.Concat(os.Environ(), colour, command.Env)
 	size := &pty.Winsize{Cols: uint16(columns), Rows: uint16(rows)}
-	if t.master, err = pty.StartWithAttrs(command, size, &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: 1}); err != nil {
+	started := time.Now()
+	master, err := pty.StartWithAttrs(command, size, &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: 1})
+	if err != nil {
 		return nil, err
 	}
+	t := &Terminal{Command: command, Started: started, master: master, changed: make(chan struct{}, 1), ended: make(chan struct{})}
 	go t.read()
 	return t, nil
 }

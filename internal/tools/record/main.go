@@ -19,6 +19,7 @@ import (
 
 	"github.com/charmbracelet/x/vt"
 
+	"github.com/credible/credible/internal/tools/must"
 	"github.com/credible/credible/internal/tools/ptytest"
 )
 
@@ -39,39 +40,29 @@ var script = []struct {
 
 func main() {
 	log.SetFlags(0)
-	dir, err := os.MkdirTemp("", "record")
-	check(err)
-	defer func() { check(os.RemoveAll(dir)) }()
+	dir := must.Get(os.MkdirTemp("", "record"))
+	defer func() { must.Do(os.RemoveAll(dir)) }()
 	program := filepath.Join(dir, "credible")
-	check(exec.Command("go", "build", "-o", program, ".").Run())
-	terminal, err := ptytest.Start(exec.Command(program, "--theme", "dark"), columns, rows)
-	check(err)
-	_, err = terminal.Await("Posterior")
-	check(err)
+	must.Do(exec.Command("go", "build", "-o", program, ".").Run())
+	terminal := must.Get(ptytest.Start(exec.Command(program, "--theme", "dark"), columns, rows))
+	must.Get(terminal.Await("Posterior"))
 
 	screen, painter, fed := vt.NewEmulator(columns, rows), newPainter(), 0
 	go func() { _, _ = io.Copy(io.Discard, screen) }() // its replies have nowhere to go
 	var frames []*image.RGBA
 	animation := new(gif.GIF)
 	for _, step := range script {
-		check(terminal.Type(step.keys))
+		must.Do(terminal.Type(step.keys))
 		terminal.Settle(300 * time.Millisecond)
 		output := terminal.Written()
-		_, err := screen.WriteString(output[fed:])
-		check(err)
+		must.Get(screen.WriteString(output[fed:]))
 		fed = len(output)
-		frames, animation.Delay = append(frames, painter.paint(screen)), append(animation.Delay, step.hold)
+		frames = append(frames, painter.paint(screen))
+		animation.Delay = append(animation.Delay, step.hold)
 	}
-	check(errors.Join(terminal.Type("q"), terminal.Wait()))
+	must.Do(errors.Join(terminal.Type("q"), terminal.Wait()))
 
 	animation.Image = toPaletted(frames)
-	file, err := os.Create(filepath.Join("docs", "demo.gif"))
-	check(err)
-	check(errors.Join(gif.EncodeAll(file, animation), file.Close()))
-}
-
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
-	}
+	file := must.Get(os.Create(filepath.Join("docs", "demo.gif")))
+	must.Do(errors.Join(gif.EncodeAll(file, animation), file.Close()))
 }

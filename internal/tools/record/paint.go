@@ -18,6 +18,8 @@ import (
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/opentype"
 	"golang.org/x/image/math/fixed"
+
+	"github.com/credible/credible/internal/tools/must"
 )
 
 const cellWidth, cellHeight, baseline, margin = 9, 18, 14, 12
@@ -32,11 +34,8 @@ type painter struct{ regular, bold font.Face }
 
 func newPainter() painter {
 	face := func(data []byte) font.Face {
-		parsed, err := opentype.Parse(data)
-		check(err)
-		face, err := opentype.NewFace(parsed, &opentype.FaceOptions{Size: 15, DPI: 72, Hinting: font.HintingFull})
-		check(err)
-		return face
+		options := &opentype.FaceOptions{Size: 15, DPI: 72, Hinting: font.HintingFull}
+		return must.Get(opentype.NewFace(must.Get(opentype.Parse(data)), options))
 	}
 	return painter{face(dejavusansmono.TTF), face(dejavusansmonobold.TTF)}
 }
@@ -47,7 +46,8 @@ func (p painter) paint(screen *vt.Emulator) *image.RGBA {
 	for y := range rows {
 		for x := range columns {
 			if cell := screen.CellAt(x, y); cell != nil {
-				p.paintCell(picture, image.Rect(0, 0, cellWidth, cellHeight).Add(image.Pt(margin+x*cellWidth, margin+y*cellHeight)), cell)
+				corner := image.Pt(margin+x*cellWidth, margin+y*cellHeight)
+				p.paintCell(picture, image.Rect(0, 0, cellWidth, cellHeight).Add(corner), cell)
 			}
 		}
 	}
@@ -93,7 +93,8 @@ func toPaletted(frames []*image.RGBA) (reduced []*image.Paletted) {
 		}
 	}
 	packed := func(c color.RGBA) int { return int(c.R)<<16 | int(c.G)<<8 | int(c.B) }
-	colours := slices.SortedFunc(maps.Keys(counts), func(a, b color.RGBA) int { return cmp.Or(counts[b]-counts[a], packed(a)-packed(b)) })
+	commonestFirst := func(a, b color.RGBA) int { return cmp.Or(counts[b]-counts[a], packed(a)-packed(b)) }
+	colours := slices.SortedFunc(maps.Keys(counts), commonestFirst)
 	var palette color.Palette
 	for _, c := range colours[:min(len(colours), 255)] {
 		palette = append(palette, c)
@@ -107,7 +108,8 @@ func toPaletted(frames []*image.RGBA) (reduced []*image.Paletted) {
 		picture := image.NewPaletted(frame.Rect, palette)
 		for i := range picture.Pix {
 			x, y := i%picture.Stride, i/picture.Stride
-			if picture.Pix[i] = nearest[frame.RGBAAt(x, y)]; n > 0 && frame.RGBAAt(x, y) == frames[n-1].RGBAAt(x, y) {
+			picture.Pix[i] = nearest[frame.RGBAAt(x, y)]
+			if n > 0 && frame.RGBAAt(x, y) == frames[n-1].RGBAAt(x, y) {
 				picture.Pix[i] = uint8(len(palette) - 1)
 			}
 		}
