@@ -55,7 +55,7 @@ func (m *model) stepPrior(which int) {
 	case prior.Kind() == regression.AutoPrior && which < 2:
 		prior = prior.WithScale(m.fit.visibleRung(scale, direction(which)))
 	case m.bench.present().Settings.Tune:
-		prior = prior.WithScale(stepScale(m.fit.Model.Prior.Scale(), which))
+		prior = prior.WithScale(stepScale(m.fit.Result.Model.Prior.Scale(), which))
 	default:
 		prior = prior.WithScale(stepScale(scale, which))
 	}
@@ -67,11 +67,11 @@ func (m *model) stepPrior(which int) {
 func (f *fit) visibleRung(scale float64, direction int) float64 {
 	const visible, farthest = 0.07, 63
 	first := nextRung(scale, direction)
-	if f.Fitted() < f.Count || f.Solver.Rank() < len(f.Weights) || (len(f.Settings.Own) > 0 && len(f.Weights) > 20) {
+	if f.Result.Fitted() < f.Data.Count || f.Data.Solver.Rank() < len(f.Data.Weights) || (len(f.Result.Settings.Own) > 0 && len(f.Data.Weights) > 20) {
 		return first // the prior alone decides something, so every rung shows
 	}
 	share := func(scale float64) float64 {
-		if p, err := f.Refit(scale); err == nil {
+		if p, err := f.Result.Refit(scale); err == nil {
 			return p.PriorShare()
 		}
 		return math.NaN()
@@ -96,7 +96,7 @@ func (m *model) noiseEstimate() float64 {
 	if noise := m.bench.present().Settings.Noise; noise.Kind() == regression.KnownNoise {
 		return noise.Parameters()[0]
 	}
-	return min(max(m.fit.NoiseEstimate(), lowestRung), highestRung)
+	return min(max(m.fit.Result.NoiseEstimate(), lowestRung), highestRung)
 }
 
 func (m *model) stepNoise(which int) {
@@ -126,7 +126,7 @@ func (m *model) tune(int) {
 }
 
 func (m *model) typeSettings(int) {
-	now := m.bench.present().Settings.For(m.fit.Weights)
+	now := m.bench.present().Settings.For(m.fit.Data.Weights)
 	parts := []string{"prior=" + analysis.SpellPrior(now.Prior), "noise=" + analysis.SpellNoise(now.Noise)}
 	for _, own := range now.Own {
 		parts = append(parts, own.String())
@@ -140,7 +140,7 @@ func (m *model) typeSettings(int) {
 		if err := assign(&settings, positional(typed, "prior", "noise")); err != nil {
 			return err
 		}
-		if err := settings.CheckWeights(m.fit.Weights); err != nil {
+		if err := settings.CheckWeights(m.fit.Data.Weights); err != nil {
 			return err
 		}
 		m.change(func(c change) string { return "Now " + c.after.summary() }, func(s *state) { s.Settings = settings })

@@ -16,7 +16,9 @@ import (
 
 // fit is a state with its answer. It is immutable.
 type fit struct {
-	*scene.Scene
+	Scene   *scene.Scene
+	Result  *analysis.Result
+	Data    *dataset.Data
 	state   state
 	loaded  loaded
 	history history
@@ -26,15 +28,15 @@ type fit struct {
 // recipe returns the recipe with its formula spelled out.
 func (f *fit) recipe() analysis.Recipe {
 	r := f.state.Recipe
-	r.Spec, r.Settings = f.Spec, f.Settings
+	r.Spec, r.Settings = f.Data.Spec, f.Result.Settings
 	return r
 }
 
 // loaded is data with the request that it answers.
 type loaded struct {
-	subject *analysis.Subject
-	source  string
-	spec    dataset.Spec
+	prepared *analysis.Prepared
+	source   string
+	spec     dataset.Spec
 }
 
 func (l loaded) answers(s state) bool { return l.source == s.Source && l.spec.Equal(s.Spec) }
@@ -97,7 +99,7 @@ func (b *bench) advance() {
 		b.startLoad()
 		return // it advances when it ends
 	}
-	current := b.shown != nil && b.shown.version == b.version && b.shown.Subject == b.loaded.subject
+	current := b.shown != nil && b.shown.version == b.version && b.shown.Result.Prepared == b.loaded.prepared
 	if !current && !b.fitting.running() && b.loaded.answers(b.present()) {
 		b.startFit()
 	}
@@ -135,7 +137,7 @@ func (b *bench) startLoad() {
 			b.fail(err)
 			return
 		}
-		request.subject = analysis.NewSubject(o.data)
+		request.prepared = analysis.Prepare(o.data)
 		b.loaded = request
 		b.advance()
 	})
@@ -209,8 +211,8 @@ func (b *bench) startFit() {
 }
 
 func (f *fit) solve(previous *fit) error {
-	subject := f.loaded.subject
-	slice, err := subject.Slice(f.state.Axis, f.state.Held)
+	prepared := f.loaded.prepared
+	slice, err := prepared.Data.Slice(f.state.Axis, f.state.Held)
 	if err != nil {
 		return err
 	}
@@ -221,27 +223,28 @@ func (f *fit) solve(previous *fit) error {
 	}
 	settings := f.state.Settings
 	if previous != nil { // a prior waits, unused, while the formula lacks its weight
-		settings = settings.For(subject.Weights)
+		settings = settings.For(prepared.Data.Weights)
 	}
-	if result == nil || result.Subject != subject || !reflect.DeepEqual(result.Settings, settings) {
-		if result, err = subject.Fit(settings); err != nil {
+	if result == nil || result.Prepared != prepared || !reflect.DeepEqual(result.Settings, settings) {
+		if result, err = prepared.Fit(settings); err != nil {
 			return err
 		}
 	}
 	f.Scene = scene.New(result, slice, before)
-	f.readAt(f.Extent().At(0.5)) // the first prediction does work that should not wait for a frame
+	f.Result, f.Data = result, result.Data
+	f.readAt(f.Scene.Extent().At(0.5)) // the first prediction does work that should not wait for a frame
 	return nil
 }
 
 func (b *bench) startChecks(f *fit) {
 	const few = 100 // rows that can be checked in the same frame
 	wait, delay := glance/2, time.Duration(0)
-	if len(f.Shown) > few && !b.jobs.patient {
+	if len(f.Result.Shown) > few && !b.jobs.patient {
 		wait, delay = 0, 4*glance // the frame has the cores first
 	}
 	start(b.jobs, &b.checking, wait, func(ctx context.Context) (*analysis.Checks, error) {
 		time.Sleep(delay)
-		return f.Check(ctx)
+		return f.Result.Check(ctx)
 	}, func(checks *analysis.Checks, err error) {
 		if err != nil {
 			b.listener.failed(err, true)

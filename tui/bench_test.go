@@ -35,7 +35,7 @@ func BenchmarkDrag(b *testing.B) {
 		b.Run(fmt.Sprint("rows=", rows), func(b *testing.B) {
 			u := open(b, synthetic(b, rows, 1), "").resize(240, 60)
 			u.theme = trueColour
-			dot := u.fit.Dots[0]
+			dot := u.fit.Scene.Dots[0]
 			u.point(tea.MouseActionPress, tea.MouseButtonLeft, dot.X, dot.Y)
 			u.jobs.patient = false
 			for i := 0; b.Loop(); i++ {

@@ -24,45 +24,45 @@ func (c *camera) follow(before, after *fit) {
 	switch {
 	case !after.comparable(before):
 		c.reset(after)
-	case after.Settings.PriorOnly && !before.Settings.PriorOnly:
+	case after.Result.Settings.PriorOnly && !before.Result.Settings.PriorOnly:
 		frame := c.Frame
-		c.withData, c.Frame = &frame, after.FrameFor(c.X)
-	case before.Settings.PriorOnly && !after.Settings.PriorOnly:
-		if c.Frame = after.FrameFor(c.X); c.withData != nil && c.withData.X == c.X {
+		c.withData, c.Frame = &frame, after.Scene.FrameFor(c.X)
+	case before.Result.Settings.PriorOnly && !after.Result.Settings.PriorOnly:
+		if c.Frame = after.Scene.FrameFor(c.X); c.withData != nil && c.withData.X == c.X {
 			c.Frame = *c.withData
 		}
-	case after.Count != before.Count && after.Spec.Edits.Equal(before.Spec.Edits) && after.Spec.Formula == before.Spec.Formula: // rows arrived
+	case after.Data.Count != before.Data.Count && after.Data.Spec.Edits.Equal(before.Data.Spec.Edits) && after.Data.Spec.Formula == before.Data.Spec.Formula: // rows arrived
 		if !c.steered {
 			c.reset(after)
-		} else if frame := after.FrameFor(c.X); !c.Y.Contains(frame.Y.At(0.1)) || !c.Y.Contains(frame.Y.At(0.9)) || frame.Y.Width() < c.Y.Width()/3 {
+		} else if frame := after.Scene.FrameFor(c.X); !c.Y.Contains(frame.Y.At(0.1)) || !c.Y.Contains(frame.Y.At(0.9)) || frame.Y.Width() < c.Y.Width()/3 {
 			c.Frame = frame
 		}
-	case !slices.Equal(before.Slice.Held, after.Slice.Held) && after.Spec.Edits.Equal(before.Spec.Edits) && len(after.Inputs) > 1:
-		c.Frame = after.FrameFor(c.X)
+	case !slices.Equal(before.Scene.Slice.Held, after.Scene.Slice.Held) && after.Data.Spec.Edits.Equal(before.Data.Spec.Edits) && len(after.Data.Inputs) > 1:
+		c.Frame = after.Scene.FrameFor(c.X)
 	}
 }
 
 func (c *camera) reset(f *fit) {
 	c.refit(f)
-	c.probe, c.steered, c.withData = plotdata.Snap(f.Extent().At(0.5), c.step(f)), false, nil
+	c.probe, c.steered, c.withData = plotdata.Snap(f.Scene.Extent().At(0.5), c.step(f)), false, nil
 }
 
 func (c *camera) refit(f *fit) {
-	c.Frame, c.refits = f.Frame(), c.refits+1
+	c.Frame, c.refits = f.Scene.Frame(), c.refits+1
 	if !c.X.Contains(c.probe) {
-		c.probe = plotdata.Snap(f.Extent().At(0.5), c.step(f))
+		c.probe = plotdata.Snap(f.Scene.Extent().At(0.5), c.step(f))
 	}
 }
 
 // step is how far one key moves the probe.
-func (c *camera) step(f *fit) float64 { return f.Step(c.X.Width() / 50) }
+func (c *camera) step(f *fit) float64 { return f.Scene.Step(c.X.Width() / 50) }
 
 // aim puts the probe at x, and pans as far as is needed to show it.
 func (c *camera) aim(f *fit, x float64) {
-	if f.Axis.Kind == formula.Category {
-		x = min(max(math.Round(x), 0), f.Axis.Max)
+	if f.Scene.Axis.Kind == formula.Category {
+		x = min(max(math.Round(x), 0), f.Scene.Axis.Max)
 	}
-	if !f.Drawable(plotdata.Range{Min: x - c.X.Width(), Max: x + c.X.Width()}) {
+	if !f.Scene.Drawable(plotdata.Range{Min: x - c.X.Width(), Max: x + c.X.Width()}) {
 		return
 	}
 	c.probe, c.steered = x, true
@@ -73,23 +73,23 @@ func (c *camera) aim(f *fit, x float64) {
 	shift := x - min(max(x, inner.Min), inner.Max)
 	c.X = plotdata.Range{Min: c.X.Min + shift, Max: c.X.Max + shift}
 	if r, ok := f.readAt(x); ok && (!c.Y.Contains(r.Centre) || !c.SD.Contains(r.latentSD)) {
-		c.Frame = f.FrameFor(c.X)
+		c.Frame = f.Scene.FrameFor(c.X)
 	}
 }
 
 // show brings a point into view.
 func (c *camera) show(f *fit, point plotdata.Point) {
-	if x := c.X.Include(point.X); (x != c.X || !c.Y.Contains(point.Y)) && f.Drawable(x) {
+	if x := c.X.Include(point.X); (x != c.X || !c.Y.Contains(point.Y)) && f.Scene.Drawable(x) {
 		if x != c.X {
 			x = x.Pad(0.05)
 		}
-		c.Frame = f.FrameFor(x)
+		c.Frame = f.Scene.FrameFor(x)
 	}
 }
 
 // zoom scales the horizontal axis about a pivot, and fits the vertical ones to it.
 func (c *camera) zoom(f *fit, pivot, factor float64) {
-	if x := c.X.Zoom(pivot, factor); f.Drawable(x) {
-		c.Frame, c.steered = f.FrameFor(x), true
+	if x := c.X.Zoom(pivot, factor); f.Scene.Drawable(x) {
+		c.Frame, c.steered = f.Scene.FrameFor(x), true
 	}
 }

@@ -57,27 +57,27 @@ func (v *checksView) bindings() []binding {
 func (v *checksView) prepare() {}
 
 func rowsKey(f *fit) string {
-	return fmt.Sprint(f.state.Source, f.Design.Response(), f.Count, f.Dropped)
+	return fmt.Sprint(f.state.Source, f.Data.Design.Response(), f.Data.Count, f.Data.Dropped)
 }
 
 func newTrial(f *fit, checks *analysis.Checks) trial {
 	assumed := f.priorName() + ", " + f.noiseName()
-	if len(f.Settings.Own) > 0 {
-		assumed += fmt.Sprint(", ", f.Settings.Own)
+	if len(f.Result.Settings.Own) > 0 {
+		assumed += fmt.Sprint(", ", f.Result.Settings.Own)
 	}
-	return trial{f.state, rowsKey(f), f.Spec.Formula, assumed, checks.Score, f.Posterior.LogEvidence()}
+	return trial{f.state, rowsKey(f), f.Data.Spec.Formula, assumed, checks.Score, f.Result.Posterior.LogEvidence()}
 }
 
 // record remembers a checked model. Of each formula it keeps the newest and the
 // two best others, so that holding an arrow key does not flood the list.
 func (v *checksView) record(f *fit, checks *analysis.Checks) {
-	if f.Fitted() < f.Count || f.Settings.Repeat > 1 || checks.Score.Rows == 0 {
+	if f.Result.Fitted() < f.Data.Count || f.Result.Settings.Repeat > 1 || checks.Score.Rows == 0 {
 		return
 	}
 	const most = 200
 	latest, kept := newTrial(f, checks), 0
 	v.trials = slices.DeleteFunc(v.trials, func(t trial) bool {
-		if t.state.Source == f.state.Source && (!t.state.Spec.Edits.Equal(f.Spec.Edits) || (t.formula == latest.formula && t.rows != latest.rows)) {
+		if t.state.Source == f.state.Source && (!t.state.Spec.Edits.Equal(f.Data.Spec.Edits) || (t.formula == latest.formula && t.rows != latest.rows)) {
 			return true // scored on rows that have since changed
 		}
 		if t.rows != latest.rows || t.formula != latest.formula {
@@ -125,8 +125,8 @@ func (v *checksView) draw(s *chart.Screen, area image.Rectangle) {
 }
 
 func (v *checksView) allClear() string {
-	if v.fit.Fitted() < 10 {
-		return "Nothing found, though " + text.Count(v.fit.Fitted(), "row") + " can reveal little."
+	if v.fit.Result.Fitted() < 10 {
+		return "Nothing found, though " + text.Count(v.fit.Result.Fitted(), "row") + " can reveal little."
 	}
 	return "No sign of curvature, outliers, uneven noise or a conflict with the prior."
 }
@@ -139,23 +139,23 @@ func normalScore(out regression.LeftOut) float64 {
 
 func (v *checksView) drawResiduals(s *chart.Screen, area image.Rectangle) {
 	f := v.fit
-	legend := []chart.Line{{s.Swatch(chart.ObservationBand), chart.Plain(" " + text.Level(f.Settings.Level))}}
+	legend := []chart.Line{{s.Swatch(chart.ObservationBand), chart.Plain(" " + text.Level(f.Result.Settings.Level))}}
 	if v.stale() {
 		legend = append(legend, chart.Line{chart.In(chart.Muted, "stale")})
-	} else if f.Sampled() {
+	} else if f.Data.Sampled() {
 		legend = append(legend, chart.Line{chart.In(chart.Muted, "sample")})
 	}
 	area, _ = chart.SplitBottom(s.Heading(area, "Left-out residuals, in sds", legend...), chart.AxisRows)
 	specks := v.specks.get(specksKey{v.checks, f}, func() (specks []chart.Speck) {
-		for i, d := range f.Dots {
+		for i, d := range f.Scene.Dots {
 			if out, ok := v.leftOut(i); ok {
 				specks = append(specks, chart.Speck{Point: plotdata.Point{X: d.X, Y: normalScore(out)}, Group: d.Group})
 			}
 		}
 		return specks
 	})
-	edge := distuv.UnitNormal.Quantile((1 + f.Settings.Level) / 2)
-	x, reach := f.Extent().Pad(0.04), max(3, edge)
+	edge := distuv.UnitNormal.Quantile((1 + f.Result.Settings.Level) / 2)
+	x, reach := f.Scene.Extent().Pad(0.04), max(3, edge)
 	for _, speck := range specks {
 		x, reach = x.Include(speck.X), max(reach, math.Abs(speck.Y))
 	}
@@ -171,10 +171,10 @@ func (v *checksView) drawResiduals(s *chart.Screen, area image.Rectangle) {
 	plot.Scatter(specks)
 	if i := v.selectedDot(); i >= 0 {
 		if out, ok := v.leftOut(i); ok {
-			plot.Highlight(plotdata.Point{X: f.Dots[i].X, Y: normalScore(out)})
+			plot.Highlight(plotdata.Point{X: f.Scene.Dots[i].X, Y: normalScore(out)})
 		}
 	}
-	plot.Axis(f.AxisLabel(), f.Ticks, plotdata.Span())
+	plot.Axis(f.Scene.AxisLabel(), f.Scene.Ticks, plotdata.Span())
 }
 
 func (v *checksView) drawCoverage(s *chart.Screen, area image.Rectangle) {
@@ -185,7 +185,7 @@ func (v *checksView) drawCoverage(s *chart.Screen, area image.Rectangle) {
 	}
 	muted := func(words string) chart.Span { return chart.In(chart.Muted, words) }
 	rows, n := []chart.Line{{muted("stated"), muted("achieved"), muted("by chance")}}, float64(v.checks.Score.Rows)
-	levels := []float64{0.5, 0.8, 0.95, 0.99, v.fit.Settings.Level}
+	levels := []float64{0.5, 0.8, 0.95, 0.99, v.fit.Result.Settings.Level}
 	slices.Sort(levels)
 	for _, level := range slices.Compact(levels) {
 		achieved, margin := v.checks.Coverage(level), 2*math.Sqrt(level*(1-level)/n)+0.5/n

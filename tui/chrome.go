@@ -76,8 +76,8 @@ func (m *model) drawHeader(s *chart.Screen, area image.Rectangle) {
 		s.Print(area, chart.Span{Text: "credible  ", Style: chart.Style{Fore: chart.Accent, Bold: true}}, status)
 		return
 	}
-	model, rows := chart.Bold(m.fit.Spec.Formula), chart.In(chart.Muted, "  "+m.fit.DescribeRows())
-	name := chart.Plain(filepath.Base(m.fit.Name) + "  ")
+	model, rows := chart.Bold(m.fit.Data.Spec.Formula), chart.In(chart.Muted, "  "+m.fit.Result.DescribeRows())
+	name := chart.Plain(filepath.Base(m.fit.Data.Name) + "  ")
 	brand := chart.Span{Text: "credible  ", Style: chart.Style{Fore: chart.Accent, Bold: true}}
 	if status.Text != "" {
 		area = s.PrintRight(area, chart.Plain(" "), status)
@@ -108,7 +108,7 @@ func (m *model) status() chart.Span {
 
 // drawTabs writes the views at the right, and returns the room that is left.
 func (m *model) drawTabs(s *chart.Screen, area image.Rectangle) image.Rectangle {
-	named := area.Dx()-s.Width(chart.Plain(m.fit.Spec.Formula+m.status().Text)) >= 46 || area.Dx() >= 110
+	named := area.Dx()-s.Width(chart.Plain(m.fit.Data.Spec.Formula+m.status().Text)) >= 46 || area.Dx() >= 110
 	m.tabs = make([]image.Rectangle, len(m.views))
 	for i := len(m.views) - 1; i >= 0; i-- {
 		tab := chart.Line{chart.In(chart.Muted, fmt.Sprint(" ", i+1))}
@@ -189,7 +189,7 @@ func (m *model) currentMessage() chart.Span {
 		}
 		return noteSpan(notes[0], notes[0].KeyMessage())
 	}
-	level := text.Level(m.fit.Settings.Level)
+	level := text.Level(m.fit.Result.Settings.Level)
 	return chart.Plain(fmt.Sprintf("Latent band: the curve itself. Observation band: a new reading. Each is %s.", level))
 }
 

@@ -39,8 +39,8 @@ var orderings = []struct {
 	{"line", func(*dataView, int) float64 { return 0 }},
 	{"size of residual", func(v *dataView, dot int) float64 { z, _ := v.surprise(dot); return -math.Abs(z) }},
 	{"influence", func(v *dataView, dot int) float64 { _, influence := v.surprise(dot); return -influence }},
-	{"input", func(v *dataView, dot int) float64 { return v.fit.Dots[dot].X }},
-	{"response", func(v *dataView, dot int) float64 { return v.fit.Dots[dot].Row.Y }},
+	{"input", func(v *dataView, dot int) float64 { return v.fit.Scene.Dots[dot].X }},
+	{"response", func(v *dataView, dot int) float64 { return v.fit.Scene.Dots[dot].Row.Y }},
 }
 
 func (v *dataView) title() string { return "Data" }
@@ -48,11 +48,11 @@ func (v *dataView) title() string { return "Data" }
 func (v *dataView) bindings() []binding {
 	return []binding{
 		bind("up down k j pgup pgdown home end", "↑↓", "move; also PgUp, Home, End", func(m *model, which int) {
-			v.move(m, direction(which)*[]int{1, 1, max(v.list.Dy(), 1), len(v.fit.Dots)}[which/2])
+			v.move(m, direction(which)*[]int{1, 1, max(v.list.Dy(), 1), len(v.fit.Scene.Dots)}[which/2])
 		}).inFooter("move"),
 		bind("s", "s", "sort by the next measure", func(m *model, _ int) {
 			v.ordering = (v.ordering + 1) % len(orderings)
-			m.selected = v.fit.Dots[v.sorted()[0]].Row.Line
+			m.selected = v.fit.Scene.Dots[v.sorted()[0]].Row.Line
 			m.say("Sorted by " + orderings[v.ordering].name + ".")
 		}).inFooter("sort"),
 		bind("space", "Space", "exclude or restore", (*model).excludeSelected).inFooter("exclude"),
@@ -63,7 +63,7 @@ func (v *dataView) bindings() []binding {
 
 func (v *dataView) prepare() {
 	if v.selectedDot() < 0 {
-		v.selected = v.fit.Dots[v.sorted()[0]].Row.Line
+		v.selected = v.fit.Scene.Dots[v.sorted()[0]].Row.Line
 	}
 }
 
@@ -75,13 +75,13 @@ func (v *dataView) surprise(dot int) (z, influence float64) {
 		return math.NaN(), math.NaN()
 	}
 	z = normalScore(out)
-	return z, z * z * out.Leverage / max(1-out.Leverage, 1e-12) / float64(len(v.fit.Weights))
+	return z, z * z * out.Leverage / max(1-out.Leverage, 1e-12) / float64(len(v.fit.Data.Weights))
 }
 
 func (v *dataView) sorted() []int {
-	key := orderKey{v.fit.Data, v.fit.Slice.Axis, v.checks, v.ordering}
+	key := orderKey{v.fit.Data, v.fit.Scene.Slice.Axis, v.checks, v.ordering}
 	return v.order.get(key, func() []int {
-		dots := v.fit.Dots
+		dots := v.fit.Scene.Dots
 		order, keys := make([]int, len(dots)), make([]float64, len(dots))
 		for i := range order {
 			if order[i], keys[i] = i, orderings[v.ordering].key(v, i); math.IsNaN(keys[i]) {
@@ -97,7 +97,7 @@ func (v *dataView) cursor() int { return max(slices.Index(v.sorted(), v.selected
 
 func (v *dataView) move(m *model, by int) {
 	order := v.sorted()
-	m.selected = v.fit.Dots[order[min(max(v.cursor()+by, 0), len(order)-1)]].Row.Line
+	m.selected = v.fit.Scene.Dots[order[min(max(v.cursor()+by, 0), len(order)-1)]].Row.Line
 	m.say("")
 }
 
@@ -123,14 +123,14 @@ func (v *dataView) draw(s *chart.Screen, area image.Rectangle) {
 	if width := area.Dx() - (needed+1)/4*4 - 2; width >= 24 {
 		var side image.Rectangle
 		area, side = chart.Beside(area, width)
-		side, _ = chart.SplitBottom(s.Heading(side, f.Design.Response(), chart.Line{s.Symbol(chart.Selected, chart.Default), chart.Plain(" marked")}), chart.AxisRows)
+		side, _ = chart.SplitBottom(s.Heading(side, f.Data.Design.Response(), chart.Line{s.Symbol(chart.Selected, chart.Default), chart.Plain(" marked")}), chart.AxisRows)
 		plot := s.Plot(side, chart.Gutter(v.camera.Y, side.Dy()), v.camera.X, v.camera.Y)
 		v.prediction.fill(plot, f)
 		v.prediction.overlay(plot, v.stage)
-		plot.Axis(f.AxisLabel(), f.Ticks, f.Extent())
+		plot.Axis(f.Scene.AxisLabel(), f.Scene.Ticks, f.Scene.Extent())
 	}
-	title := text.Count(len(f.Dots), "row")
-	if f.Sampled() {
+	title := text.Count(len(f.Scene.Dots), "row")
+	if f.Data.Sampled() {
 		title = "A sample of " + title
 	}
 	legend := []chart.Line{{chart.In(chart.Muted, "by "+orderings[v.ordering].name)}}
@@ -146,9 +146,9 @@ func (v *dataView) draw(s *chart.Screen, area image.Rectangle) {
 func (v *dataView) tableRows(count int) []chart.Line {
 	const mostInputs = 6
 	f, order, cursor := v.fit, v.sorted(), v.cursor()
-	inputs := f.Others(f.Slice)
-	if inputs = inputs[:min(len(inputs), mostInputs-1)]; f.Slice.Axis != dataset.NoAxis {
-		inputs = slices.Insert(inputs, 0, f.Slice.Axis)
+	inputs := f.Data.Others(f.Scene.Slice)
+	if inputs = inputs[:min(len(inputs), mostInputs-1)]; f.Scene.Slice.Axis != dataset.NoAxis {
+		inputs = slices.Insert(inputs, 0, f.Scene.Slice.Axis)
 	}
 	// The first input and the measures come first, since columns that do not fit are dropped from the end.
 	lead := min(len(inputs), 1)
@@ -163,18 +163,18 @@ func (v *dataView) tableRows(count int) []chart.Line {
 	}
 	values := make([]string, len(inputs))
 	for k, input := range inputs {
-		values[k] = f.Variables[input].Name
+		values[k] = f.Data.Variables[input].Name
 	}
-	rows := []chart.Line{styled(line("  line", values, f.Design.Response(), "residual", "sds", "influence"), chart.Style{Fore: chart.Muted})}
+	rows := []chart.Line{styled(line("  line", values, f.Data.Design.Response(), "residual", "sds", "influence"), chart.Style{Fore: chart.Muted})}
 
 	v.first = max(min(v.first, cursor, len(order)-count), cursor-count+1, 0)
 	for i := v.first; i < min(len(order), v.first+count); i++ {
-		dot := f.Dots[order[i]]
+		dot := f.Scene.Dots[order[i]]
 		for k, input := range inputs {
-			values[k] = f.Variables[input].Echo(dot.Row.Point[input])
+			values[k] = f.Data.Variables[input].Echo(dot.Row.Point[input])
 		}
 		name, style := pointer(i == cursor).Text+dataset.LineName(dot.Row.Line), chart.Style{Bold: i == cursor}
-		if f.Spec.Edits.Edited(dot.Row.Line) {
+		if f.Data.Spec.Edits.Edited(dot.Row.Line) {
 			name += "*"
 		}
 		z, influence := v.surprise(order[i])

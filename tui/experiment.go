@@ -23,7 +23,7 @@ func (m *model) togglePriorOnly(int) {
 
 // replay shows one row fewer or more. Past the last row it starts again from the prior.
 func (m *model) replay(which int) {
-	settings, rows := m.bench.present().Settings, len(m.fit.Rows)
+	settings, rows := m.bench.present().Settings, len(m.fit.Data.Rows)
 	if settings.PriorOnly {
 		settings.PriorOnly, settings.Hidden = false, rows
 	}
@@ -31,7 +31,7 @@ func (m *model) replay(which int) {
 		settings.Hidden = m.fit.mostHidden()
 	}
 	// Finding the start takes several fits, so it is looked for only where it is likely to be.
-	if rows-settings.Hidden <= 2*len(m.fit.Weights) && settings.Hidden > m.fit.mostHidden() {
+	if rows-settings.Hidden <= 2*len(m.fit.Data.Weights) && settings.Hidden > m.fit.mostHidden() {
 		m.say("This is where the replay starts. Press . to add a row.")
 		return
 	}
@@ -41,13 +41,13 @@ func (m *model) replay(which int) {
 // mostHidden returns how many rows a replay can hide. A flat prior needs enough
 // for a proper posterior, and more rows never make one improper.
 func (f *fit) mostHidden() int {
-	if f.Settings.Prior.Kind() != regression.FlatPrior {
-		return len(f.Rows)
+	if f.Result.Settings.Prior.Kind() != regression.FlatPrior {
+		return len(f.Data.Rows)
 	}
-	settings, proper, improper := f.Settings, 0, len(f.Rows)+1
+	settings, proper, improper := f.Result.Settings, 0, len(f.Data.Rows)+1
 	for improper-proper > 1 {
 		settings.Hidden = (proper + improper) / 2
-		if _, err := f.Fit(settings); errors.Is(err, regression.ErrImproper) {
+		if _, err := f.Result.Prepared.Fit(settings); errors.Is(err, regression.ErrImproper) {
 			improper = settings.Hidden
 		} else {
 			proper = settings.Hidden
@@ -86,7 +86,7 @@ func (m *model) reset(int) {
 	}, func(s *state) {
 		spec := s.Spec
 		if *s = m.opening(s.Source); s.Spec.Formula == "" { // keep a formula that had to be picked
-			if _, err := dataset.Bind(m.fit.Table(), s.Spec); err != nil {
+			if _, err := dataset.Bind(m.fit.Data.Table(), s.Spec); err != nil {
 				s.Spec.Formula = spec.Formula
 			}
 		}

@@ -73,7 +73,7 @@ func height(sections ...section) (rows int) {
 
 func (v *fitView) drawSide(s *chart.Screen, area image.Rectangle) {
 	f := v.fit
-	others := []section{f.assumptions(s), v.probeSection(area.Dy() >= 26 || (len(f.Weights) <= 2 && v.pinned() == nil && area.Dy() >= 20))}
+	others := []section{f.assumptions(s), v.probeSection(area.Dy() >= 26 || (len(f.Data.Weights) <= 2 && v.pinned() == nil && area.Dy() >= 20))}
 	if held := f.heldSection(); len(held.entries) > 0 {
 		held.limit(max(2, area.Dy()/8))
 		others = append(others, held)
@@ -98,7 +98,7 @@ func (v *fitView) checksSection() section {
 		sec.legend = []chart.Line{{chart.In(chart.Muted, "stale")}}
 	}
 	sec.add("log density", chart.Plain(text.Within(v.checks.Score.LogDensity, 1)))
-	sec.add("inside the "+text.Level(v.checkedFit.Settings.Level)+" band", chart.Plain(text.Percent(v.checks.Score.Coverage())))
+	sec.add("inside the "+text.Level(v.checkedFit.Result.Settings.Level)+" band", chart.Plain(text.Percent(v.checks.Score.Coverage())))
 	return sec
 }
 
@@ -122,8 +122,8 @@ func drawGlossary(s *chart.Screen, area image.Rectangle) {
 
 func (f *fit) assumptions(s *chart.Screen) section {
 	sec := section{title: "Assumptions"}
-	prior, remark := f.Model.Prior, ""
-	if f.Settings.Tune {
+	prior, remark := f.Result.Model.Prior, ""
+	if f.Result.Settings.Tune {
 		remark = " tuned"
 	}
 	if prior.Kind() == regression.ScalePrior {
@@ -131,15 +131,15 @@ func (f *fit) assumptions(s *chart.Screen) section {
 	} else {
 		sec.addKeyed(s, "←→", "prior", chart.Bold(f.priorName()))
 	}
-	if len(f.Settings.Own) > 0 {
-		sec.addKeyed(s, "=", "own priors", chart.Plain(text.Integer(len(f.Settings.Own))))
+	if len(f.Result.Settings.Own) > 0 {
+		sec.addKeyed(s, "=", "own priors", chart.Plain(text.Integer(len(f.Result.Settings.Own))))
 	}
-	if remark = " learned"; f.Posterior.Noise().Known() {
+	if remark = " learned"; f.Result.Posterior.Noise().Known() {
 		remark = " known"
 	}
-	sec.addKeyed(s, "↑↓", "noise σ", chart.Bold(text.Number(f.NoiseEstimate())), chart.In(chart.Muted, remark))
-	if f.Spec.Errors != "" {
-		sec.add("   × each row's", chart.Plain(f.Spec.Errors))
+	sec.addKeyed(s, "↑↓", "noise σ", chart.Bold(text.Number(f.Result.NoiseEstimate())), chart.In(chart.Muted, remark))
+	if f.Data.Spec.Errors != "" {
+		sec.add("   × each row's", chart.Plain(f.Data.Spec.Errors))
 	}
 	toggle := func(on bool, words string) chart.Span {
 		if on {
@@ -147,35 +147,35 @@ func (f *fit) assumptions(s *chart.Screen) section {
 		}
 		return chart.In(chart.Muted, "off")
 	}
-	sec.addKeyed(s, "r", "repeat", toggle(f.Settings.Repeat > 1, "× "+text.Integer(f.Settings.Repeat)))
-	sec.addKeyed(s, "p", "prior only", toggle(f.Settings.PriorOnly, "on"))
+	sec.addKeyed(s, "r", "repeat", toggle(f.Result.Settings.Repeat > 1, "× "+text.Integer(f.Result.Settings.Repeat)))
+	sec.addKeyed(s, "p", "prior only", toggle(f.Result.Settings.PriorOnly, "on"))
 	return sec
 }
 
 func (f *fit) spellWeight(j int) string {
-	w := f.Posterior.Weight(j)
-	scale := f.Scale(w)
+	w := f.Result.Posterior.Weight(j)
+	scale := f.Result.Scale(w)
 	return text.Within(w.Centre(), scale) + " ± " + text.Number(scale)
 }
 
 func (v *fitView) posteriorSection(rows int) section {
 	f, pinned := v.fit, v.pinned()
 	sec := section{title: "Posterior", legend: []chart.Line{{chart.In(chart.Muted, "mean ± sd")}}}
-	if f.TailsDominate() {
+	if f.Result.TailsDominate() {
 		sec.legend[0][0].Text = "± half 68% interval"
 	}
-	for j, name := range f.Weights {
+	for j, name := range f.Data.Weights {
 		if len(sec.entries) > rows { // it will be cut, and need only be counted
 			sec.add(name)
 			continue
 		}
 		sec.add(name, chart.Plain(f.spellWeight(j)))
-		if pinned != nil && 2*len(f.Weights) < rows && slices.Contains(pinned.Weights, name) {
-			sec.addWas(pinned.spellWeight(slices.Index(pinned.Weights, name)))
+		if pinned != nil && 2*len(f.Data.Weights) < rows && slices.Contains(pinned.Data.Weights, name) {
+			sec.addWas(pinned.spellWeight(slices.Index(pinned.Data.Weights, name)))
 		}
 	}
 	sec.limit(rows - 1)
-	sec.add("log evidence", v.beforeAndAfter(func(f *fit) string { return text.Within(f.Posterior.LogEvidence(), 1) })...)
+	sec.add("log evidence", v.beforeAndAfter(func(f *fit) string { return text.Within(f.Result.Posterior.LogEvidence(), 1) })...)
 	return sec
 }
 
@@ -207,7 +207,7 @@ func (v *fitView) probeSection(withIntervals bool) section {
 	}
 	interval := func(lower, upper float64) {
 		if withIntervals && !math.IsNaN(r.Centre) {
-			coloured(chart.Muted, "  "+text.Level(f.Settings.Level), chart.In(chart.Muted, text.Interval(lower, upper)))
+			coloured(chart.Muted, "  "+text.Level(f.Result.Settings.Level), chart.In(chart.Muted, text.Interval(lower, upper)))
 		}
 	}
 	coloured(chart.Latent, "latent "+f.widthName(), v.beforeAndAfter(func(f *fit) string { return text.Number(readings[f].latentSD) })...)
@@ -219,8 +219,8 @@ func (v *fitView) probeSection(withIntervals bool) section {
 
 func (f *fit) heldSection() section {
 	sec := section{title: "Holding", legend: []chart.Line{{chart.In(chart.Accent, "x"), chart.In(chart.Muted, " axis")}, {chart.In(chart.Accent, "v"), chart.In(chart.Muted, " values")}}}
-	for _, v := range f.Others(f.Slice) {
-		sec.add(f.Variables[v].Name, chart.Plain(f.Variables[v].Format(f.Slice.Held[v])))
+	for _, v := range f.Data.Others(f.Scene.Slice) {
+		sec.add(f.Data.Variables[v].Name, chart.Plain(f.Data.Variables[v].Format(f.Scene.Slice.Held[v])))
 	}
 	return sec
 }

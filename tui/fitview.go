@@ -104,7 +104,7 @@ func (v *fitView) drawCharts(s *chart.Screen, area image.Rectangle, spreadRows i
 		v.upper.Remark(chart.In(chart.Muted, "bands too thin to shade; + zooms"))
 	}
 	if spreadRows == 0 {
-		v.upper.Axis(f.AxisLabel(), f.Ticks, f.Extent())
+		v.upper.Axis(f.Scene.AxisLabel(), f.Scene.Ticks, f.Scene.Extent())
 		return
 	}
 
@@ -113,8 +113,8 @@ func (v *fitView) drawCharts(s *chart.Screen, area image.Rectangle, spreadRows i
 		observationPen.Gap = 1
 	}
 	legend := []chart.Line{{s.Stroke(latentPen), chart.In(chart.Latent, " latent")}, {s.Stroke(observationPen), chart.In(chart.Observation, " observation")}}
-	title := "Predictive " + f.SpreadName()
-	if f.TailsDominate() && bottom.Dx() < 60 {
+	title := "Predictive " + f.Scene.SpreadName()
+	if f.Result.TailsDominate() && bottom.Dx() < 60 {
 		title = "Half 68% interval"
 	}
 	v.lower = s.Plot(s.Heading(bottom, title, legend...), gutter, frame.X, frame.SD)
@@ -123,13 +123,13 @@ func (v *fitView) drawCharts(s *chart.Screen, area image.Rectangle, spreadRows i
 	v.lower.Curve(plotdata.Series(before, latentSD), baselinePen)
 	v.lower.Curve(plotdata.Series(bands, func(b plotdata.Band) float64 { return b.Observation.SD }), observationPen)
 	v.lower.Curve(plotdata.Series(bands, latentSD), latentPen)
-	v.lower.Axis(f.AxisLabel(), f.Ticks, f.Extent())
+	v.lower.Axis(f.Scene.AxisLabel(), f.Scene.Ticks, f.Scene.Extent())
 }
 
 // drawHeading writes the title, the legend and any caveats, and returns the rows left for the plot.
 func (v *fitView) drawHeading(s *chart.Screen, area image.Rectangle) image.Rectangle {
 	f := v.fit
-	name, levels, held := f.Groups()
+	name, levels, held := f.Scene.Groups()
 	var legend []chart.Line
 	if v.pinned() != nil {
 		legend = append(legend, chart.Line{s.Stroke(baselinePen), chart.Plain(" baseline latent")})
@@ -139,9 +139,9 @@ func (v *fitView) drawHeading(s *chart.Screen, area image.Rectangle) image.Recta
 	}
 	bands := []chart.Line{{s.Swatch(chart.LatentBand), chart.Plain(" latent")}, {s.Swatch(chart.ObservationBand), chart.Plain(" observation")}}
 	legend = append(append(legend, chart.Line{s.Stroke(meanPen), chart.Plain(" mean")}), bands...)
-	title := f.Design.Response() + ", " + text.Level(f.Settings.Level) + " bands"
+	title := f.Data.Design.Response() + ", " + text.Level(f.Result.Settings.Level) + " bands"
 	if room := area.Dx() - s.Width(append(bands[0], bands[1]...)...) - 4; s.Width(chart.Plain(title)) > room {
-		title = text.Level(f.Settings.Level) + " bands"
+		title = text.Level(f.Result.Settings.Level) + " bands"
 	}
 	area = s.Heading(area, title, legend...)
 
@@ -153,10 +153,10 @@ func (v *fitView) drawHeading(s *chart.Screen, area image.Rectangle) image.Recta
 	if levels != nil {
 		caveats = append(caveats, "bands for "+name+" = "+levels[held])
 	}
-	remarks := chart.In(chart.Muted, strings.Join(append(f.Caveats(), caveats...), "; "))
+	remarks := chart.In(chart.Muted, strings.Join(append(f.Scene.Caveats(), caveats...), "; "))
 	lines := []chart.Line{append(key, remarks)}
 	if s.Width(lines[0]...) > area.Dx() && key != nil {
-		if lines = []chart.Line{key}; len(f.Caveats()) > 0 {
+		if lines = []chart.Line{key}; len(f.Scene.Caveats()) > 0 {
 			lines = append(lines, chart.Line{remarks})
 		}
 	}

@@ -103,7 +103,7 @@ func (u *user) walk(seed uint64, steps int) {
 		case n < 5:
 			event := tea.MouseMsg{X: random.IntN(u.size.X + 2), Y: random.IntN(u.size.Y + 2), Action: tea.MouseAction(random.IntN(3)), Button: tea.MouseButton(random.IntN(6))}
 			if u.fit != nil && n == 1 { // take hold of a point
-				at, _ := u.plot().Cell(u.fit.Dots[random.IntN(len(u.fit.Dots))].Point)
+				at, _ := u.plot().Cell(u.fit.Scene.Dots[random.IntN(len(u.fit.Scene.Dots))].Point)
 				u.send(tea.MouseMsg{X: at.X, Y: at.Y, Button: tea.MouseButtonLeft})
 				event.Action = tea.MouseActionMotion
 			}
@@ -164,7 +164,7 @@ func TestOutliersStayVisibleAmongManyPoints(t *testing.T) {
 	path := synthetic(t, 40_000, 1)
 	must(0, os.WriteFile(path, append(must(os.ReadFile(path)), "0,30\n"...), 0o644))
 	u := open(t, path, "").sees("points are a sample", "line 40002")
-	at, ok := u.plot().Cell(u.fit.Dots[len(u.fit.Dots)-1].Point)
+	at, ok := u.plot().Cell(u.fit.Scene.Dots[len(u.fit.Scene.Dots)-1].Point)
 	if row := []rune(strings.Split(u.View(), "\n")[at.Y]); !ok || row[at.X] != '●' {
 		t.Errorf("the outlier is not marked:\n%s", u.View())
 	}

@@ -56,8 +56,8 @@ func TestAxesHoldStill(t *testing.T) {
 
 func TestFirstLeftShowsTheAutoPriorAtWork(t *testing.T) {
 	u := open(t, synthetic(t, 3000, 1), "")
-	slope := u.fit.Posterior.Weight(1).Mean()
-	if shrunk := u.keys("left").fit.Posterior.Weight(1).Mean(); shrunk > 0.95*slope {
+	slope := u.fit.Result.Posterior.Weight(1).Mean()
+	if shrunk := u.keys("left").fit.Result.Posterior.Weight(1).Mean(); shrunk > 0.95*slope {
 		t.Errorf("the slope went only from %v to %v", slope, shrunk)
 	}
 	u.keys("right right right right").sees("hardly matters")
@@ -98,7 +98,7 @@ func TestSeveralInputs(t *testing.T) {
 func TestAdjustedPointsAreComparableWithTheCurve(t *testing.T) {
 	// y = a + 10b exactly, so with b held at 2 every point lies on y = a + 20.
 	u := open(t, writeFile(t, "a,b,y\n1,1,11\n2,3,32\n3,2,23\n4,5,54\n5,0,5\n"), "y ~ a + b").keys("=").answer("flat 0.1")
-	for _, d := range u.fit.Dots {
+	for _, d := range u.fit.Scene.Dots {
 		if math.Abs(d.Y-(d.X+20)) > 1e-9 {
 			t.Errorf("line %d is drawn at %v", d.Row.Line, d.Point)
 		}
@@ -169,13 +169,13 @@ func TestMouse(t *testing.T) {
 	if u.point(press, left, 2, -5).point(release, left, 2, -5); math.Abs(u.camera.probe-2) > 0.06 {
 		t.Errorf("the probe is at %v", u.camera.probe)
 	}
-	slope := u.fit.Posterior.Weight(1).Mean()
+	slope := u.fit.Result.Posterior.Weight(1).Mean()
 	u.point(press, left, 1, 3).point(motion, left, 1, 5)
-	if u.fit.Posterior.Weight(1).Mean() < slope+0.5 {
+	if u.fit.Result.Posterior.Weight(1).Mean() < slope+0.5 {
 		t.Error("the fit did not follow the drag")
 	}
 	u.point(motion, left, 1, 7).point(release, left, 1, 7)
-	if row := u.fit.Rows[2]; row.Point[1] != 1 || math.Abs(row.Y-7) > 0.5 {
+	if row := u.fit.Data.Rows[2]; row.Point[1] != 1 || math.Abs(row.Y-7) > 0.5 {
 		t.Errorf("the point was dropped at %v", row.Point)
 	}
 	u.keys("u").sees("x 1.778") // the whole drag is one step
@@ -285,13 +285,13 @@ func TestLivePipe(t *testing.T) {
 	source := table.Pipe("standard input", reader)
 	source.Follow()
 	u, messages := launch(t, must(analysis.NewRecipe("-")), source), make(chan tea.Msg, 64)
-	rows := func(n int) func() bool { return func() bool { return u.fit != nil && u.fit.Count == n } }
+	rows := func(n int) func() bool { return func() bool { return u.fit != nil && u.fit.Data.Count == n } }
 	press := func(key string) tea.Cmd { _, cmd := u.Update(keyMessage(key)); return cmd }
 
 	must(io.WriteString(writer, head+"4,6"))
 	u.await(messages, u.Init(), rows(3))
 	u.sees("live")
-	u.await(messages, press("]"), func() bool { return len(u.fit.Weights) == 3 })
+	u.await(messages, press("]"), func() bool { return len(u.fit.Data.Weights) == 3 })
 	must(io.WriteString(writer, rest[3:]))
 	must(0, writer.Close())
 	u.await(messages, nil, func() bool { return rows(5)() && !u.bench.arrived.live })
@@ -300,7 +300,7 @@ func TestLivePipe(t *testing.T) {
 	}
 
 	file := open(t, writeFile(t, head+rest), "b ~ poly(a, 2)")
-	if got, want := u.fit.Posterior.Weight(2).Mean(), file.fit.Posterior.Weight(2).Mean(); got != want {
+	if got, want := u.fit.Result.Posterior.Weight(2).Mean(), file.fit.Result.Posterior.Weight(2).Mean(); got != want {
 		t.Errorf("the pipe ended with %v, and the file with %v", got, want)
 	}
 }
@@ -313,7 +313,7 @@ func TestEscapeStopsALoad(t *testing.T) {
 		t.Fatal("the load held up the keys")
 	}
 	u.sees("%").keys("esc").sees("Stopped reading")
-	if u.fit.Spec.Formula != "y ~ x1" || u.bench.present().Spec.Formula != "y ~ x1" {
+	if u.fit.Data.Spec.Formula != "y ~ x1" || u.bench.present().Spec.Formula != "y ~ x1" {
 		t.Error("the stopped load took effect")
 	}
 }

@@ -152,7 +152,7 @@ func (m *model) fitted(after *fit) {
 	switch {
 	case m.narrator != nil && before != nil && after.version != before.version:
 		m.say(m.narrator(change{before, after, &m.camera}))
-	case before == nil || m.message.Fore == chart.Warning || after.Count != before.Count: // what was said is of fewer rows
+	case before == nil || m.message.Fore == chart.Warning || after.Data.Count != before.Data.Count: // what was said is of fewer rows
 		m.say("")
 	}
 	m.tour.observe(m)

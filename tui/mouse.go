@@ -78,7 +78,7 @@ func (g *mouse) onChart(m *model, v *fitView, event tea.MouseMsg, at image.Point
 	case button == tea.MouseButtonWheelDown:
 		m.camera.zoom(m.fit, point.X, 1.2)
 	case button == tea.MouseButtonLeft && onDot:
-		*g = mouse{held: &dot, from: at, source: m.fit.state.Source, formula: m.fit.Spec.Formula}
+		*g = mouse{held: &dot, from: at, source: m.fit.state.Source, formula: m.fit.Data.Spec.Formula}
 		m.mark(dot)
 	case button == tea.MouseButtonLeft:
 		g.probing = true
@@ -95,18 +95,18 @@ func (g *mouse) onChart(m *model, v *fitView, event tea.MouseMsg, at image.Point
 // changes only once the mouse has moved in its direction.
 func (g *mouse) drag(m *model, plot chart.Plot, at image.Point) {
 	f, to := m.fit, m.fit.pointAt(plot, at)
-	if f.Spec.Formula != g.formula || f.state.Source != g.source {
+	if f.Data.Spec.Formula != g.formula || f.state.Source != g.source {
 		return
 	}
 	row := dataset.Row{Point: slices.Clone(g.held.Row.Point), Error: g.held.Row.Error}
-	if at.X != g.from.X && f.Slice.Axis != dataset.NoAxis {
-		row.Point[f.Slice.Axis] = to.X
+	if at.X != g.from.X && f.Scene.Slice.Axis != dataset.NoAxis {
+		row.Point[f.Scene.Slice.Axis] = to.X
 	}
 	if y := to.Y + g.held.Row.Y - g.held.Y; at.Y != g.from.Y { // undoes any adjustment for other inputs
 		if !m.canPlace(y) {
 			return
 		}
-		row.Point[0] = text.Round(f.Design.Untransform(plotdata.Snap(y, rowStep(plot))), 15)
+		row.Point[0] = text.Round(f.Data.Design.Untransform(plotdata.Snap(y, rowStep(plot))), 15)
 	}
 	step := m.bench.history.then
 	if g.moved {
@@ -117,7 +117,7 @@ func (g *mouse) drag(m *model, plot chart.Plot, at image.Point) {
 }
 
 func (m *model) canPlace(y float64) bool {
-	if !numeric.Finite(m.fit.Design.Untransform(y)) {
+	if !numeric.Finite(m.fit.Data.Design.Untransform(y)) {
 		m.complain(errors.New("no one reading gives this response; press a or Enter to type the values"))
 		return false
 	}
@@ -131,21 +131,21 @@ func rowStep(plot chart.Plot) float64 {
 // pointAt returns round values within a cell.
 func (f *fit) pointAt(plot chart.Plot, at image.Point) plotdata.Point {
 	point := plot.Value(at)
-	point.X = plotdata.Snap(point.X, f.Step(plot.X.Width()/float64(3*plot.Area.Dx())))
-	if point.Y = plotdata.Snap(point.Y, rowStep(plot)); f.Axis.Kind == formula.Category {
-		point.X = min(max(point.X, 0), f.Axis.Max)
+	point.X = plotdata.Snap(point.X, f.Scene.Step(plot.X.Width()/float64(3*plot.Area.Dx())))
+	if point.Y = plotdata.Snap(point.Y, rowStep(plot)); f.Scene.Axis.Kind == formula.Category {
+		point.X = min(max(point.X, 0), f.Scene.Axis.Max)
 	}
 	return point
 }
 
 // dotAt returns the dot in a cell, or else one beside it if the dots are few.
 func (f *fit) dotAt(plot chart.Plot, at image.Point) (found scene.Dot, ok bool) {
-	for _, d := range f.Dots {
+	for _, d := range f.Scene.Dots {
 		cell, inside := plot.Cell(d.Point)
 		if inside && cell == at {
 			return d, true
 		}
-		if inside && cell.Y == at.Y && (cell.X == at.X-1 || cell.X == at.X+1) && !plot.Crowded(len(f.Dots)) {
+		if inside && cell.Y == at.Y && (cell.X == at.X-1 || cell.X == at.X+1) && !plot.Crowded(len(f.Scene.Dots)) {
 			found, ok = d, true
 		}
 	}

@@ -57,20 +57,20 @@ func (c change) observation() string {
 }
 
 func (c change) evidence() (words string, gain float64) {
-	before, after := c.before.Posterior.LogEvidence(), c.after.Posterior.LogEvidence()
+	before, after := c.before.Result.Posterior.LogEvidence(), c.after.Result.Posterior.LogEvidence()
 	return "log evidence " + fromTo(before, after), after - before
 }
 
 // widthName is the short name of what stands for a standard deviation.
 func (f *fit) widthName() string {
-	if f.TailsDominate() {
+	if f.Result.TailsDominate() {
 		return "±68%"
 	}
 	return "sd"
 }
 
 func (f *fit) priorName() string {
-	switch prior := f.Model.Prior; prior.Kind() {
+	switch prior := f.Result.Model.Prior; prior.Kind() {
 	case regression.ScalePrior:
 		return "τ = " + text.Number(prior.Scale())
 	case regression.AutoPrior:
@@ -81,30 +81,30 @@ func (f *fit) priorName() string {
 }
 
 func (f *fit) noiseName() string {
-	if f.Posterior.Noise().Known() {
-		return "σ = " + text.Number(f.NoiseEstimate())
+	if f.Result.Posterior.Noise().Known() {
+		return "σ = " + text.Number(f.Result.NoiseEstimate())
 	}
 	return "σ learned"
 }
 
 func (f *fit) summary() string {
-	return fmt.Sprintf("%s, %s, prior %s, %s.", f.Spec.Formula, f.DescribeRows(), f.priorName(), f.noiseName())
+	return fmt.Sprintf("%s, %s, prior %s, %s.", f.Data.Spec.Formula, f.Result.DescribeRows(), f.priorName(), f.noiseName())
 }
 
 func (f *fit) describeRange(r plotdata.Range) string {
-	return f.Axis.Within(r.Min, r.Width()/4) + " to " + f.Axis.Within(r.Max, r.Width()/4)
+	return f.Scene.Axis.Within(r.Min, r.Width()/4) + " to " + f.Scene.Axis.Within(r.Max, r.Width()/4)
 }
 
 func (c change) ofPrior() string {
 	start := fmt.Sprintf("Prior %s → %s: %s.", c.before.priorName(), strings.TrimPrefix(c.after.priorName(), "τ = "), c.latent())
 	evidence, gain := c.evidence()
 	before, after := c.readings()
-	share := c.after.Posterior.PriorShare()
+	share := c.after.Result.Posterior.PriorShare()
 	switch {
-	case c.after.Fitted() == 0:
+	case c.after.Result.Fitted() == 0:
 		return start + " With no data, the prior alone sets the bands."
-	case max(share, c.before.Posterior.PriorShare()) < 0.01:
-		return fmt.Sprintf("%s With %s the prior hardly matters: it has %s of the say.", start, text.Count(c.after.Fitted(), "row"), text.Percent(share))
+	case max(share, c.before.Result.Posterior.PriorShare()) < 0.01:
+		return fmt.Sprintf("%s With %s the prior hardly matters: it has %s of the say.", start, text.Count(c.after.Result.Fitted(), "row"), text.Percent(share))
 	case math.IsNaN(gain):
 		return fmt.Sprintf("%s The prior has %s of the say.", start, text.Percent(share))
 	case after.latentSD < before.latentSD && gain < 0:
@@ -117,24 +117,24 @@ func (c change) ofPrior() string {
 }
 
 func (c change) ofNoise() string {
-	noise, sigma := c.after.Posterior.Noise(), c.after.NoiseEstimate()
+	noise, sigma := c.after.Result.Posterior.Noise(), c.after.Result.NoiseEstimate()
 	if !noise.Known() {
 		return fmt.Sprintf("σ is now learned: about %s (%s). The bands include that doubt: %s.",
-			text.Digits(sigma, 3), text.Interval(noise.Interval(c.after.Settings.Level)), c.observation())
+			text.Digits(sigma, 3), text.Interval(noise.Interval(c.after.Result.Settings.Level)), c.observation())
 	}
-	start := "Noise σ " + fromTo(c.before.NoiseEstimate(), sigma)
-	if !c.before.Posterior.Noise().Known() {
+	start := "Noise σ " + fromTo(c.before.Result.NoiseEstimate(), sigma)
+	if !c.before.Result.Posterior.Noise().Known() {
 		start = "σ is now taken as known, " + text.Number(sigma)
 	}
 	meaning := "Noisier rows teach less."
 	switch {
-	case c.after.Fitted() == 0:
+	case c.after.Result.Fitted() == 0:
 		meaning = "With no data, noise only adds to readings."
-	case mentions(c.after.Notes(), analysis.NoiseMismatch):
+	case mentions(c.after.Result.Notes(), analysis.NoiseMismatch):
 		meaning = "The points do not scatter like this."
-	case !c.before.Posterior.Noise().Known():
+	case !c.before.Result.Posterior.Noise().Known():
 		meaning = "The bands no longer allow for doubt about σ."
-	case sigma <= c.before.NoiseEstimate():
+	case sigma <= c.before.Result.NoiseEstimate():
 		meaning = "Narrower is right only if the noise really is this small."
 	}
 	return fmt.Sprintf("%s: %s, %s. %s", start, c.latent(), c.observation(), meaning)
@@ -152,9 +152,9 @@ func mentions(notes []analysis.Note, code analysis.Code) bool {
 func (c change) ofTuning() string {
 	evidence, _ := c.evidence()
 	switch {
-	case !c.after.Settings.Tune:
+	case !c.after.Result.Settings.Tune:
 		return "No longer tuned: back to " + c.after.priorName() + "."
-	case c.after.Model.Prior.Scale() == c.after.Settings.Prior.Scale():
+	case c.after.Result.Model.Prior.Scale() == c.after.Result.Settings.Prior.Scale():
 		return "The evidence is greatest at τ = 0, where every weight is zero, so τ is left alone."
 	default:
 		return fmt.Sprintf("Tuned to %s, where the evidence peaks: %s. The data are now used twice, so the bands may be too narrow.", c.after.priorName(), evidence)
@@ -162,27 +162,27 @@ func (c change) ofTuning() string {
 }
 
 func (c change) ofRepeat() string {
-	if c.after.Settings.Repeat == 1 {
+	if c.after.Result.Settings.Repeat == 1 {
 		return "Each row counts once again: " + c.latent() + "."
 	}
-	return fmt.Sprintf("Rows × %d: %s, %s. Repeats count as new evidence only if measured again.", c.after.Settings.Repeat, c.latent(), c.observation())
+	return fmt.Sprintf("Rows × %d: %s, %s. Repeats count as new evidence only if measured again.", c.after.Result.Settings.Repeat, c.latent(), c.observation())
 }
 
 func (c change) ofPriorOnly() string {
-	if c.after.Settings.PriorOnly {
+	if c.after.Result.Settings.PriorOnly {
 		return fmt.Sprintf("Prior only: %s. These are the curves thought plausible before any data. The axes have widened to fit.", c.latent())
 	}
-	return fmt.Sprintf("With the data again: %s. That is what %s taught.", c.latent(), text.Count(c.after.Count, "row"))
+	return fmt.Sprintf("With the data again: %s. That is what %s taught.", c.latent(), text.Count(c.after.Data.Count, "row"))
 }
 
 func (c change) ofReplay() string {
-	switch shown := len(c.after.Shown); {
-	case c.after.Settings.Hidden == 0:
-		return fmt.Sprintf("All %s: %s. One row at a time ends where all at once does.", text.Count(c.after.Count, "row"), c.latent())
+	switch shown := len(c.after.Result.Shown); {
+	case c.after.Result.Settings.Hidden == 0:
+		return fmt.Sprintf("All %s: %s. One row at a time ends where all at once does.", text.Count(c.after.Data.Count, "row"), c.latent())
 	case shown == 0:
 		return "Replay starts from the prior, with no rows. Press . to add one."
 	default:
-		return fmt.Sprintf("Replay, %s: %s. Each posterior is the prior for the next row.", c.after.DescribeRows(), c.latent())
+		return fmt.Sprintf("Replay, %s: %s. Each posterior is the prior for the next row.", c.after.Result.DescribeRows(), c.latent())
 	}
 }
 
@@ -208,15 +208,15 @@ func (c change) ofBaseline() string {
 }
 
 func (c change) ofFormula() string {
-	start := fmt.Sprintf("%s: %s", c.after.Spec.Formula, text.Count(len(c.after.Weights), "weight"))
-	if c.after.Design.Response() == c.before.Design.Response() && !c.after.Posterior.Noise().Known() {
-		start += ", noise σ " + fromTo(c.before.NoiseEstimate(), c.after.NoiseEstimate())
+	start := fmt.Sprintf("%s: %s", c.after.Data.Spec.Formula, text.Count(len(c.after.Data.Weights), "weight"))
+	if c.after.Data.Design.Response() == c.before.Data.Design.Response() && !c.after.Result.Posterior.Noise().Known() {
+		start += ", noise σ " + fromTo(c.before.Result.NoiseEstimate(), c.after.Result.NoiseEstimate())
 	}
 	return start + ". More weights always fit closer; view 4 ranks models on rows left out."
 }
 
 func (c change) ofSlice() string {
-	return fmt.Sprintf("Along %s, holding %s. Press v to change those.", c.after.Axis.Name, c.after.Describe(c.after.Slice.Held, c.after.Others(c.after.Slice)))
+	return fmt.Sprintf("Along %s, holding %s. Press v to change those.", c.after.Scene.Axis.Name, c.after.Data.Describe(c.after.Scene.Slice.Held, c.after.Data.Others(c.after.Scene.Slice)))
 }
 
 func (c change) ofRow(what string) string {
@@ -230,7 +230,7 @@ func (f *fit) describeProbe(x float64) string {
 		return "The model has no value at " + f.place(x) + "."
 	}
 	words := fmt.Sprintf("At %s the curve is within %s, and a new reading within %s (%s).", f.place(x),
-		text.Interval(r.Latent.Lower, r.Latent.Upper), text.Interval(r.Observation.Lower, r.Observation.Upper), text.Level(f.Settings.Level))
+		text.Interval(r.Latent.Lower, r.Latent.Upper), text.Interval(r.Observation.Lower, r.Observation.Upper), text.Level(f.Result.Settings.Level))
 	if r.Extrapolated {
 		words += " This is beyond the data."
 	}

@@ -21,7 +21,7 @@ type seriesKey struct {
 
 func (p *prediction) bands(plot chart.Plot, f *fit) []plotdata.Band {
 	return p.cachedBands.get(seriesKey{f, plot.X, plot.Area.Dx()}, func() []plotdata.Band {
-		return f.Bands(f.Samples(plot.X, plot.Area.Dx()))
+		return f.Scene.Bands(f.Scene.Samples(plot.X, plot.Area.Dx()))
 	})
 }
 
@@ -34,19 +34,19 @@ func (p *prediction) fill(plot chart.Plot, f *fit) []plotdata.Band {
 // overlay draws the lines and the points on top of the bands.
 func (p *prediction) overlay(plot chart.Plot, s *stage) {
 	f := s.fit
-	bands, xs := p.bands(plot, f), f.Samples(plot.X, plot.Area.Dx())
+	bands, xs := p.bands(plot, f), f.Scene.Samples(plot.X, plot.Area.Dx())
 	if f.state.curves {
 		curves := p.cachedCurves.get(seriesKey{f, plot.X, plot.Area.Dx()}, func() [][]plotdata.Point {
-			return plotdata.Curves(f.Posterior, xs, f.DesignAlong(xs), curveCount, 1)
+			return plotdata.Curves(f.Result.Posterior, xs, f.Scene.DesignAlong(xs), curveCount, 1)
 		})
 		for _, curve := range curves {
 			plot.Curve(curve, curvePen)
 		}
 	}
-	_, levels, held := f.Groups()
+	_, levels, held := f.Scene.Groups()
 	for group := range levels {
 		if group != held {
-			plot.Curve(f.GroupMean(group, xs), chart.Pen{Colour: chart.Group(group), ASCII: '-', Gap: 1, Quiet: true})
+			plot.Curve(f.Scene.GroupMean(group, xs), chart.Pen{Colour: chart.Group(group), ASCII: '-', Gap: 1, Quiet: true})
 		}
 	}
 	mean := func() { plot.Curve(plotdata.Series(bands, func(b plotdata.Band) float64 { return b.Mean }), meanPen) }
@@ -57,7 +57,7 @@ func (p *prediction) overlay(plot chart.Plot, s *stage) {
 		mean()
 	}
 	if i := s.selectedDot(); i >= 0 {
-		plot.Highlight(f.Dots[i].Point)
+		plot.Highlight(f.Scene.Dots[i].Point)
 	}
 }
 
@@ -72,26 +72,26 @@ func middleBand(bands []plotdata.Band) plotdata.Range {
 // drawDots reports whether the points were so many that they are drawn as density.
 // Those far outside the observation band then keep their markers.
 func drawDots(plot chart.Plot, f *fit, bands []plotdata.Band) (crowded bool) {
-	specks := make([]chart.Speck, 0, len(f.Dots))
-	for _, d := range f.Dots {
-		if d.Hidden && !plot.Crowded(len(f.Dots)) {
+	specks := make([]chart.Speck, 0, len(f.Scene.Dots))
+	for _, d := range f.Scene.Dots {
+		if d.Hidden && !plot.Crowded(len(f.Scene.Dots)) {
 			plot.Mark(d.Point, chart.Hollow, chart.Muted)
 		} else if !d.Hidden && !d.Excluded {
 			specks = append(specks, chart.Speck{Point: d.Point, Group: d.Group})
 		}
 	}
 	plot.Scatter(specks)
-	_, _, held := f.Groups()
+	_, _, held := f.Scene.Groups()
 	crowded = plot.Crowded(len(specks))
 	for i := 0; crowded && len(bands) > 0 && i < len(specks); i++ {
 		if speck := specks[i]; speck.Group == held && plot.X.Contains(speck.X) {
 			b := bands[min(int(plot.X.Fraction(speck.X)*float64(len(bands))), len(bands)-1)]
-			if math.Abs(speck.Y-b.Mean) > max(5*b.Observation.SD, 1.5*plot.Y.Width()/float64(plot.Area.Dy())) && f.Posterior.PriorShare() < 0.1 {
+			if math.Abs(speck.Y-b.Mean) > max(5*b.Observation.SD, 1.5*plot.Y.Width()/float64(plot.Area.Dy())) && f.Result.Posterior.PriorShare() < 0.1 {
 				plot.Mark(speck.Point, chart.GroupMarker(held), chart.Group(held))
 			}
 		}
 	}
-	for _, d := range f.Dots[len(f.Rows):] {
+	for _, d := range f.Scene.Dots[len(f.Data.Rows):] {
 		plot.Mark(d.Point, chart.Crossed, chart.Warning)
 	}
 	return crowded

@@ -50,34 +50,34 @@ func (v *priorView) bindings() []binding {
 // sameButScale reports whether two fits differ in nothing but the prior scale.
 func sameButScale(a, b *fit) bool {
 	plain := func(f *fit) analysis.Settings {
-		s := f.Settings
+		s := f.Result.Settings
 		s.Prior, s.Tune = s.Prior.WithScale(1), false
 		return s
 	}
-	return a != nil && a.Subject == b.Subject && reflect.DeepEqual(plain(a), plain(b))
+	return a != nil && a.Result.Prepared == b.Result.Prepared && reflect.DeepEqual(plain(a), plain(b))
 }
 
 // prepare sweeps again only if more than the scale has changed, so that the
 // curves hold still while the marker moves along them.
 func (v *priorView) prepare() {
 	f := v.fit
-	now := math.Log10(f.Model.Prior.Scale())
+	now := math.Log10(f.Result.Model.Prior.Scale())
 	inRange := v.scales.Contains(now) || math.IsInf(now, 0)
 	if sameButScale(v.asked, f) && inRange {
 		return
 	}
-	if v.asked == nil || v.asked.Data != f.Data || v.asked.Model.Prior.Kind() != f.Model.Prior.Kind() || !inRange {
+	if v.asked == nil || v.asked.Data != f.Data || v.asked.Result.Model.Prior.Kind() != f.Result.Model.Prior.Kind() || !inRange {
 		v.scales = plotdata.Range{Min: math.Floor(now) - 2, Max: math.Floor(now) + 3}
-		if f.Model.Prior.Kind() != regression.ScalePrior { // the auto prior starts to pull near 1/√n
-			v.scales = plotdata.Span(math.Floor(-math.Log10(float64(f.Count))/2)-2, 2, math.Floor(now)-1, math.Ceil(now)+1)
+		if f.Result.Model.Prior.Kind() != regression.ScalePrior { // the auto prior starts to pull near 1/√n
+			v.scales = plotdata.Span(math.Floor(-math.Log10(float64(f.Data.Count))/2)-2, 2, math.Floor(now)-1, math.Ceil(now)+1)
 		}
 	}
 	v.asked = f
 	scales := v.scales
 	start(v.jobs, &v.task, glance/2, func(ctx context.Context) (swept, error) {
-		sweep, err := plotdata.NewSweep(ctx, scales, 41, f.Refit)
+		sweep, err := plotdata.NewSweep(ctx, scales, 41, f.Result.Refit)
 		if err == nil {
-			sweep.Weight(0, f.Settings.Level) // readies each posterior for intervals, off the drawing goroutine
+			sweep.Weight(0, f.Result.Settings.Level) // readies each posterior for intervals, off the drawing goroutine
 		}
 		return swept{sweep, f}, err
 	}, func(result swept, err error) { v.swept, v.err, v.weights = result, err, map[int][]plotdata.Band{} })
@@ -104,7 +104,7 @@ func (v *priorView) draw(s *chart.Screen, area image.Rectangle) {
 	right, _ = chart.SplitBottom(right, chart.AxisRows)
 	upper, lower := chart.SplitTop(right, right.Dy()/2)
 	bands := v.probed.get(probedKey{v.swept.Sweep, f, v.camera.probe}, func() []plotdata.Band {
-		return v.swept.Prediction(f.DesignAt(v.camera.probe), f.Settings.Level)
+		return v.swept.Prediction(f.Scene.DesignAt(v.camera.probe), f.Result.Settings.Level)
 	})
 	evidence, y := v.swept.Evidence(), plotdata.Span()
 	for _, p := range evidence {
@@ -117,7 +117,7 @@ func (v *priorView) draw(s *chart.Screen, area image.Rectangle) {
 	legend := chart.Line{s.Swatch(chart.LatentBand), chart.Plain(" latent  "), s.Swatch(chart.ObservationBand), chart.Plain(" observation")}
 	title := "At " + f.place(v.camera.probe)
 	if s.Width(chart.Plain(title))+s.Width(legend...)+2 > upper.Dx() {
-		title = "At " + f.Axis.Format(v.camera.probe)
+		title = "At " + f.Scene.Axis.Format(v.camera.probe)
 	}
 	v.drawBands(s, s.Heading(upper, title, legend), gutter, bands)
 
@@ -126,7 +126,7 @@ func (v *priorView) draw(s *chart.Screen, area image.Rectangle) {
 		peak = chart.Line{s.Symbol(chart.Diamond, chart.Good), chart.Plain(" peak at " + text.Digits(math.Pow(10, v.swept.Peak.X), 3))}
 	}
 	plot := v.plot(s, s.Heading(lower, "Log evidence", peak), gutter, y)
-	plot.Cursor(math.Log10(f.Model.Prior.Scale()), chart.Data)
+	plot.Cursor(math.Log10(f.Result.Model.Prior.Scale()), chart.Data)
 	plot.Curve(evidence, latentPen)
 	plot.Mark(v.swept.Peak, chart.Diamond, chart.Good)
 	v.drawAxis(plot)
@@ -138,10 +138,10 @@ func (v *priorView) plot(s *chart.Screen, area image.Rectangle, gutter int, y pl
 
 func (v *priorView) drawAxis(plot chart.Plot) {
 	name := "c"
-	if v.swept.fit.Model.Prior.Kind() == regression.ScalePrior {
+	if v.swept.fit.Result.Model.Prior.Kind() == regression.ScalePrior {
 		name = "τ"
 	}
-	plot.Axis(name, plotdata.LogTicks, plotdata.Span(math.Log10(v.fit.Model.Prior.Scale())))
+	plot.Axis(name, plotdata.LogTicks, plotdata.Span(math.Log10(v.fit.Result.Model.Prior.Scale())))
 }
 
 func bandRange(bands []plotdata.Band) plotdata.Range {
@@ -155,7 +155,7 @@ func bandRange(bands []plotdata.Band) plotdata.Range {
 func (v *priorView) drawBands(s *chart.Screen, area image.Rectangle, gutter int, bands []plotdata.Band) chart.Plot {
 	plot := v.plot(s, area, gutter, bandRange(bands))
 	plot.Bands(plotdata.Resample(bands, plot.X.Centres(plot.Area.Dx())))
-	plot.Cursor(math.Log10(v.fit.Model.Prior.Scale()), chart.Data)
+	plot.Cursor(math.Log10(v.fit.Result.Model.Prior.Scale()), chart.Data)
 	plot.Curve(plotdata.Series(bands, func(b plotdata.Band) float64 { return b.Mean }), meanPen)
 	return plot
 }
@@ -163,15 +163,15 @@ func (v *priorView) drawBands(s *chart.Screen, area image.Rectangle, gutter int,
 func (v *priorView) drawWeights(s *chart.Screen, area image.Rectangle) {
 	f := v.fit
 	area, _ = chart.SplitBottom(area, chart.AxisRows)
-	count := min(len(f.Weights), area.Dy()/7, 5)
+	count := min(len(f.Data.Weights), area.Dy()/7, 5)
 	if count == 0 {
 		count = min(area.Dy(), 1)
 	}
-	v.first = min(max(v.first, 0), len(f.Weights)-count)
+	v.first = min(max(v.first, 0), len(f.Data.Weights)-count)
 	gutter := 0
 	for j := v.first; j < v.first+count; j++ {
 		if v.weights[j] == nil {
-			v.weights[j] = v.swept.Weight(j, f.Settings.Level)
+			v.weights[j] = v.swept.Weight(j, f.Result.Settings.Level)
 		}
 		gutter = max(gutter, chart.Gutter(bandRange(v.weights[j]), area.Dy()/count))
 	}
@@ -179,7 +179,7 @@ func (v *priorView) drawWeights(s *chart.Screen, area image.Rectangle) {
 		var own image.Rectangle
 		own, area = chart.SplitTop(area, area.Dy()/(count-i))
 		j := v.first + i
-		plot := v.drawBands(s, s.Heading(own, f.Weights[j], chart.Line{chart.Plain(f.spellWeight(j))}), gutter, v.weights[j])
+		plot := v.drawBands(s, s.Heading(own, f.Data.Weights[j], chart.Line{chart.Plain(f.spellWeight(j))}), gutter, v.weights[j])
 		if i == count-1 {
 			v.drawAxis(plot)
 		}
@@ -188,15 +188,15 @@ func (v *priorView) drawWeights(s *chart.Screen, area image.Rectangle) {
 
 // priorVerdict compares priors three times narrower and wider than the present one.
 func priorVerdict(f *fit, probe float64) string {
-	if f.Fitted() == 0 {
+	if f.Result.Fitted() == 0 {
 		return "With no data, the prior is the whole answer."
 	}
-	scale, name := f.Model.Prior.Scale(), f.priorName()
+	scale, name := f.Result.Model.Prior.Scale(), f.priorName()
 	if math.IsInf(scale, 0) {
 		return "A flat prior has no scale. These are auto priors, which approach it at the right."
 	}
-	narrow, narrowErr := f.Refit(scale / 3)
-	wide, wideErr := f.Refit(scale * 3)
+	narrow, narrowErr := f.Result.Refit(scale / 3)
+	wide, wideErr := f.Result.Refit(scale * 3)
 	if narrowErr != nil || wideErr != nil {
 		return "The prior is at the limit of what can be computed."
 	}
@@ -208,12 +208,12 @@ func priorVerdict(f *fit, probe float64) string {
 		}
 	}
 	narrow, wide = narrow.Sketch(), wide.Sketch()
-	for j, weight := range f.Weights[:min(len(f.Weights), 50)] {
-		compare(weight, narrow.Weight(j), wide.Weight(j), f.Posterior.Sketch().Weight(j))
+	for j, weight := range f.Data.Weights[:min(len(f.Data.Weights), 50)] {
+		compare(weight, narrow.Weight(j), wide.Weight(j), f.Result.Posterior.Sketch().Weight(j))
 	}
 	if r, ok := f.readAt(probe); ok {
-		a, _ := narrow.Latent(f.DesignAt(probe)) // the row was just predicted
-		b, _ := wide.Latent(f.DesignAt(probe))
+		a, _ := narrow.Latent(f.Scene.DesignAt(probe)) // the row was just predicted
+		b, _ := wide.Latent(f.Scene.DesignAt(probe))
 		compare("the prediction at "+f.place(probe), a, b, r.latent)
 	}
 	span := fmt.Sprintf("from a third to three times %s", name)

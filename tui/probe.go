@@ -23,9 +23,9 @@ func (m *model) aim(x float64) {
 
 func (m *model) goTo(int) {
 	f := m.fit
-	m.ask("Go to "+f.Axis.Name, "", "a value such as "+f.Axis.Format(m.camera.probe), func(typed string) error {
-		x, err := f.Axis.Parse(typed)
-		if err == nil && !f.Drawable(plotdata.Span(x, f.Axis.Min, f.Axis.Max).Pad(1)) {
+	m.ask("Go to "+f.Scene.Axis.Name, "", "a value such as "+f.Scene.Axis.Format(m.camera.probe), func(typed string) error {
+		x, err := f.Scene.Axis.Parse(typed)
+		if err == nil && !f.Scene.Drawable(plotdata.Span(x, f.Scene.Axis.Min, f.Scene.Axis.Max).Pad(1)) {
 			err = fmt.Errorf("%s is too far from the data to draw", typed)
 		}
 		if err == nil {
@@ -37,27 +37,27 @@ func (m *model) goTo(int) {
 
 // jumpTo aims at x, widening the view so that the data stay in it.
 func (m *model) jumpTo(x float64) {
-	if wide := m.fit.Frame().X.Include(x).Pad(0.08); !m.camera.X.Contains(x) && m.fit.Drawable(wide) {
-		m.camera.Frame = m.fit.FrameFor(wide)
+	if wide := m.fit.Scene.Frame().X.Include(x).Pad(0.08); !m.camera.X.Contains(x) && m.fit.Scene.Drawable(wide) {
+		m.camera.Frame = m.fit.Scene.FrameFor(wide)
 	}
 	m.aim(x)
 }
 
 func (m *model) solve(int) {
 	f := m.fit
-	if err := f.CanSolveFor(f.Slice.Axis); err != nil {
+	if err := f.Result.Prepared.CanSolveFor(f.Scene.Slice.Axis); err != nil {
 		m.complain(err)
 		return
 	}
-	m.ask("Solve for "+f.Design.Response(), "", "where along "+f.Axis.Name+" does the curve reach this value?", func(typed string) error {
-		row := analysis.Query(f.Slice.Held)
+	m.ask("Solve for "+f.Data.Design.Response(), "", "where along "+f.Scene.Axis.Name+" does the curve reach this value?", func(typed string) error {
+		row := analysis.Query(f.Scene.Slice.Held)
 		var err error
 		if row.Y, err = analysis.ParseResponse(typed); err != nil {
 			return err
 		}
 		m.say("Solving…")
 		start(m.jobs, &m.solving, glance, func(context.Context) (analysis.Solution, error) {
-			inverse, err := f.NewInverse(f.Slice.Axis, 1)
+			inverse, err := f.Result.NewInverse(f.Scene.Slice.Axis, 1)
 			if err != nil {
 				return analysis.Solution{}, err
 			}
@@ -75,16 +75,16 @@ func (m *model) solve(int) {
 
 // showSolution moves the probe to the crossing nearest the data, and describes it.
 func (m *model) showSolution(f *fit, solution analysis.Solution) {
-	target := f.Design.Response() + " = " + text.Digits(solution.Y, 15)
+	target := f.Data.Design.Response() + " = " + text.Digits(solution.Y, 15)
 	branches := solution.Branches()
-	nearest := analysis.Nearest(branches, f.Extent().At(0.5))
-	crossing, latent, observation := nearest.Describe(f.Axis)
+	nearest := analysis.Nearest(branches, f.Scene.Extent().At(0.5))
+	crossing, latent, observation := nearest.Describe(f.Scene.Axis)
 	if len(solution.Crossings) == 0 {
 		m.say(fmt.Sprintf("The mean never reaches %s%s.", target, bandsHolding(f, solution)))
 		return
 	}
 	m.jumpTo(nearest.Crossing)
-	words := fmt.Sprintf("%s at %s = %s. Latent %s; observation %s.", target, f.Axis.Name, crossing, latent, observation)
+	words := fmt.Sprintf("%s at %s = %s. Latent %s; observation %s.", target, f.Scene.Axis.Name, crossing, latent, observation)
 	if others := len(solution.Crossings) - 1; others > 0 {
 		words += fmt.Sprintf(" Also %s.", text.Count(others, "other crossing"))
 	} else if len(branches) > 1 {
@@ -108,14 +108,14 @@ func describeRanges(f *fit, ranges []analysis.Range, except analysis.Range) stri
 	var spelled []string
 	for _, r := range ranges {
 		if r != except {
-			_, words, _ := analysis.Branch{Latent: r, Observation: r}.Describe(f.Axis)
+			_, words, _ := analysis.Branch{Latent: r, Observation: r}.Describe(f.Scene.Axis)
 			spelled = append(spelled, words)
 		}
 	}
 	if len(spelled) == 0 {
 		return "elsewhere"
 	}
-	return "for " + f.Axis.Name + " " + text.List(spelled, 2)
+	return "for " + f.Scene.Axis.Name + " " + text.List(spelled, 2)
 }
 
 func (m *model) zoom(which int) {
@@ -125,7 +125,7 @@ func (m *model) zoom(which int) {
 		return
 	}
 	m.camera.zoom(m.fit, m.camera.probe, factor)
-	m.say(fmt.Sprintf("Showing %s from %s. Press 0 to refit the axes.", m.fit.Axis.Name, m.fit.describeRange(m.camera.X)))
+	m.say(fmt.Sprintf("Showing %s from %s. Press 0 to refit the axes.", m.fit.Scene.Axis.Name, m.fit.describeRange(m.camera.X)))
 }
 
 func (m *model) refit(int) {
@@ -135,34 +135,34 @@ func (m *model) refit(int) {
 
 func (m *model) nextAxis(int) {
 	f := m.fit
-	if len(f.Inputs) < 2 {
+	if len(f.Data.Inputs) < 2 {
 		m.say("The model has no other input to put on the axis. Press f or c to add one.")
 		return
 	}
-	axis := f.Slice.Axis
-	if wanted, err := f.FindInput(m.bench.present().Axis); err == nil {
+	axis := f.Scene.Slice.Axis
+	if wanted, err := f.Data.FindInput(m.bench.present().Axis); err == nil {
 		axis = wanted
 	}
-	next := f.Inputs[0]
-	for i, v := range f.Inputs[1:] {
-		if f.Inputs[i] == axis {
+	next := f.Data.Inputs[0]
+	for i, v := range f.Data.Inputs[1:] {
+		if f.Data.Inputs[i] == axis {
 			next = v
 		}
 	}
-	m.change(change.ofSlice, func(s *state) { s.Axis = f.Variables[next].Name })
+	m.change(change.ofSlice, func(s *state) { s.Axis = f.Data.Variables[next].Name })
 }
 
 func (m *model) holdInputs(int) {
 	f := m.fit
-	others := f.Others(f.Slice)
+	others := f.Data.Others(f.Scene.Slice)
 	if len(others) == 0 {
 		m.say("The model has no other inputs to hold. Press f or c to add one.")
 		return
 	}
-	m.ask("Hold", f.Assignments(f.Slice.Held, others), "the values of the inputs that are not on the axis", func(typed string) error {
-		held, _, err := f.ParsePoint(typed, dataset.Slice{Axis: others[0], Held: f.Slice.Held})
+	m.ask("Hold", f.Data.Assignments(f.Scene.Slice.Held, others), "the values of the inputs that are not on the axis", func(typed string) error {
+		held, _, err := f.Data.ParsePoint(typed, dataset.Slice{Axis: others[0], Held: f.Scene.Slice.Held})
 		if err == nil {
-			m.change(change.ofSlice, func(s *state) { s.Held = f.Assignments(held, others) })
+			m.change(change.ofSlice, func(s *state) { s.Held = f.Data.Assignments(held, others) })
 		}
 		return err
 	})

@@ -16,7 +16,7 @@ import (
 // table returns the table on screen, or being chosen from; nil if there is none yet.
 func (m *model) table() *table.Table {
 	if m.fit != nil {
-		return m.fit.Table()
+		return m.fit.Data.Table()
 	}
 	return m.bench.arrived.table
 }
@@ -60,7 +60,7 @@ func (m *model) changeDegree(which int) {
 	present, err := m.bindPresent()
 	var next string
 	if err == nil {
-		next, err = present.ChangeDegree(m.fit.Axis.Name, direction(which))
+		next, err = present.ChangeDegree(m.fit.Scene.Axis.Name, direction(which))
 	}
 	if err == nil {
 		err = m.setFormula(next)

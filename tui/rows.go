@@ -25,11 +25,11 @@ func (m *model) stepSelection(which int) {
 	}
 	from := scene.Dot{Point: plotdata.Point{X: m.camera.probe}, Row: &dataset.Row{Line: (1 - which) * math.MaxInt}}
 	if i := m.selectedDot(); i >= 0 {
-		from = m.fit.Dots[i]
+		from = m.fit.Scene.Dots[i]
 	}
-	ahead := slices.DeleteFunc(slices.Clone(m.fit.Dots), func(d scene.Dot) bool { return order(d, from) <= 0 })
+	ahead := slices.DeleteFunc(slices.Clone(m.fit.Scene.Dots), func(d scene.Dot) bool { return order(d, from) <= 0 })
 	if len(ahead) == 0 {
-		ahead = m.fit.Dots
+		ahead = m.fit.Scene.Dots
 	}
 	dot := slices.MinFunc(ahead, order)
 	m.mark(dot)
@@ -42,7 +42,7 @@ func (m *model) mark(dot scene.Dot) {
 	if dot.Excluded {
 		action = "restores"
 	}
-	m.say(fmt.Sprintf("%s: %s. Space %s it; Enter edits it.", rowName(dot.Row.Line), m.fit.Describe(dot.Row.Point, m.fit.editable()), action))
+	m.say(fmt.Sprintf("%s: %s. Space %s it; Enter edits it.", rowName(dot.Row.Line), m.fit.Data.Describe(dot.Row.Point, m.fit.editable()), action))
 }
 
 func rowName(line int) string {
@@ -55,13 +55,13 @@ func rowName(line int) string {
 
 // editable returns the variables that have cells, inputs first.
 func (f *fit) editable() []int {
-	order := slices.Clone(f.Inputs)
-	for v, variable := range f.Variables {
+	order := slices.Clone(f.Data.Inputs)
+	for v, variable := range f.Data.Variables {
 		if !variable.Input {
 			order = append(order, v)
 		}
 	}
-	return slices.DeleteFunc(order, func(v int) bool { return f.Variables[v].Column == len(f.Table().Columns()) })
+	return slices.DeleteFunc(order, func(v int) bool { return f.Data.Variables[v].Column == len(f.Data.Table().Columns()) })
 }
 
 func (m *model) excludeSelected(int) {
@@ -71,7 +71,7 @@ func (m *model) excludeSelected(int) {
 	}
 	line := m.selected
 	m.change(func(c change) string {
-		if c.after.Spec.Edits.Excluded.Contains(line) {
+		if c.after.Data.Spec.Edits.Excluded.Contains(line) {
 			return c.ofRow(rowName(line) + " excluded")
 		}
 		return c.ofRow(rowName(line) + " restored")
@@ -84,7 +84,7 @@ func (m *model) editSelected(int) {
 		m.complain(errNoMark)
 		return
 	}
-	row := *m.fit.Dots[i].Row
+	row := *m.fit.Scene.Dots[i].Row
 	m.askRow(rowName(row.Line), row, func(cells map[string]string) { m.setRow(row.Line, cells, m.bench.history.then) })
 }
 
@@ -99,14 +99,14 @@ func (m *model) showingRow(line int, what string) narrator {
 	return func(c change) string {
 		m.selected = line
 		if i := m.selectedDot(); i >= 0 && !m.mouse.dragging() {
-			c.camera.show(c.after, c.after.Dots[i].Point)
+			c.camera.show(c.after, c.after.Scene.Dots[i].Point)
 		}
 		return c.ofRow(rowName(line) + " " + what)
 	}
 }
 
 func (m *model) addRow(int) {
-	point := plotdata.Point{X: plotdata.Snap(m.camera.probe, m.fit.Step(m.camera.X.Width()/200)), Y: m.camera.Y.At(0.5)}
+	point := plotdata.Point{X: plotdata.Snap(m.camera.probe, m.fit.Scene.Step(m.camera.X.Width()/200)), Y: m.camera.Y.At(0.5)}
 	if r, ok := m.fit.readAt(point.X); ok {
 		point.Y = plotdata.Snap(r.Centre, plotdata.Step(r.observationSD/20))
 	}
@@ -115,8 +115,8 @@ func (m *model) addRow(int) {
 
 // rowAt returns a row that would be drawn at a point.
 func (f *fit) rowAt(point plotdata.Point) dataset.Row {
-	row := dataset.Row{Point: f.Point(point.X), Error: text.Round(f.Solver.TypicalError(), 3)}
-	if y := f.Design.Untransform(point.Y); numeric.Finite(y) {
+	row := dataset.Row{Point: f.Scene.Point(point.X), Error: text.Round(f.Data.Solver.TypicalError(), 3)}
+	if y := f.Data.Design.Untransform(point.Y); numeric.Finite(y) {
 		row.Point[0] = text.Round(y, 15)
 	}
 	return row
@@ -131,10 +131,10 @@ func (m *model) appendRow(cells map[string]string) {
 func (f *fit) cells(row dataset.Row) map[string]string {
 	cells := map[string]string{}
 	for _, v := range f.editable() {
-		cells[f.Variables[v].Name] = f.Variables[v].Exact(row.Point[v])
+		cells[f.Data.Variables[v].Name] = f.Data.Variables[v].Exact(row.Point[v])
 	}
-	if f.Spec.Errors != "" {
-		cells[f.Spec.Errors] = text.Exact(row.Error)
+	if f.Data.Spec.Errors != "" {
+		cells[f.Data.Spec.Errors] = text.Exact(row.Error)
 	}
 	return cells
 }
@@ -142,13 +142,13 @@ func (f *fit) cells(row dataset.Row) map[string]string {
 // askRow lets the user type over a row's values.
 func (m *model) askRow(title string, row dataset.Row, apply func(cells map[string]string)) {
 	f := m.fit
-	variables, initial := f.editable(), f.Assignments(row.Point, f.editable())
+	variables, initial := f.editable(), f.Data.Assignments(row.Point, f.editable())
 	var names []string
 	for _, v := range variables {
-		names = append(names, f.Variables[v].Name)
+		names = append(names, f.Data.Variables[v].Name)
 	}
-	if f.Spec.Errors != "" {
-		names, initial = append(names, f.Spec.Errors), initial+","+f.Spec.Errors+"="+text.Exact(row.Error)
+	if f.Data.Spec.Errors != "" {
+		names, initial = append(names, f.Data.Spec.Errors), initial+","+f.Data.Spec.Errors+"="+text.Exact(row.Error)
 	}
 	m.ask(title, initial, "edit the values, or type them in order: "+strings.Join(names, " "), func(typed string) error {
 		edited := dataset.Row{Point: slices.Clone(row.Point), Error: row.Error}
@@ -159,7 +159,7 @@ func (m *model) askRow(title string, row dataset.Row, apply func(cells map[strin
 			case at == len(variables):
 				edited.Error, err = analysis.ParseScale(a.Value)
 			default:
-				edited.Point[variables[at]], err = f.Variables[variables[at]].Parse(a.Value)
+				edited.Point[variables[at]], err = f.Data.Variables[variables[at]].Parse(a.Value)
 			}
 			if err != nil {
 				return err

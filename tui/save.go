@@ -42,7 +42,7 @@ func (s *saver) pathOf(of state) string {
 }
 
 func (m *model) save(int) {
-	if m.fit.Settings.Hidden > 0 {
+	if m.fit.Result.Settings.Hidden > 0 {
 		m.complain(errors.New("a replay cannot be reproduced from a file; finish it first, or press u"))
 		return
 	}
@@ -80,7 +80,7 @@ func (m *model) write(f *fit, bundle export.Bundle, replace bool) {
 		}
 		if bundle.Data != "" {
 			m.saver.saved = slices.DeleteFunc(m.saver.saved, func(d savedData) bool { return d.path == bundle.Data })
-			m.saver.saved = append(m.saver.saved, savedData{f.state.Source, f.Spec.Edits, bundle.Data})
+			m.saver.saved = append(m.saver.saved, savedData{f.state.Source, f.Data.Spec.Edits, bundle.Data})
 		}
 		m.say(fmt.Sprintf("Wrote %s.", text.List(bundle.Paths(), 4)))
 	})

@@ -44,8 +44,8 @@ func (sim *simulation) refresh(j *jobs, f *fit, probe float64) {
 		if !ok {
 			return simulated{}, errors.New("the model has no value at " + f.place(probe))
 		}
-		result := simulated{reading: r, place: f.place(probe), response: f.Design.Response()}
-		err := analysis.Sample(ctx, f.Posterior, []regression.Distribution{r.observation}, simulatedReadings, 1,
+		result := simulated{reading: r, place: f.place(probe), response: f.Data.Design.Response()}
+		err := analysis.Sample(ctx, f.Result.Posterior, []regression.Distribution{r.observation}, simulatedReadings, 1,
 			func(d analysis.Draws) analysis.Draws { return d },
 			func(d analysis.Draws) error {
 				for _, values := range d.Values {

@@ -24,15 +24,15 @@ func (s *stage) stale() bool { return s.checkedFit == nil || s.checkedFit.Result
 
 // notes returns the fit's notes, keeping those on the residuals while they are rechecked.
 func (s *stage) notes() []analysis.Note {
-	if s.checkedFit != nil && s.checkedFit.Subject == s.fit.Subject && s.checkedFit.Fitted() == s.fit.Count {
-		return s.fit.AllNotes() // already examined, so this is quick
+	if s.checkedFit != nil && s.checkedFit.Result.Prepared == s.fit.Result.Prepared && s.checkedFit.Result.Fitted() == s.fit.Data.Count {
+		return s.fit.Result.AllNotes() // already examined, so this is quick
 	}
-	return s.fit.Notes()
+	return s.fit.Result.Notes()
 }
 
 // leftOut returns the latest check of the row behind a dot, if there is one.
 func (s *stage) leftOut(dot int) (regression.LeftOut, bool) {
-	if s.checkedFit == nil || s.checkedFit.Data != s.fit.Data || dot >= min(len(s.checks.LeftOut), len(s.fit.Shown)) {
+	if s.checkedFit == nil || s.checkedFit.Data != s.fit.Data || dot >= min(len(s.checks.LeftOut), len(s.fit.Result.Shown)) {
 		return regression.LeftOut{}, false
 	}
 	return s.checks.LeftOut[dot], !math.IsNaN(s.checks.LeftOut[dot].LogDensity)
@@ -40,7 +40,7 @@ func (s *stage) leftOut(dot int) (regression.LeftOut, bool) {
 
 // selectedDot returns the position of the marked row among the dots, or -1.
 func (s *stage) selectedDot() int {
-	return slices.IndexFunc(s.fit.Dots, func(d scene.Dot) bool { return d.Row.Line == s.selected })
+	return slices.IndexFunc(s.fit.Scene.Dots, func(d scene.Dot) bool { return d.Row.Line == s.selected })
 }
 
 // reading is the prediction at a probe, with widths that always exist.
@@ -55,20 +55,20 @@ var noReading = reading{Prediction: analysis.Prediction{Centre: math.NaN()}, lat
 
 // readAt returns a fit's prediction at x, or noReading and false where it has none.
 func (f *fit) readAt(x float64) (reading, bool) {
-	p, err := f.PredictAt(f.Point(x))
+	p, err := f.Result.PredictAt(f.Scene.Point(x))
 	if err != nil {
 		return noReading, false
 	}
-	latent, _ := f.Posterior.Latent(p.Design) // it was just predicted
-	observation := latent.WithNoise(f.Posterior.TypicalError())
-	return reading{p, latent, observation, f.Scale(latent), f.Scale(observation)}, true
+	latent, _ := f.Result.Posterior.Latent(p.Design) // it was just predicted
+	observation := latent.WithNoise(f.Result.Posterior.TypicalError())
+	return reading{p, latent, observation, f.Result.Scale(latent), f.Result.Scale(observation)}, true
 }
 
 // place spells a position on the axis: "x = 2".
-func (f *fit) place(x float64) string { return f.Axis.Name + " = " + f.Axis.Format(x) }
+func (f *fit) place(x float64) string { return f.Scene.Axis.Name + " = " + f.Scene.Axis.Format(x) }
 
 // comparable reports whether another fit can share this one's axes.
 func (f *fit) comparable(other *fit) bool {
-	return other != nil && f.state.Source == other.state.Source && f.Design.Response() == other.Design.Response() &&
-		f.Axis.Name == other.Axis.Name && f.Axis.Kind == other.Axis.Kind && slices.Equal(f.Axis.Levels, other.Axis.Levels)
+	return other != nil && f.state.Source == other.state.Source && f.Data.Design.Response() == other.Data.Design.Response() &&
+		f.Scene.Axis.Name == other.Scene.Axis.Name && f.Scene.Axis.Kind == other.Scene.Axis.Kind && slices.Equal(f.Scene.Axis.Levels, other.Scene.Axis.Levels)
 }

@@ -35,31 +35,31 @@ func tourSteps() []tourStep {
 		},
 	}, {
 		"Suppose that each point was measured twice, with the same result. Which band shrinks more? Press r.",
-		func(f *fit) bool { return f.Settings.Repeat > 1 },
+		func(f *fit) bool { return f.Result.Settings.Repeat > 1 },
 		func(_ reading, c change) string {
 			return fmt.Sprintf("The latent one: %s, but %s. More data pin down the line, but can never remove the noise of the next reading.", c.latent(), c.observation())
 		},
 	}, {
 		"What does the model believe before it sees any data? Press p.",
-		func(f *fit) bool { return f.Settings.PriorOnly },
+		func(f *fit) bool { return f.Result.Settings.PriorOnly },
 		func(now reading, c change) string {
 			return fmt.Sprintf("Only its prior: each weight is 0 ± %s, so the mean is %s and %s. The bands flare because the slope is unknown too.",
-				text.Number(c.after.Model.Prior.Scale()), text.Number(now.Centre), c.latent())
+				text.Number(c.after.Result.Model.Prior.Scale()), text.Number(now.Centre), c.latent())
 		},
 	}, {
 		"A stronger prior narrows the bands. Does that make a better model? Press ← four times.",
-		func(f *fit) bool { return f.Model.Prior.Scale() <= 0.5 },
+		func(f *fit) bool { return f.Result.Model.Prior.Scale() <= 0.5 },
 		func(_ reading, c change) string {
 			evidence, _ := c.evidence()
 			return fmt.Sprintf("No. The slope is dragged towards zero (%s) and the line misses the points: %s, but %s. It is confidently wrong.",
-				fromTo(c.before.Posterior.Weight(1).Centre(), c.after.Posterior.Weight(1).Centre()), c.latent(), evidence)
+				fromTo(c.before.Result.Posterior.Weight(1).Centre(), c.after.Result.Posterior.Weight(1).Centre()), c.latent(), evidence)
 		},
 	}, {
 		"What if the inputs are off centre, at 0, 1 and 2? Press e and choose example:shifted.",
 		func(f *fit) bool { return f.state.Source == examples.Prefix+"shifted" },
 		func(_ reading, c change) string {
 			return fmt.Sprintf("The waist of the bands follows the data. A steeper line now needs a lower intercept, so the two have correlation %.2f. Press 2 to see the tilt.",
-				c.after.Posterior.Weight(0).Correlation(c.after.Posterior.Weight(1)))
+				c.after.Result.Posterior.Weight(0).Correlation(c.after.Result.Posterior.Weight(1)))
 		},
 	}}
 }
@@ -91,7 +91,7 @@ func (t *tour) observe(m *model) {
 		if f.state.Source == examples.Lesson {
 			t.lesson = f
 		}
-	case len(f.Weights) > 1 && tourSteps()[t.step-1].answers(f):
+	case len(f.Data.Weights) > 1 && tourSteps()[t.step-1].answers(f):
 		c := change{t.lesson, f, &m.camera}
 		_, now := c.readings()
 		t.answered, t.words = true, tourSteps()[t.step-1].explain(now, c)+" Enter goes on."

@@ -48,20 +48,20 @@ func wrap(i, n int) int { return (i%n + n) % n }
 
 // pair returns the two weights that are plotted; they are the same if there is only one.
 func (v *weightsView) pair() (across, up int) {
-	n := len(v.fit.Weights)
+	n := len(v.fit.Data.Weights)
 	across = wrap(v.across, n)
 	return across, wrap(across+1+wrap(v.up, max(n-1, 1)), n)
 }
 
 // priorOnly returns the prior as a posterior, or nil if it is flat.
 func (v *weightsView) priorOnly() *regression.Posterior {
-	return v.prior.get(v.fit.Result, v.fit.Prior)
+	return v.prior.get(v.fit.Result, v.fit.Result.Prior)
 }
 
 // prepare fits the axes to a new pair. They then hold still, unless the posterior leaves them.
 func (v *weightsView) prepare() {
 	across, up := v.pair()
-	key, p := pairKey{v.fit.state.Source, v.fit.Spec.Formula, across, up, v.camera.refits}, v.fit.Posterior
+	key, p := pairKey{v.fit.state.Source, v.fit.Data.Spec.Formula, across, up, v.camera.refits}, v.fit.Result.Posterior
 	if key == v.framed && v.x.Contains(p.Weight(across).Centre()) && v.y.Contains(p.Weight(up).Centre()) {
 		return
 	}
@@ -82,7 +82,7 @@ func (v *weightsView) prepare() {
 
 func (v *weightsView) zoom(factor float64) {
 	across, up := v.pair()
-	x, y := v.x.Zoom(v.fit.Posterior.Weight(across).Centre(), factor), v.y.Zoom(v.fit.Posterior.Weight(up).Centre(), factor)
+	x, y := v.x.Zoom(v.fit.Result.Posterior.Weight(across).Centre(), factor), v.y.Zoom(v.fit.Result.Posterior.Weight(up).Centre(), factor)
 	if max(x.Width(), y.Width()) < 1e150 {
 		v.x, v.y = x.Pad(0), y.Pad(0)
 	}
@@ -95,12 +95,12 @@ func (v *weightsView) draw(s *chart.Screen, area image.Rectangle) {
 		v.drawPair(s, area)
 	}
 	f := v.fit
-	derivation := v.derivation.get(f.Result, f.Derive)
+	derivation := v.derivation.get(f.Result, f.Result.Derive)
 	var below int // the rows kept for what follows the weights
 	switch {
 	case derivation != nil:
 		below = derivationRows(derivation)
-	case !f.Posterior.Noise().Known():
+	case !f.Result.Posterior.Noise().Known():
 		below = min(side.Dy()*2/5, 14)
 	}
 	side = drawSections(s, side, v.priorSection(s))
@@ -111,7 +111,7 @@ func (v *weightsView) draw(s *chart.Screen, area image.Rectangle) {
 		below = 0
 	}
 	var list image.Rectangle
-	list, side = chart.SplitTop(side, min(len(f.Weights)+2, side.Dy()-below))
+	list, side = chart.SplitTop(side, min(len(f.Data.Weights)+2, side.Dy()-below))
 	v.drawWeights(s, list)
 	if side.Dy() > below {
 		_, side = chart.SplitTop(side, 1)
@@ -128,12 +128,12 @@ func (v *weightsView) draw(s *chart.Screen, area image.Rectangle) {
 
 // priorSection names both the scale and the precision, which are so often confused.
 func (v *weightsView) priorSection(s *chart.Screen) section {
-	sec, prior := section{title: "Prior"}, v.fit.Model.Prior
+	sec, prior := section{title: "Prior"}, v.fit.Result.Model.Prior
 	switch scale := prior.Scale(); prior.Kind() {
 	case regression.ScalePrior:
 		sec.addKeyed(s, "←→", "scale τ (an sd)", chart.Bold(text.Number(scale)), chart.Plain("   precision 1/τ² "), chart.Bold(analysis.PriorPrecision(scale)))
 	case regression.AutoPrior:
-		sec.addKeyed(s, "←→", "scale "+v.fit.priorName(), chart.Plain("precision "), chart.Bold(text.Percent(v.fit.Posterior.PriorShare())), chart.Plain(" of all"))
+		sec.addKeyed(s, "←→", "scale "+v.fit.priorName(), chart.Plain("precision "), chart.Bold(text.Percent(v.fit.Result.Posterior.PriorShare())), chart.Plain(" of all"))
 	case regression.FlatPrior:
 		sec.addKeyed(s, "←→", "flat", chart.Plain("scale ∞   precision 0"))
 	}
@@ -144,12 +144,12 @@ func (v *weightsView) drawWeights(s *chart.Screen, area image.Rectangle) {
 	f := v.fit
 	area = s.Heading(area, "Weights")
 	across, up := v.pair()
-	rows := []chart.Line{{chart.Plain(""), chart.In(chart.Muted, "mean"), chart.In(chart.Muted, text.Level(f.Settings.Level)+" interval"), chart.In(chart.Muted, f.widthName())}}
-	first := scrollTo(up, len(f.Weights), area.Dy()-1)
-	for j := first; j < min(len(f.Weights), first+area.Dy()-1); j++ {
-		w := f.Posterior.Weight(j)
-		scale, name := f.Scale(w), chart.Span{Text: pointer(j == across || j == up).Text + f.Weights[j], Style: chart.Style{Bold: j == across || j == up}}
-		rows = append(rows, chart.Line{name, chart.Plain(text.Within(w.Centre(), scale)), chart.Plain(text.Interval(w.Interval(f.Settings.Level))), chart.Plain(text.Number(scale))})
+	rows := []chart.Line{{chart.Plain(""), chart.In(chart.Muted, "mean"), chart.In(chart.Muted, text.Level(f.Result.Settings.Level)+" interval"), chart.In(chart.Muted, f.widthName())}}
+	first := scrollTo(up, len(f.Data.Weights), area.Dy()-1)
+	for j := first; j < min(len(f.Data.Weights), first+area.Dy()-1); j++ {
+		w := f.Result.Posterior.Weight(j)
+		scale, name := f.Result.Scale(w), chart.Span{Text: pointer(j == across || j == up).Text + f.Data.Weights[j], Style: chart.Style{Bold: j == across || j == up}}
+		rows = append(rows, chart.Line{name, chart.Plain(text.Within(w.Centre(), scale)), chart.Plain(text.Interval(w.Interval(f.Result.Settings.Level))), chart.Plain(text.Number(scale))})
 	}
 	s.Table(area, rows)
 }
@@ -157,53 +157,53 @@ func (v *weightsView) drawWeights(s *chart.Screen, area image.Rectangle) {
 func (v *weightsView) drawPair(s *chart.Screen, area image.Rectangle) {
 	f := v.fit
 	across, up := v.pair()
-	posterior, prior := f.Posterior.Sketch(), v.priorOnly()
+	posterior, prior := f.Result.Posterior.Sketch(), v.priorOnly()
 	legend := []chart.Line{{s.Stroke(priorPen), chart.Plain(" prior")}, {s.Swatch(chart.ObservationBand), chart.Plain(" posterior")}}
 	if across == up {
 		legend[1][0] = s.Swatch(chart.LatentBand)
 		v.drawSingle(s, s.Heading(area, "Density", legend...))
 		return
 	}
-	area = s.Heading(area, text.Level(f.Settings.Level), legend...)
+	area = s.Heading(area, text.Level(f.Result.Settings.Level), legend...)
 	correlation := posterior.Weight(across).Correlation(posterior.Weight(up))
 	caption := s.PrintRight(area, chart.In(chart.Muted, " correlation "+text.Fixed(correlation, 3)))
-	s.Print(caption, chart.Plain(f.Weights[up]))
+	s.Print(caption, chart.Plain(f.Data.Weights[up]))
 	_, area = chart.SplitTop(area, 1)
 	area, _ = chart.SplitBottom(area, chart.AxisRows)
 	plot := s.Plot(area, chart.Gutter(v.y, area.Dy()), v.x, v.y)
 	contour := func(p *regression.Posterior, level float64) []plotdata.Point {
 		return plotdata.Contour(p.Weight(across), p.Weight(up), level)
 	}
-	outline := contour(posterior, f.Settings.Level)
-	plot.Regions(outline, contour(posterior, min(0.5, f.Settings.Level)))
+	outline := contour(posterior, f.Result.Settings.Level)
+	plot.Regions(outline, contour(posterior, min(0.5, f.Result.Settings.Level)))
 	remark := "prior: flat"
 	if prior != nil {
 		remark = ""
-		if !plot.Curve(contour(prior.Sketch(), f.Settings.Level), priorPen) {
+		if !plot.Curve(contour(prior.Sketch(), f.Result.Settings.Level), priorPen) {
 			remark = fmt.Sprintf("prior off chart: sd %s", text.Digits(prior.Weight(up).HalfWidth(), 4))
 		}
 	}
-	if pinned := v.pinned(); pinned != nil && pinned.Spec.Formula == f.Spec.Formula && len(pinned.Weights) == len(f.Weights) {
-		plot.Curve(contour(pinned.Posterior.Sketch(), f.Settings.Level), baselinePen)
+	if pinned := v.pinned(); pinned != nil && pinned.Data.Spec.Formula == f.Data.Spec.Formula && len(pinned.Data.Weights) == len(f.Data.Weights) {
+		plot.Curve(contour(pinned.Result.Posterior.Sketch(), f.Result.Settings.Level), baselinePen)
 	}
 	if math.Abs(correlation) > 0.97 || posterior.Weight(up).HalfWidth() < v.y.Width()/25 { // too thin to shade
 		plot.Curve(outline, posteriorPen)
 	}
 	plot.Mark(plotdata.Point{X: posterior.Weight(across).Centre(), Y: posterior.Weight(up).Centre()}, chart.GroupMarker(0), chart.Default)
 	plot.Remark(chart.In(chart.Data, remark))
-	plot.Axis(f.Weights[across], plotdata.Ticks, plotdata.Span())
+	plot.Axis(f.Data.Weights[across], plotdata.Ticks, plotdata.Span())
 }
 
 func (v *weightsView) drawSingle(s *chart.Screen, area image.Rectangle) {
-	plot := s.Density(area, v.fit.Weights[0], v.x, v.fit.Posterior.Weight(0).Density)
+	plot := s.Density(area, v.fit.Data.Weights[0], v.x, v.fit.Result.Posterior.Weight(0).Density)
 	if prior := v.priorOnly(); prior != nil {
 		plot.Curve(plotdata.Sample(prior.Weight(0).Density, v.x.Centres(plot.Area.Dx())), priorPen)
 	}
 }
 
 func (v *weightsView) drawNoise(s *chart.Screen, area image.Rectangle) {
-	noise, level := v.fit.Posterior.Noise(), v.fit.Settings.Level
-	area = s.Heading(area, "Noise σ", chart.Line{chart.Plain(text.Number(v.fit.NoiseEstimate())), chart.In(chart.Muted, " ("+text.Interval(noise.Interval(level))+")")})
+	noise, level := v.fit.Result.Posterior.Noise(), v.fit.Result.Settings.Level
+	area = s.Heading(area, "Noise σ", chart.Line{chart.Plain(text.Number(v.fit.Result.NoiseEstimate())), chart.In(chart.Muted, " ("+text.Interval(noise.Interval(level))+")")})
 	x := plotdata.Span(noise.Quantile(0.001), min(noise.Quantile(0.999), 5*noise.Quantile(0.5))).Pad(0.05)
 	x.Min = math.Max(x.Min, 0)
 	s.Density(area, "σ", x, noise.Density)

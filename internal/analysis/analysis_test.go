@@ -29,7 +29,7 @@ func open(t *testing.T, csv string) *table.Table {
 
 func fit(t *testing.T, csv, formula string, prior regression.Prior, noise regression.Noise) *analysis.Result {
 	data := must(dataset.Load(t.Context(), open(t, csv), dataset.Spec{Formula: formula}, dataset.Reading{}))
-	return must(analysis.NewSubject(data).Fit(analysis.Settings{Prior: prior, Noise: noise, Repeat: 1, Level: 0.95}))
+	return must(analysis.Prepare(data).Fit(analysis.Settings{Prior: prior, Noise: noise, Repeat: 1, Level: 0.95}))
 }
 
 var (
@@ -135,7 +135,7 @@ func TestTypedPowersPredictAsWellAsPoly(t *testing.T) {
 }
 
 func solve(r *analysis.Result, y float64, replicates int) analysis.Solution {
-	slice := must(r.Slice("", ""))
+	slice := must(r.Data.Slice("", ""))
 	row := analysis.Query(slice.Held)
 	row.Y = y
 	return must(must(r.NewInverse(slice.Axis, replicates)).Solve(row))
@@ -211,8 +211,8 @@ func TestCompareUsesTheSameRows(t *testing.T) {
 	models := must(analysis.Compare(t.Context(), open(t, csv), recipe, []string{"y ~ 0 + z", "y ~ x"}, dataset.Reading{}))
 	// Without the last row, y ~ x is the lesson. For z alone, y ~ N(0, I + 4zzᵀ).
 	lesson, other := -5.697731626841956, -1.5*math.Log(2*math.Pi)-math.Log(9)/2-(11-4./9*4)/2
-	if best := models[0]; best.Spec.Formula != "y ~ x" || best.Count != 3 || math.Abs(best.Probability-1/(1+math.Exp(other-lesson))) > 1e-12 {
-		t.Errorf("best %s on %d rows, with probability %v", best.Spec.Formula, best.Count, best.Probability)
+	if best := models[0]; best.Result.Data.Spec.Formula != "y ~ x" || best.Result.Data.Count != 3 || math.Abs(best.Probability-1/(1+math.Exp(other-lesson))) > 1e-12 {
+		t.Errorf("best %s on %d rows, with probability %v", best.Result.Data.Spec.Formula, best.Result.Data.Count, best.Probability)
 	}
 	recipe.Settings.Prior = auto
 	if p := must(analysis.Compare(t.Context(), open(t, csv), recipe, []string{"y ~ z", "y ~ x"}, dataset.Reading{}))[0].Probability; !math.IsNaN(p) {
@@ -234,7 +234,7 @@ func TestDerivationIsExact(t *testing.T) {
 func TestUnseenCombinationsAreExtrapolated(t *testing.T) {
 	r := fit(t, "x,g,y\n1,a,1\n2,a,3\n3,a,2\n11,b,9\n12,b,8\n13,b,11\n", "y ~ x + g", auto, learn)
 	for typed, want := range map[string]bool{"x=3,g=a": false, "x=11.5,g=b": false, "x=12,g=a": true, "x=13.1,g=b": true} {
-		point, _, err := r.ParsePoint(typed, must(r.Slice("", "")))
+		point, _, err := r.Data.ParsePoint(typed, must(r.Data.Slice("", "")))
 		if got := must(r.PredictAt(must(point, err))).Extrapolated; got != want {
 			t.Errorf("%s: extrapolated is %v", typed, got)
 		}
@@ -243,7 +243,7 @@ func TestUnseenCombinationsAreExtrapolated(t *testing.T) {
 
 func TestSolveLimitsItsSearchAmongCountlessCycles(t *testing.T) {
 	r := fit(t, "x,y\n0,1\n1.3,2\n2e9,3\n4e9,5\n9e30,9\n", "y ~ x + season(x, 4, 1)", auto, regression.Known(1))
-	inverse := must(r.NewInverse(r.Inputs[0], 1))
+	inverse := must(r.NewInverse(r.Data.Inputs[0], 1))
 	row := analysis.Query(dataset.Point{0, 0})
 	row.Y = 1000
 	if s := must(inverse.Solve(row)); len(s.Crossings) > 0 || len(inverse.Notes()) != 1 {

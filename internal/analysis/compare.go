@@ -18,8 +18,8 @@ import (
 
 // Comparison is one model's standing among several fitted to the same rows.
 type Comparison struct {
-	*Result
-	Score Score
+	Result *Result
+	Score  Score
 	// Difference is the leave-one-out log density less the best model's, and
 	// DifferenceSE its standard error.
 	Difference, DifferenceSE float64
@@ -43,7 +43,7 @@ func Compare(ctx context.Context, t *table.Table, recipe Recipe, formulas []stri
 		if err != nil {
 			return nil, err
 		}
-		result, err := NewSubject(data).Fit(recipe.Settings.For(data.Weights))
+		result, err := Prepare(data).Fit(recipe.Settings.For(data.Weights))
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", data.Spec.Formula, err)
 		}
@@ -118,7 +118,7 @@ func rank(results []*Result, checks []*Checks) ([]Comparison, error) {
 func probabilities(results []*Result) []float64 {
 	evidence := make([]float64, len(results))
 	for m, r := range results {
-		stated := (r.Model.Prior.Kind() == regression.ScalePrior && !r.Settings.Tune) || len(r.Settings.Own) == len(r.Weights)
+		stated := (r.Model.Prior.Kind() == regression.ScalePrior && !r.Settings.Tune) || len(r.Settings.Own) == len(r.Data.Weights)
 		if !stated || !sameNoisePrior(r.Posterior.Noise().Prior(), results[0].Posterior.Noise().Prior()) {
 			return slices.Repeat([]float64{math.NaN()}, len(results))
 		}

@@ -56,8 +56,8 @@ func inverseSquare(x float64) *big.Rat { return new(big.Rat).Inv(product(decimal
 
 // Derive returns the derivation, or nil unless the model is small and its noise known.
 func (r *Result) Derive() *Derivation {
-	p, prior := len(r.Weights), r.Model.Prior
-	if !r.Posterior.Noise().Known() || p > maxDerivedWeights || r.Count > maxDerivedRows {
+	p, prior := len(r.Data.Weights), r.Model.Prior
+	if !r.Posterior.Noise().Known() || p > maxDerivedWeights || r.Data.Count > maxDerivedRows {
 		return nil
 	}
 	// Each matrix has one more column, for the precision times the mean.
@@ -85,7 +85,7 @@ func (r *Result) Derive() *Derivation {
 // rawRow returns a row's design in the model's own columns, and then its response.
 func (r *Result) rawRow(row dataset.Row) []*big.Rat {
 	raw := append(slices.Clone(row.Design), row.Y)
-	for _, shear := range slices.Backward(r.Design.Shears()) {
+	for _, shear := range slices.Backward(r.Data.Design.Shears()) {
 		moved := shear.By * raw[shear.From]
 		if raw[shear.Column] += moved; math.Abs(raw[shear.Column]) < 1e-14*math.Abs(moved) {
 			raw[shear.Column] = 0
@@ -103,7 +103,7 @@ func (r *Result) fillIndependentPrior(m rationalMatrix) {
 		m[j][j] = inverseSquare(r.Model.Prior.Scale())
 	}
 	for _, own := range r.Settings.Own {
-		j, _ := findWeight(own.Weight, r.Weights) // the fit found it
+		j, _ := findWeight(own.Weight, r.Data.Weights) // the fit found it
 		m[j][j] = inverseSquare(own.SD)
 		m[j][len(m)] = product(m[j][j], decimal(own.Mean))
 	}

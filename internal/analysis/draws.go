@@ -13,13 +13,13 @@ import (
 // Parameters returns the names of the weights and then, if it is learned, of σ.
 func (r *Result) Parameters() []string {
 	if r.Posterior.Noise().Known() {
-		return r.Weights
+		return r.Data.Weights
 	}
 	sigma := "sigma"
-	for slices.Contains(r.Weights, sigma) {
+	for slices.Contains(r.Data.Weights, sigma) {
 		sigma += "_noise"
 	}
-	return append(slices.Clip(r.Weights), sigma)
+	return append(slices.Clip(r.Data.Weights), sigma)
 }
 
 // Draws is a block of joint draws, each with the values of the quantities asked for.

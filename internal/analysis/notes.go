@@ -73,9 +73,9 @@ const falseAlarm = 0.006
 
 // Notes returns the notes that need no pass over the rows, most serious first.
 func (r *Result) Notes() []Note {
-	notes := slices.Concat(r.priorNotes(), r.noiseNotes(), r.columnNotes(), DroppedNotes(r.Dropped, r.Name))
-	if r.Skipped.Count > 0 {
-		notes = append(notes, Note{Code: SkippedRows, Finding: fmt.Sprintf("Left out %s of totals, notes or repeated headings: %s.", text.Count(r.Skipped.Count, "row"), r.Skipped)})
+	notes := slices.Concat(r.priorNotes(), r.noiseNotes(), r.columnNotes(), DroppedNotes(r.Data.Dropped, r.Data.Name))
+	if r.Data.Skipped.Count > 0 {
+		notes = append(notes, Note{Code: SkippedRows, Finding: fmt.Sprintf("Left out %s of totals, notes or repeated headings: %s.", text.Count(r.Data.Skipped.Count, "row"), r.Data.Skipped)})
 	}
 	if r.Settings.Repeat > 1 && r.Fitted() > 0 {
 		notes = append(notes, Note{
@@ -89,10 +89,10 @@ func (r *Result) Notes() []Note {
 // AllNotes returns Notes and those from examining the residuals, which takes a
 // pass over the kept rows the first time.
 func (r *Result) AllNotes() []Note {
-	if r.Fitted() < r.Count {
+	if r.Fitted() < r.Data.Count {
 		return r.Notes()
 	}
-	return sortNotes(slices.Concat(r.Notes(), r.diagnosis()))
+	return sortNotes(slices.Concat(r.Notes(), r.Prepared.diagnosis()))
 }
 
 func sortNotes(notes []Note) []Note {
@@ -159,11 +159,11 @@ func (r *Result) noiseNotes() []Note {
 	case spare == 0:
 		finding := "With no more rows than weights, the data say next to nothing of the noise, so its prior sets the bands."
 		if floor := noise.Prior().Lower; floor > 0 {
-			finding += fmt.Sprintf(" σ is held above %s, the rounding of %s.", text.Digits(floor, 2), r.Design.Response())
+			finding += fmt.Sprintf(" σ is held above %s, the rounding of %s.", text.Digits(floor, 2), r.Data.Design.Response())
 		}
 		return []Note{{NoiseUnknown, finding, "Add rows, or give --noise.", "Add rows, or press n to state it."}}
 	case r.solver.ExactFit():
-		finding := fmt.Sprintf("The curve fits exactly, so σ is held above %s, the rounding of %s.", text.Digits(noise.Prior().Lower, 2), r.Design.Response())
+		finding := fmt.Sprintf("The curve fits exactly, so σ is held above %s, the rounding of %s.", text.Digits(noise.Prior().Lower, 2), r.Data.Design.Response())
 		if r.Model.Prior.Kind() == regression.FlatPrior || noise.Prior().Lower == 0 {
 			finding = "The curve fits exactly, so the data show no noise and the bands may be far too narrow."
 		}
@@ -193,8 +193,8 @@ func (r *Result) mismatchNotes(ratio, degrees float64) []Note {
 
 func (r *Result) columnNotes() (notes []Note) {
 	var dependent []string
-	for j, name := range r.Weights {
-		if r.Solver.Dependent(j) {
+	for j, name := range r.Data.Weights {
+		if r.Data.Solver.Dependent(j) {
 			dependent = append(dependent, name)
 		}
 	}
@@ -205,7 +205,7 @@ func (r *Result) columnNotes() (notes []Note) {
 			Remedy:  "Drop a term, or add rows that separate them.",
 		})
 	}
-	for _, v := range r.Variables {
+	for _, v := range r.Data.Variables {
 		spellings := map[string]string{}
 		for _, level := range v.Levels {
 			plain := strings.TrimSuffix(strings.ToLower(norm.NFKC.String(level)), ".")
@@ -239,21 +239,21 @@ func ExtrapolationNotes(outside, all int) []Note {
 
 // HeldNotes says which inputs, other than the given ones, took their values from held.
 func (r *Result) HeldNotes(held dataset.Point, given []int) []Note {
-	rest := slices.DeleteFunc(slices.Clone(r.Inputs), func(v int) bool { return slices.Contains(given, v) })
+	rest := slices.DeleteFunc(slices.Clone(r.Data.Inputs), func(v int) bool { return slices.Contains(given, v) })
 	if len(rest) == 0 {
 		return nil
 	}
-	return []Note{{Code: HeldInputs, Finding: "Where no value was given, typical ones were used: " + r.Describe(held, rest) + ".", Remedy: "Choose others with --hold."}}
+	return []Note{{Code: HeldInputs, Finding: "Where no value was given, typical ones were used: " + r.Data.Describe(held, rest) + ".", Remedy: "Choose others with --hold."}}
 }
 
 // TypicalErrorNotes says what noise was assumed for some readings without an error of their own.
 func (r *Result) TypicalErrorNotes(readings int) []Note {
-	if readings == 0 || r.Spec.Errors == "" {
+	if readings == 0 || r.Data.Spec.Errors == "" {
 		return nil
 	}
 	return []Note{{
 		Code:    TypicalError,
-		Finding: fmt.Sprintf("For %s without a value of %s, the typical one was used: %s.", text.Count(readings, "reading"), r.Spec.Errors, text.Number(r.Solver.TypicalError())),
+		Finding: fmt.Sprintf("For %s without a value of %s, the typical one was used: %s.", text.Count(readings, "reading"), r.Data.Spec.Errors, text.Number(r.Data.Solver.TypicalError())),
 		Remedy:  "To give each its own, use --on with that column.",
 	}}
 }

@@ -51,14 +51,14 @@ func (r *Result) Distributions(rows []dataset.Row) (latent, observation []regres
 	for i, row := range rows {
 		points[i] = row.Point
 	}
-	design, fault := dataset.DesignRows(r.Design.NewEvaluator(), points)
+	design, fault := dataset.DesignRows(r.Data.Design.NewEvaluator(), points)
 	if fault != nil {
 		return nil, nil, &PointError{rows[fault.Row].Line, fault}
 	}
 	latent, observation = make([]regression.Distribution, len(rows)), make([]regression.Distribution, len(rows))
 	for i, row := range rows {
 		if latent[i], err = r.Posterior.Latent(design[i]); err != nil {
-			return nil, nil, &PointError{row.Line, fmt.Errorf("%s is too far from the data to predict", r.Describe(row.Point, r.Inputs))}
+			return nil, nil, &PointError{row.Line, fmt.Errorf("%s is too far from the data to predict", r.Data.Describe(row.Point, r.Data.Inputs))}
 		}
 		rows[i].Design, observation[i] = design[i], latent[i].WithNoise(r.errorOf(row))
 	}
@@ -67,7 +67,7 @@ func (r *Result) Distributions(rows []dataset.Row) (latent, observation []regres
 
 func (r *Result) errorOf(row dataset.Row) float64 {
 	if math.IsNaN(row.Error) {
-		return r.Solver.TypicalError()
+		return r.Data.Solver.TypicalError()
 	}
 	return row.Error
 }
@@ -89,7 +89,7 @@ func (r *Result) Predict(rows []dataset.Row, threshold float64) ([]Prediction, S
 	}
 	predictions := make([]Prediction, len(rows))
 	for i, row := range rows {
-		p := Prediction{row, latent[i].Mean(), latent[i].Centre(), spread(latent[i]), spread(observation[i]), r.extrapolated(row.Point, row.Design)}
+		p := Prediction{row, latent[i].Mean(), latent[i].Centre(), spread(latent[i]), spread(observation[i]), r.Prepared.extrapolated(row.Point, row.Design)}
 		if predictions[i] = p; !math.IsNaN(row.Y) {
 			score.add(observation[i].LogDensity(row.Y), row.Y >= p.Observation.Lower && row.Y <= p.Observation.Upper)
 		}

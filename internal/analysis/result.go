@@ -12,21 +12,22 @@ import (
 	"github.com/credible/credible/regression"
 )
 
-// Subject is loaded data, with what is learned of it once for all settings.
-type Subject struct {
-	*dataset.Data
+// Prepared is loaded data, with what is learned of it once for all settings.
+type Prepared struct {
+	Data      *dataset.Data
 	diagnosis func() []Note
 	support   func() support
 }
 
-// NewSubject prepares data to be fitted.
-func NewSubject(d *dataset.Data) *Subject {
-	return &Subject{d, sync.OnceValue(func() []Note { return diagnose(d) }), sync.OnceValue(func() support { return newSupport(d) })}
+// Prepare prepares data to be fitted.
+func Prepare(d *dataset.Data) *Prepared {
+	return &Prepared{d, sync.OnceValue(func() []Note { return diagnose(d) }), sync.OnceValue(func() support { return newSupport(d) })}
 }
 
 // Result is one fit. It is immutable.
 type Result struct {
-	*Subject
+	Prepared  *Prepared
+	Data      *dataset.Data
 	Settings  Settings
 	Posterior *regression.Posterior
 	// Model is what was fitted: Settings with the names resolved and τ tuned.
@@ -42,11 +43,11 @@ type Result struct {
 var ErrNotTunable = errors.New("only a stated prior scale is tuned, since tuning the auto prior makes intervals too narrow")
 
 // Fit returns the posterior under the settings.
-func (s *Subject) Fit(settings Settings) (*Result, error) {
-	r := &Result{Subject: s, Settings: settings, Shown: s.Rows, solver: s.Solver}
+func (s *Prepared) Fit(settings Settings) (*Result, error) {
+	r := &Result{Prepared: s, Data: s.Data, Settings: settings, Shown: s.Data.Rows, solver: s.Data.Solver}
 	r.Model = regression.Model{Prior: settings.Prior, Noise: settings.Noise, Repeat: settings.Repeat}
 	for _, own := range settings.Own {
-		j, err := findWeight(own.Weight, s.Weights)
+		j, err := findWeight(own.Weight, s.Data.Weights)
 		if err != nil {
 			return nil, err
 		}
@@ -72,7 +73,7 @@ func (r *Result) tune() error {
 	if r.Model.Prior.Kind() != regression.ScalePrior {
 		return ErrNotTunable
 	}
-	tau, err := r.Solver.Tune(r.Model)
+	tau, err := r.Data.Solver.Tune(r.Model)
 	if r.tunedToZero = tau == 0; !r.tunedToZero {
 		r.Model.Prior = r.Model.Prior.WithScale(tau)
 	}
@@ -87,17 +88,17 @@ func (r *Result) chooseRows() error {
 	if r.Settings.Hidden == 0 {
 		return nil
 	}
-	r.Shown = r.Rows[:max(0, len(r.Rows)-r.Settings.Hidden)]
-	sums, err := dataset.Sum(r.Shown, len(r.Weights))
+	r.Shown = r.Data.Rows[:max(0, len(r.Data.Rows)-r.Settings.Hidden)]
+	sums, err := dataset.Sum(r.Shown, len(r.Data.Weights))
 	if err == nil {
-		r.solver, err = r.Solver.Subset(sums)
+		r.solver, err = r.Data.Solver.Subset(sums)
 	}
 	return err
 }
 
 // explain names the column in an error from the engine, and adds the remedy.
 func (r *Result) explain(err error) error {
-	err = dataset.NameColumn(err, r.Design)
+	err = dataset.NameColumn(err, r.Data.Design)
 	switch {
 	case !errors.Is(err, regression.ErrImproper):
 		return err
@@ -124,7 +125,7 @@ func (r *Result) Refit(scale float64) (*regression.Posterior, error) {
 func (r *Result) Prior() *regression.Posterior {
 	model := r.Model
 	model.PriorOnly = true
-	prior, _ := r.Solver.Posterior(model) // nil on error
+	prior, _ := r.Data.Solver.Posterior(model) // nil on error
 	return prior
 }
 
@@ -133,7 +134,7 @@ func (r *Result) Fitted() int {
 	if r.Settings.PriorOnly || r.Settings.Hidden > 0 {
 		return len(r.Shown)
 	}
-	return r.Count
+	return r.Data.Count
 }
 
 // TailsDominate reports whether so few rows inform σ that a standard deviation
@@ -174,7 +175,7 @@ func (r *Result) DescribePrior() string {
 			parts[len(parts)-1] += " (tuned)"
 		}
 	case regression.AutoPrior:
-		parts = append(parts, fmt.Sprintf("auto: the curve's sd is %s times the spread of %s", text.Number(prior.Scale()), r.Design.Response()))
+		parts = append(parts, fmt.Sprintf("auto: the curve's sd is %s times the spread of %s", text.Number(prior.Scale()), r.Data.Design.Response()))
 	case regression.FlatPrior:
 		parts = append(parts, "flat on "+which)
 	}
@@ -192,8 +193,8 @@ func (r *Result) DescribeNoise() string {
 		description = "learned, with a log-uniform prior"
 	default:
 	}
-	if r.Spec.Errors != "" {
-		description += "; each row's noise is σ × " + r.Spec.Errors
+	if r.Data.Spec.Errors != "" {
+		description += "; each row's noise is σ × " + r.Data.Spec.Errors
 	}
 	return description
 }
@@ -207,7 +208,7 @@ func rounded(values []float64) []float64 {
 
 // DescribeRows states how many rows were fitted, and in what experiment.
 func (r *Result) DescribeRows() string {
-	description := text.Count(r.Count, "row")
+	description := text.Count(r.Data.Count, "row")
 	switch {
 	case r.Settings.PriorOnly:
 		return "prior only, " + description + " ignored"
@@ -217,11 +218,11 @@ func (r *Result) DescribeRows() string {
 	if r.Settings.Repeat > 1 {
 		description += " × " + text.Integer(r.Settings.Repeat)
 	}
-	if r.ExcludedCount > 0 {
-		description += ", " + text.Integer(r.ExcludedCount) + " excluded"
+	if r.Data.ExcludedCount > 0 {
+		description += ", " + text.Integer(r.Data.ExcludedCount) + " excluded"
 	}
-	if r.Dropped.Count > 0 {
-		description += ", " + text.Integer(r.Dropped.Count) + " dropped"
+	if r.Data.Dropped.Count > 0 {
+		description += ", " + text.Integer(r.Data.Dropped.Count) + " dropped"
 	}
 	return description
 }

@@ -40,8 +40,8 @@ type Inverse struct {
 }
 
 // CanSolveFor says why an axis cannot be solved for, if it cannot.
-func (s *Subject) CanSolveFor(axis int) error {
-	if axis == dataset.NoAxis || s.Variables[axis].Kind == formula.Category {
+func (s *Prepared) CanSolveFor(axis int) error {
+	if axis == dataset.NoAxis || s.Data.Variables[axis].Kind == formula.Category {
 		return errors.New("solving needs an input that is a number or a date")
 	}
 	return nil
@@ -49,19 +49,19 @@ func (s *Subject) CanSolveFor(axis int) error {
 
 // NewInverse prepares to solve for the axis, from the mean of some replicate readings.
 func (r *Result) NewInverse(axis, replicates int) (*Inverse, error) {
-	if err := r.CanSolveFor(axis); err != nil {
+	if err := r.Prepared.CanSolveFor(axis); err != nil {
 		return nil, err
 	}
-	grid := searchGrid(r.Variables[axis], r.Design.ShortestPeriod(axis))
+	grid := searchGrid(r.Data.Variables[axis], r.Data.Design.ShortestPeriod(axis))
 	return &Inverse{result: r, axis: axis, replicates: float64(replicates), grid: grid, lines: map[string]*line{}}, nil
 }
 
 // Notes says where the search stops short of the whole line.
 func (in *Inverse) Notes() []Note {
-	if in.result.Design.ShortestPeriod(in.axis) == 0 {
+	if in.result.Data.Design.ShortestPeriod(in.axis) == 0 {
 		return nil
 	}
-	v := in.result.Variables[in.axis]
+	v := in.result.Data.Variables[in.axis]
 	return []Note{{Code: SearchLimit, Finding: fmt.Sprintf("A seasonal curve may cross without end, so %s was searched from %s to %s; an open end means that far.",
 		v.Name, v.Format(in.grid[0]), v.Format(in.grid[len(in.grid)-1]))}}
 }
@@ -70,11 +70,11 @@ func (in *Inverse) Notes() []Note {
 func (in *Inverse) Solve(row dataset.Row) (Solution, error) {
 	s := Solution{Row: row}
 	if math.IsNaN(row.Y) {
-		return s, &PointError{row.Line, fmt.Errorf("%s has no finite value here", in.result.Design.Response())}
+		return s, &PointError{row.Line, fmt.Errorf("%s has no finite value here", in.result.Data.Design.Response())}
 	}
 	l := in.line(row.Point)
 	if len(l.pieces) == 0 {
-		return s, &PointError{row.Line, fmt.Errorf("the model has no value at %s", in.result.Describe(row.Point, in.result.Inputs))}
+		return s, &PointError{row.Line, fmt.Errorf("the model has no value at %s", in.result.Data.Describe(row.Point, in.result.Data.Inputs))}
 	}
 	for _, p := range l.pieces {
 		for _, x := range p.mean.Crossings(row.Y) {
@@ -85,7 +85,7 @@ func (in *Inverse) Solve(row dataset.Row) (Solution, error) {
 		s.Latent = append(s.Latent, p.containing(0, row.Y)...)
 		s.Observation = append(s.Observation, p.containing(in.result.errorOf(row)/math.Sqrt(in.replicates), row.Y)...)
 	}
-	v := in.result.Variables[in.axis]
+	v := in.result.Data.Variables[in.axis]
 	s.Extrapolated = len(s.Crossings) > 0 && !slices.ContainsFunc(s.Crossings, func(x float64) bool { return x >= v.Min && x <= v.Max })
 	return s, nil
 }
@@ -131,14 +131,14 @@ type band struct{ lower, upper *numeric.Curve }
 
 func (in *Inverse) line(held dataset.Point) *line {
 	slice := dataset.Slice{Axis: in.axis, Held: held}
-	key := in.result.Assignments(held, in.result.Others(slice))
+	key := in.result.Data.Assignments(held, in.result.Data.Others(slice))
 	return remember(&in.mutex, in.lines, key, func() *line { return in.newLine(slice) })
 }
 
 func (in *Inverse) newLine(slice dataset.Slice) *line {
 	r := in.result
 	designAt := func(xs ...float64) [][]float64 {
-		rows, _ := dataset.DesignRows(r.Design.NewEvaluator(), slice.Along(xs)) // Latent refuses the rows at fault
+		rows, _ := dataset.DesignRows(r.Data.Design.NewEvaluator(), slice.Along(xs)) // Latent refuses the rows at fault
 		return rows
 	}
 	at := func(x float64) (regression.Distribution, bool) {
@@ -150,7 +150,7 @@ func (in *Inverse) newLine(slice dataset.Slice) *line {
 
 	l := new(line)
 	for _, stretch := range definedStretches(in.grid, defined, undefined) {
-		p := &piece{at: at, level: r.Settings.Level, ends: stretch.ends, hasPole: r.Design.MayJump(), bands: map[float64]*band{}}
+		p := &piece{at: at, level: r.Settings.Level, ends: stretch.ends, hasPole: r.Data.Design.MayJump(), bands: map[float64]*band{}}
 		for i, row := range designAt(stretch.xs...) {
 			if d, err := r.Posterior.Latent(row); err == nil {
 				p.xs, p.latent = append(p.xs, stretch.xs[i]), append(p.latent, d)

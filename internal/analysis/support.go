@@ -39,8 +39,8 @@ func (s support) leverage(design []float64) float64 {
 
 // extrapolated reports whether a point is outside the range of an input, or has
 // over twice the leverage of any row.
-func (s *Subject) extrapolated(p dataset.Point, design []float64) bool {
-	if s.OutOfRange(p) {
+func (s *Prepared) extrapolated(p dataset.Point, design []float64) bool {
+	if s.Data.OutOfRange(p) {
 		return true
 	}
 	support := s.support()

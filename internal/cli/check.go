@@ -79,7 +79,7 @@ func (j *job) check(patterns []string, mapping []dataset.Assignment, format *for
 	if err != nil {
 		return err
 	}
-	draws := audit.NewDraws(j.result.Weights, j.result.Parameters(), mapping)
+	draws := audit.NewDraws(j.result.Data.Weights, j.result.Parameters(), mapping)
 	for _, file := range files {
 		t, err := j.openTable(file, table.Options{Decimal: "point"})
 		if err == nil {

@@ -68,7 +68,7 @@ func (j *job) compare(formulas []string, format *formatFlag) error {
 		return err
 	}
 	j.recipe.Spec.Formula = ""
-	return j.printer(format).Compare(models, j.recipe.Command("compare", formulas...), models[0].AllNotes())
+	return j.printer(format).Compare(models, j.recipe.Command("compare", formulas...), models[0].Result.AllNotes())
 }
 
 func (a *app) examplesCommand() *cobra.Command {

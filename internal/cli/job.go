@@ -85,7 +85,7 @@ func (j *job) fit(otherFiles ...string) error {
 		return err
 	}
 	j.recipe.Spec = data.Spec
-	if j.result, err = analysis.NewSubject(data).Fit(j.recipe.Settings); err != nil {
+	if j.result, err = analysis.Prepare(data).Fit(j.recipe.Settings); err != nil {
 		return err
 	}
 	j.slice, err = data.Slice(j.recipe.Axis, j.recipe.Held)
@@ -95,14 +95,14 @@ func (j *job) fit(otherFiles ...string) error {
 // openQuery opens the file of --on. Its numbers and dates are spelled as the data's are.
 func (j *job) openQuery(argument string, required, wanted []int) (*dataset.Query, error) {
 	sheet, _ := j.command.Flags().GetString("on-sheet") // every command with --on has it
-	if j.result.Table().Sheet() != "" && argument == j.recipe.Source && sheet == "" {
+	if j.result.Data.Table().Sheet() != "" && argument == j.recipe.Source && sheet == "" {
 		return nil, usagef("--on names the workbook that was fitted; say which sheet to read with --on-sheet")
 	}
 	t, err := j.openTable(argument, table.Options{Sheet: sheet, Decimal: j.recipe.Table.Decimal, DateOrder: j.recipe.Table.DateOrder})
 	if err != nil {
 		return nil, err
 	}
-	return j.result.NewQuery(t, required, wanted, j.slice.Held)
+	return j.result.Data.NewQuery(t, required, wanted, j.slice.Held)
 }
 
 // inFile names the file in an error about one of its points.
@@ -141,7 +141,7 @@ func (j *job) heldInputs() []int {
 	if j.recipe.Held == "" {
 		return nil
 	}
-	_, held, _ := j.result.ParsePoint(j.recipe.Held, j.slice) // the slice was made from it
+	_, held, _ := j.result.Data.ParsePoint(j.recipe.Held, j.slice) // the slice was made from it
 	return held
 }
 

@@ -40,9 +40,9 @@ func (w *whereFlags) given() bool { return w.on != "" || w.grid != "" || len(w.a
 // With a grid, an --at that leaves out the axis holds the other inputs along it.
 func (j *job) typedRows(w *whereFlags) (rows []dataset.Row, given []int, err error) {
 	var lines []dataset.Slice
-	given = slices.Clone(j.result.Inputs)
+	given = slices.Clone(j.result.Data.Inputs)
 	for _, typed := range w.at {
-		point, set, err := j.result.ParsePoint(typed, j.slice)
+		point, set, err := j.result.Data.ParsePoint(typed, j.slice)
 		if err != nil {
 			return nil, nil, fmt.Errorf("--at: %w", err)
 		}
@@ -59,7 +59,7 @@ func (j *job) typedRows(w *whereFlags) (rows []dataset.Row, given []int, err err
 	if j.slice.Axis == dataset.NoAxis {
 		return nil, nil, usagef("--grid: the model has no input to vary")
 	}
-	from, to, count, err := j.result.Variables[j.slice.Axis].ParseGrid(w.grid)
+	from, to, count, err := j.result.Data.Variables[j.slice.Axis].ParseGrid(w.grid)
 	if err != nil {
 		return nil, nil, usagef("--grid: %w", err)
 	}
@@ -77,7 +77,7 @@ func (j *job) typedRows(w *whereFlags) (rows []dataset.Row, given []int, err err
 // openInputs opens a file of --on, which must have the inputs that --hold does not set.
 func (j *job) openInputs(argument string) (*dataset.Query, error) {
 	held := j.heldInputs()
-	required := slices.DeleteFunc(slices.Clone(j.result.Inputs), func(v int) bool { return slices.Contains(held, v) })
+	required := slices.DeleteFunc(slices.Clone(j.result.Data.Inputs), func(v int) bool { return slices.Contains(held, v) })
 	return j.openQuery(argument, required, held)
 }
 
@@ -133,7 +133,7 @@ func (j *job) predict(printer *report.Printer, where *whereFlags, threshold floa
 			notes, err = a.answerRows(rows)
 			notes = append(notes, j.heldNotes(given)...)
 		}
-	case len(j.result.Inputs) == 0:
+	case len(j.result.Data.Inputs) == 0:
 		notes, err = a.answerRows([]dataset.Row{analysis.Query(j.slice.Held)})
 	default:
 		err = usagef("say where to predict, with --at VALUE, --grid FROM:TO:COUNT or --on FILE")

@@ -43,7 +43,7 @@ Into a file or a pipe, the format is CSV unless you choose another.`,
 
 func (j *job) sample(printer *report.Printer, where *whereFlags, count int, seed uint64) error {
 	var quantities []regression.Distribution
-	for w := range j.result.Weights {
+	for w := range j.result.Data.Weights {
 		quantities = append(quantities, j.result.Posterior.Weight(w))
 	}
 	encode := func(d analysis.Draws) report.Batch { return printer.EncodeWeightDraws(j.result, d) }

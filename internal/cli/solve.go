@@ -75,8 +75,8 @@ func (j *job) solve(printer *report.Printer, values []float64, file string, repl
 			rows[i].Y = y
 		}
 		notes, err = a.answerRows(rows)
-	} else if layout.File, err = j.openQuery(file, j.result.Responses(), j.result.Others(j.slice)); err == nil {
-		given = append(given, slices.DeleteFunc(j.result.Others(j.slice), func(v int) bool { return !layout.File.Has(v) })...)
+	} else if layout.File, err = j.openQuery(file, j.result.Data.Responses(), j.result.Data.Others(j.slice)); err == nil {
+		given = append(given, slices.DeleteFunc(j.result.Data.Others(j.slice), func(v int) bool { return !layout.File.Has(v) })...)
 		notes, err = a.answerFile(layout.File)
 	}
 	if err != nil {

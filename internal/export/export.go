@@ -90,7 +90,7 @@ func CheckNotInput(path, input string) error {
 func (b Bundle) Write(ctx context.Context, replace bool) error {
 	contents := map[string]func(io.Writer) error{
 		b.Data: func(w io.Writer) error {
-			return b.scene.Records(ctx, func(cells []string) error {
+			return b.scene.Data.Records(ctx, func(cells []string) error {
 				_, err := w.Write(report.CSVLine(cells))
 				return err
 			})
@@ -111,7 +111,7 @@ func (b Bundle) Write(ctx context.Context, replace bool) error {
 }
 
 func (b Bundle) writeReport(ctx context.Context, w io.Writer) error {
-	checks, err := b.scene.Check(ctx)
+	checks, err := b.scene.Result.Check(ctx)
 	if err != nil {
 		return err
 	}
@@ -129,11 +129,11 @@ func (b Bundle) writeGrid(w io.Writer) error {
 	}
 	var rows []dataset.Row
 	for _, x := range xs {
-		if _, err := s.PredictAt(s.Point(x)); err == nil { // the model may be undefined in places
+		if _, err := s.Result.PredictAt(s.Point(x)); err == nil { // the model may be undefined in places
 			rows = append(rows, analysis.Query(s.Point(x)))
 		}
 	}
-	predictions, _, err := s.Predict(rows, math.NaN())
+	predictions, _, err := s.Result.Predict(rows, math.NaN())
 	if err != nil {
 		return err
 	}

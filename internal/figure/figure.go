@@ -74,7 +74,7 @@ func Write(w io.Writer, s *scene.Scene, frame scene.Frame, name string) error {
 	xs := s.Samples(frame.X, samples)
 	bands := s.Bands(xs)
 	upper, lower := newPanel(s, frame.X, frame.Y), newPanel(s, frame.X, frame.SD)
-	upper.Y.Label.Text, lower.Y.Label.Text, lower.X.Label.Text = s.Design.Response(), "predictive "+s.SpreadName(), s.Axis.Name
+	upper.Y.Label.Text, lower.Y.Label.Text, lower.X.Label.Text = s.Data.Design.Response(), "predictive "+s.SpreadName(), s.Axis.Name
 	if s.Axis.Kind == formula.Date { // short ticks leave out the year
 		lower.X.Label.Text += ", from " + s.Axis.Within(frame.X.Min, formula.SecondsPerDay)
 	}
@@ -82,7 +82,7 @@ func Write(w io.Writer, s *scene.Scene, frame scene.Frame, name string) error {
 	lower.addCurve("latent", plotdata.Series(bands, func(b plotdata.Band) float64 { return b.Latent.SD }), latentLine, nil)
 	lower.addCurve("observation", plotdata.Series(bands, func(b plotdata.Band) float64 { return b.Observation.SD }), observationLine, []vg.Length{5, 2.5})
 
-	page = writeLines(page, textStyle(12, ink), s.Spec.Formula)
+	page = writeLines(page, textStyle(12, ink), s.Data.Spec.Formula)
 	page = writeLines(page, textStyle(8.5, grey), caption(s)...)
 	top := draw.Crop(page, 0, 0, 0.36*page.Size().Y, -4)
 	bottom := draw.Crop(page, 0, 0, 0, -0.66*page.Size().Y)
@@ -97,16 +97,16 @@ func Write(w io.Writer, s *scene.Scene, frame scene.Frame, name string) error {
 }
 
 func caption(s *scene.Scene) []string {
-	data := append([]string{s.DescribeRows()}, s.Caveats()...)
-	if s.Spec.Edits.ChangeValues() {
+	data := append([]string{s.Result.DescribeRows()}, s.Caveats()...)
+	if s.Data.Spec.Edits.ChangeValues() {
 		data = append(data, "edited by hand")
 	}
 	if name, levels, held := s.Groups(); levels != nil {
 		data = append(data, "bands for "+name+" = "+levels[held])
 	}
 	return []string{
-		"Data: " + filepath.Base(s.Name) + ", " + strings.Join(data, "; ") + ".",
-		"Prior: " + s.DescribePrior() + ". Noise: " + s.DescribeNoise() + ".",
+		"Data: " + filepath.Base(s.Data.Name) + ", " + strings.Join(data, "; ") + ".",
+		"Prior: " + s.Result.DescribePrior() + ". Noise: " + s.Result.DescribeNoise() + ".",
 	}
 }
 

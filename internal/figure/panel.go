@@ -78,7 +78,7 @@ func (p *panel) add(label string, item drawable) {
 }
 
 func (p *panel) addPrediction(s *scene.Scene, xs []float64, bands []plotdata.Band) {
-	level := text.Level(s.Settings.Level)
+	level := text.Level(s.Result.Settings.Level)
 	p.addBand("observation, "+level, bands, func(b plotdata.Band) plotdata.Range { return b.Observation.Interval }, observationFill)
 	p.addBand("latent, "+level, bands, func(b plotdata.Band) plotdata.Range { return b.Latent.Interval }, latentFill)
 	_, levels, held := s.Groups()

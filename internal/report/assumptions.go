@@ -11,7 +11,7 @@ import (
 
 // Answer is a result with the command that reproduces it and its notes.
 type Answer struct {
-	*analysis.Result
+	Result  *analysis.Result
 	Command analysis.Command
 	Notes   []analysis.Note
 }
@@ -74,20 +74,20 @@ func notes(all []analysis.Note) []note {
 var priorKinds = map[regression.PriorKind]string{regression.AutoPrior: "auto", regression.ScalePrior: "scale", regression.FlatPrior: "flat"}
 
 func (a Answer) assumptions() assumptions {
-	s, sigma := a.Settings, a.Posterior.Noise()
+	s, sigma := a.Result.Settings, a.Result.Posterior.Noise()
 	lower, upper := sigma.Interval(s.Level)
 	out := assumptions{
-		Formula: a.Spec.Formula, Data: a.Name, Response: a.Design.Response(),
-		Rows: a.Count, Dropped: a.Dropped.Count, Excluded: a.ExcludedCount,
+		Formula: a.Result.Data.Spec.Formula, Data: a.Result.Data.Name, Response: a.Result.Data.Design.Response(),
+		Rows: a.Result.Data.Count, Dropped: a.Result.Data.Dropped.Count, Excluded: a.Result.Data.ExcludedCount,
 		Repeat: s.Repeat, PriorOnly: s.PriorOnly, Level: s.Level, Ranges: []field{},
-		Prior:   prior{priorKinds[a.Model.Prior.Kind()], Number(a.Model.Prior.Scale()), s.Tune, []ownPrior{}, a.DescribePrior()},
-		Noise:   noise{sigma.Known(), Number(sigma.Mean()), Number(lower), Number(upper), analysis.SpellNoise(sigma.Prior().Noise), a.Spec.Errors, a.DescribeNoise()},
+		Prior:   prior{priorKinds[a.Result.Model.Prior.Kind()], Number(a.Result.Model.Prior.Scale()), s.Tune, []ownPrior{}, a.Result.DescribePrior()},
+		Noise:   noise{sigma.Known(), Number(sigma.Mean()), Number(lower), Number(upper), analysis.SpellNoise(sigma.Prior().Noise), a.Result.Data.Spec.Errors, a.Result.DescribeNoise()},
 		Command: a.Command.String(), Notes: notes(a.Notes),
 	}
 	for _, own := range s.Own {
 		out.Prior.Weights = append(out.Prior.Weights, ownPrior{own.Weight, own.Mean, own.SD})
 	}
-	for _, v := range a.Variables {
+	for _, v := range a.Result.Data.Variables {
 		members := []field{word("name", v.Name), word("kind", v.Kind.String()), value("min", v, v.Min), value("max", v, v.Max)}
 		if v.Kind == formula.Category {
 			levels := field{name: "levels", kind: arrayField}
@@ -103,13 +103,13 @@ func (a Answer) assumptions() assumptions {
 
 // Preface states the model, the data and the assumptions in prose. JSON states them last instead.
 func (p *Printer) Preface(r *analysis.Result) {
-	p.say("model  %s", r.Spec.Formula)
+	p.say("model  %s", r.Data.Spec.Formula)
 	p.prefaceData(r)
 }
 
 func (p *Printer) prefaceData(r *analysis.Result) {
 	var ranges []string
-	for _, v := range r.Variables {
+	for _, v := range r.Data.Variables {
 		switch v.Kind {
 		case formula.Category:
 			ranges = append(ranges, v.Name+": "+text.List(v.Levels, 4))
@@ -119,8 +119,8 @@ func (p *Printer) prefaceData(r *analysis.Result) {
 			ranges = append(ranges, v.Name+" from "+v.Format(v.Min)+" to "+v.Format(v.Max))
 		}
 	}
-	name := r.Name
-	if sheet := r.Table().Sheet(); sheet != "" {
+	name := r.Data.Name
+	if sheet := r.Data.Table().Sheet(); sheet != "" {
 		name += ", sheet " + sheet
 	}
 	p.say("data   %s: %s", name, r.DescribeRows())

@@ -27,16 +27,16 @@ type looObject struct {
 // Fit writes the weights, the noise, the evidence and the checks.
 func (p *Printer) Fit(a Answer, checks *analysis.Checks) error {
 	p.Preface(a.Result)
-	object := fitObject{assumptions: a.assumptions(), LogEvidence: Number(a.Posterior.LogEvidence())}
-	object.LeaveOneOut = looObject{newScore(checks.Score), a.Sampled(), checks.Unscored}
+	object := fitObject{assumptions: a.assumptions(), LogEvidence: Number(a.Result.Posterior.LogEvidence())}
+	object.LeaveOneOut = looObject{newScore(checks.Score), a.Result.Data.Sampled(), checks.Unscored}
 	if checks.Score.Rows == 0 {
 		object.LeaveOneOut.LogDensity = Number(math.NaN())
 	}
-	level := text.Level(a.Settings.Level)
+	level := text.Level(a.Result.Settings.Level)
 	weights := Batch{heading: []string{leftAligned + "weight", centreName(a.Result), "sd", level + " lower", "upper"}}
-	for j, name := range a.Weights {
-		w := a.Posterior.Weight(j)
-		lower, upper := w.Interval(a.Settings.Level)
+	for j, name := range a.Result.Data.Weights {
+		w := a.Result.Posterior.Weight(j)
+		lower, upper := w.Interval(a.Result.Settings.Level)
 		fields := []field{word("name", name), number("mean", w.Mean()), number("sd", w.SD()), number("lower", lower), number("upper", upper)}
 		if math.IsNaN(w.Mean()) && p.Format == JSON {
 			fields = append(fields, number("median", w.Centre()))
@@ -47,25 +47,25 @@ func (p *Printer) Fit(a Answer, checks *analysis.Checks) error {
 	}
 	sigma := object.Noise
 	if !sigma.Known {
-		weights.cells = append(weights.cells, summaryCells("noise σ", firstFinite(float64(sigma.Mean), a.NoiseEstimate()), a.Posterior.Noise().SD(), float64(sigma.Lower), float64(sigma.Upper)))
+		weights.cells = append(weights.cells, summaryCells("noise σ", firstFinite(float64(sigma.Mean), a.Result.NoiseEstimate()), a.Result.Posterior.Noise().SD(), float64(sigma.Lower), float64(sigma.Upper)))
 	}
 	if p.Format == JSON {
-		object.Covariance, object.Precision = matrix(a.Posterior.Covariance()), matrix(a.Posterior.Precision())
+		object.Covariance, object.Precision = matrix(a.Result.Posterior.Covariance()), matrix(a.Result.Posterior.Precision())
 	} else if err := p.stream("", weights); err != nil {
 		return err
 	}
 	p.say("")
-	if evidence := a.Posterior.LogEvidence(); numeric.Finite(evidence) {
+	if evidence := a.Result.Posterior.LogEvidence(); numeric.Finite(evidence) {
 		p.say("log evidence   %s", text.Within(evidence, 1))
 	}
 	if checks.Score.Rows > 0 {
-		p.say("leave-one-out  %s%s", describeScore(checks.Score, a.Settings.Level), looCaveat(a.Result, checks))
+		p.say("leave-one-out  %s%s", describeScore(checks.Score, a.Result.Settings.Level), looCaveat(a.Result, checks))
 	}
 	return p.conclude(object, a.Notes)
 }
 
 func looCaveat(r *analysis.Result, checks *analysis.Checks) (caveat string) {
-	if r.Sampled() {
+	if r.Data.Sampled() {
 		caveat = " (a fixed sample of the rows)"
 	}
 	if checks.Unscored > 0 {
@@ -114,14 +114,14 @@ func (p *Printer) Compare(models []analysis.Comparison, command analysis.Command
 		ranking.heading = ranking.heading[:len(ranking.heading)-1]
 	}
 	for _, m := range models {
-		evidence := m.Posterior.LogEvidence()
+		evidence := m.Result.Posterior.LogEvidence()
 		ranking.add(p.Format, []field{
-			word("formula", m.Spec.Formula), number("weights", float64(len(m.Weights))),
+			word("formula", m.Result.Data.Spec.Formula), number("weights", float64(len(m.Result.Data.Weights))),
 			number("log_evidence", evidence), number("probability", m.Probability), number("loo_log_density", m.Score.LogDensity),
 			number("loo_difference", m.Difference), number("loo_difference_se", m.DifferenceSE), number("loo_coverage", m.Score.Coverage()),
 		})
 		ranking.cells = append(ranking.cells, []string{
-			leftAligned + m.Spec.Formula, text.Integer(len(m.Weights)), text.Within(m.Score.LogDensity, 1), text.Digits(m.Difference, 3),
+			leftAligned + m.Result.Data.Spec.Formula, text.Integer(len(m.Result.Data.Weights)), text.Within(m.Score.LogDensity, 1), text.Digits(m.Difference, 3),
 			text.Digits(m.DifferenceSE, 2), text.Percent(m.Score.Coverage()), text.Within(evidence, 1), text.Percent(m.Probability),
 		}[:len(ranking.heading)])
 	}
@@ -141,15 +141,15 @@ func verdict(models []analysis.Comparison) string {
 	best, simplest, rivals := models[0], models[0], 0
 	for _, m := range models[1:] {
 		if !(-m.Difference > 2*m.DifferenceSE) {
-			if rivals++; len(m.Weights) < len(simplest.Weights) {
+			if rivals++; len(m.Result.Data.Weights) < len(simplest.Result.Data.Weights) {
 				simplest = m
 			}
 		}
 	}
-	sentence := fmt.Sprintf("'%s' predicts best on %s left out", best.Spec.Formula, text.Count(best.Score.Rows, "row"))
+	sentence := fmt.Sprintf("'%s' predicts best on %s left out", best.Result.Data.Spec.Formula, text.Count(best.Score.Rows, "row"))
 	switch {
 	case simplest.Result != best.Result:
-		return fmt.Sprintf("%s, but the simpler '%s' is within two standard errors.", sentence, simplest.Spec.Formula)
+		return fmt.Sprintf("%s, but the simpler '%s' is within two standard errors.", sentence, simplest.Result.Data.Spec.Formula)
 	case rivals > 0:
 		return sentence + ", though not by two standard errors."
 	default:

@@ -10,7 +10,7 @@ import (
 
 // Predictions describes the columns of a prediction.
 type Predictions struct {
-	*analysis.Result
+	Result    *analysis.Result
 	Threshold float64        // NaN if none was asked for
 	File      *dataset.Query // nil if the inputs were typed
 }
@@ -46,14 +46,14 @@ func (p *Printer) ConcludePredictions(a Answer, threshold float64, heldOut analy
 	if heldOut.Rows > 0 {
 		object.HeldOut = new(newScore(heldOut))
 		p.say("")
-		p.say("held out  %s", describeScore(heldOut, a.Settings.Level))
+		p.say("held out  %s", describeScore(heldOut, a.Result.Settings.Level))
 	}
 	return p.conclude(object, a.Notes)
 }
 
 func (l Predictions) fields(fields []field, p *analysis.Prediction, format Format) []field {
 	fields = append(fields,
-		inputs(l.Data, p.Point, l.Inputs), number("mean", p.Mean),
+		inputs(l.Result.Data, p.Point, l.Result.Data.Inputs), number("mean", p.Mean),
 		number("latent_sd", p.Latent.SD), number("observation_sd", p.Observation.SD),
 		number("latent_lower", p.Latent.Lower), number("latent_upper", p.Latent.Upper),
 		number("observation_lower", p.Observation.Lower), number("observation_upper", p.Observation.Upper),
@@ -71,11 +71,11 @@ func (l Predictions) fields(fields []field, p *analysis.Prediction, format Forma
 }
 
 func (l Predictions) heading() (heading []string) {
-	heading = rowHeading(l.Data, l.File, l.Inputs)
+	heading = rowHeading(l.Result.Data, l.File, l.Result.Data.Inputs)
 	if l.scored() {
 		heading = append(heading, "observed")
 	}
-	level := text.Level(l.Settings.Level)
+	level := text.Level(l.Result.Settings.Level)
 	heading = append(heading, centreName(l.Result), "latent sd", "observation sd", "latent "+level, "observation "+level)
 	if !math.IsNaN(l.Threshold) {
 		threshold := text.Digits(l.Threshold, 15)
@@ -85,7 +85,7 @@ func (l Predictions) heading() (heading []string) {
 }
 
 func (l Predictions) cells(p *analysis.Prediction) []string {
-	cells := rowCells(l.Data, l.File, l.Inputs, p.Row)
+	cells := rowCells(l.Result.Data, l.File, l.Result.Data.Inputs, p.Row)
 	scale := (p.Latent.Upper - p.Latent.Lower) / 4
 	if l.scored() {
 		cells = append(cells, text.Within(p.Y, scale))

@@ -11,7 +11,7 @@ import (
 
 // Solutions describes the columns of a solution.
 type Solutions struct {
-	*analysis.Result
+	Result     *analysis.Result
 	Slice      dataset.Slice
 	Replicates int
 	File       *dataset.Query // nil if the values were typed
@@ -20,11 +20,11 @@ type Solutions struct {
 // EncodeSolutions returns a batch for [Printer.Solutions]. JSON has one record
 // for each solution; CSV and tables have one for each of its branches.
 func (p *Printer) EncodeSolutions(l Solutions, solutions []analysis.Solution) (b Batch) {
-	axis, others := l.Variables[l.Slice.Axis], l.Others(l.Slice)
+	axis, others := l.Result.Data.Variables[l.Slice.Axis], l.Result.Data.Others(l.Slice)
 	var fields []field
 	add := func(s *analysis.Solution, rest ...field) {
 		fields = append(append(fields[:0], number("y", s.Y)), rest...)
-		fields = appendOrigin(append(fields, inputs(l.Data, s.Point, others)), l.File, s.Row)
+		fields = appendOrigin(append(fields, inputs(l.Result.Data, s.Point, others)), l.File, s.Row)
 		b.add(p.Format, fields)
 	}
 	for i := range solutions {
@@ -47,7 +47,7 @@ func (p *Printer) EncodeSolutions(l Solutions, solutions []analysis.Solution) (b
 				continue
 			}
 			crossing, latent, observation := branch.Describe(axis)
-			cells := append(rowCells(l.Data, l.File, others, s.Row), text.Digits(s.Y, 15), crossing, latent, observation)
+			cells := append(rowCells(l.Result.Data, l.File, others, s.Row), text.Digits(s.Y, 15), crossing, latent, observation)
 			if before && axis.Kind == formula.Date {
 				cells = append(cells, leftAligned+"extrapolated, before the data")
 			} else if before || after {
@@ -88,12 +88,12 @@ func ranges(name string, v dataset.Variable, all []analysis.Range) field {
 }
 
 func (l Solutions) heading() []string {
-	heading := rowHeading(l.Data, l.File, l.Others(l.Slice))
-	level, observation := text.Level(l.Settings.Level), "observation "
+	heading := rowHeading(l.Result.Data, l.File, l.Result.Data.Others(l.Slice))
+	level, observation := text.Level(l.Result.Settings.Level), "observation "
 	if l.Replicates > 1 {
 		observation = "mean of " + text.Count(l.Replicates, "observation") + " "
 	}
-	return append(heading, l.Design.Response(), l.Variables[l.Slice.Axis].Name, "latent "+level, observation+level)
+	return append(heading, l.Result.Data.Design.Response(), l.Result.Data.Variables[l.Slice.Axis].Name, "latent "+level, observation+level)
 }
 
 // Solutions writes the next batches of solutions.
@@ -105,5 +105,5 @@ func (p *Printer) ConcludeSolutions(a Answer, l Solutions) error {
 		Input      string `json:"input"`
 		Replicates int    `json:"replicates"`
 		assumptions
-	}{l.Variables[l.Slice.Axis].Name, l.Replicates, a.assumptions()}, a.Notes)
+	}{l.Result.Data.Variables[l.Slice.Axis].Name, l.Replicates, a.assumptions()}, a.Notes)
 }

@@ -18,9 +18,9 @@ func (s *Scene) Extent() plotdata.Range { return plotdata.Range{Min: s.Axis.Min,
 // With few rows the widening of the bands is the story, so it gets more room.
 func (s *Scene) reach() float64 {
 	switch {
-	case s.Count <= 5:
+	case s.Data.Count <= 5:
 		return 1
-	case s.Count <= 60 && len(s.Weights) == 2:
+	case s.Data.Count <= 60 && len(s.Data.Weights) == 2:
 		return 0.35
 	default:
 		return 0.15
@@ -56,7 +56,7 @@ func (s *Scene) FrameFor(x plotdata.Range) Frame {
 	for _, b := range s.Bands(s.Samples(x, 61)) {
 		interval := b.Observation.Interval
 		all, allSD = all.Include(interval.Min, interval.Max), allSD.Include(b.Observation.SD)
-		if s.Extent().Contains(b.X) || s.Fitted() == 0 {
+		if s.Extent().Contains(b.X) || s.Result.Fitted() == 0 {
 			core, coreSD = core.Include(interval.Min, interval.Max), coreSD.Include(b.Observation.SD)
 		}
 	}

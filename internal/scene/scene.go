@@ -22,8 +22,9 @@ const noGrouping = -1
 
 // Scene is immutable.
 type Scene struct {
-	*analysis.Result
-	Slice dataset.Slice
+	Result *analysis.Result
+	Data   *dataset.Data // the result's
+	Slice  dataset.Slice
 	// Axis is the horizontal input, or a stand-in that counts rows if the model has none.
 	Axis dataset.Variable
 	// Dots are the kept rows in order, and then the excluded ones.
@@ -45,25 +46,25 @@ type Dot struct {
 
 // New lays r out along a slice. A previous scene, which may be nil, saves work.
 func New(r *analysis.Result, slice dataset.Slice, previous *Scene) *Scene {
-	s := &Scene{Result: r, Slice: slice, grouping: noGrouping}
-	s.Axis = dataset.Variable{Variable: formula.Variable{Name: "row"}, Min: 1, Max: float64(len(r.Rows))}
+	s := &Scene{Result: r, Data: r.Data, Slice: slice, grouping: noGrouping}
+	s.Axis = dataset.Variable{Variable: formula.Variable{Name: "row"}, Min: 1, Max: float64(len(r.Data.Rows))}
 	if slice.Axis != dataset.NoAxis {
-		s.Axis = r.Variables[slice.Axis]
+		s.Axis = r.Data.Variables[slice.Axis]
 	}
-	for _, v := range r.Others(slice) {
-		if levels := len(r.Variables[v].Levels); s.grouping == noGrouping && levels > 1 && levels <= MaxGroups {
+	for _, v := range r.Data.Others(slice) {
+		if levels := len(r.Data.Variables[v].Levels); s.grouping == noGrouping && levels > 1 && levels <= MaxGroups {
 			s.grouping = v
 		} else {
 			s.adjusted = append(s.adjusted, v)
 		}
 	}
-	s.Dots = make([]Dot, 0, len(r.Rows)+len(r.Excluded))
-	for i := range r.Rows {
-		s.addDot(Dot{Row: &r.Rows[i], Hidden: i >= len(r.Shown)})
+	s.Dots = make([]Dot, 0, len(r.Data.Rows)+len(r.Data.Excluded))
+	for i := range r.Data.Rows {
+		s.addDot(Dot{Row: &r.Data.Rows[i], Hidden: i >= len(r.Shown)})
 	}
-	for i, row := range r.Excluded {
-		if !slices.ContainsFunc(r.Inputs, func(v int) bool { return math.IsNaN(row.Point[v]) }) {
-			s.addDot(Dot{Row: &r.Excluded[i], Excluded: true})
+	for i, row := range r.Data.Excluded {
+		if !slices.ContainsFunc(r.Data.Inputs, func(v int) bool { return math.IsNaN(row.Point[v]) }) {
+			s.addDot(Dot{Row: &r.Data.Excluded[i], Excluded: true})
 		}
 	}
 	s.adjust(previous)
@@ -106,13 +107,13 @@ func (s *Scene) adjust(previous *Scene) {
 		}
 	}
 	for i := range s.Dots {
-		s.Dots[i].Y -= s.Posterior.MeanAt(s.differences[i])
+		s.Dots[i].Y -= s.Result.Posterior.MeanAt(s.differences[i])
 	}
 }
 
 // design returns rows that are not finite where the model is undefined, and so leave gaps.
 func (s *Scene) design(points []dataset.Point) [][]float64 {
-	rows, _ := dataset.DesignRows(s.Design.NewEvaluator(), points)
+	rows, _ := dataset.DesignRows(s.Data.Design.NewEvaluator(), points)
 	return rows
 }
 
@@ -122,15 +123,15 @@ func (s *Scene) Groups() (name string, levels []string, held int) {
 	if s.grouping == noGrouping {
 		return "", nil, 0
 	}
-	return s.Variables[s.grouping].Name, s.Variables[s.grouping].Levels, int(s.Slice.Held[s.grouping])
+	return s.Data.Variables[s.grouping].Name, s.Data.Variables[s.grouping].Levels, int(s.Slice.Held[s.grouping])
 }
 
 // Caveats says how the dots differ from the plain rows of the file.
 func (s *Scene) Caveats() (caveats []string) {
 	if len(s.adjusted) > 0 {
-		caveats = append(caveats, "points adjusted to "+s.Describe(s.Slice.Held, s.adjusted))
+		caveats = append(caveats, "points adjusted to "+s.Data.Describe(s.Slice.Held, s.adjusted))
 	}
-	if s.Sampled() {
+	if s.Data.Sampled() {
 		caveats = append(caveats, "points are a sample")
 	}
 	return caveats
@@ -168,12 +169,12 @@ func (s *Scene) rowsOn(slice dataset.Slice, xs []float64) [][]float64 {
 
 // Measure says how the scene's spreads are measured.
 func (s *Scene) Measure() plotdata.Measure {
-	return plotdata.Measure{Level: s.Settings.Level, HalfWidth: s.TailsDominate()}
+	return plotdata.Measure{Level: s.Result.Settings.Level, HalfWidth: s.Result.TailsDominate()}
 }
 
 // SpreadName is what the lower chart shows: "sd", or its stand-in.
 func (s *Scene) SpreadName() string {
-	if s.TailsDominate() {
+	if s.Result.TailsDominate() {
 		return "half 68% interval"
 	}
 	return "sd"
@@ -181,7 +182,7 @@ func (s *Scene) SpreadName() string {
 
 // Bands returns the predictions at each x, to the accuracy that drawing needs.
 func (s *Scene) Bands(xs []float64) []plotdata.Band {
-	return plotdata.Bands(s.Posterior.Sketch(), xs, s.DesignAlong(xs), s.Measure())
+	return plotdata.Bands(s.Result.Posterior.Sketch(), xs, s.DesignAlong(xs), s.Measure())
 }
 
 // GroupMean returns the mean curve of one level of the category shown by colour.
@@ -190,7 +191,7 @@ func (s *Scene) GroupMean(level int, xs []float64) []plotdata.Point {
 	slice.Held[s.grouping] = float64(level)
 	points := make([]plotdata.Point, len(xs))
 	for i, row := range s.rowsOn(slice, xs) {
-		points[i] = plotdata.Point{X: xs[i], Y: s.Posterior.MeanAt(row)}
+		points[i] = plotdata.Point{X: xs[i], Y: s.Result.Posterior.MeanAt(row)}
 	}
 	return points
 }
@@ -201,7 +202,7 @@ func (s *Scene) Samples(x plotdata.Range, count int) []float64 {
 	const perCycle, most = 8, 900
 	multiple := 1
 	if s.Slice.Axis != dataset.NoAxis {
-		if period := s.Design.ShortestPeriod(s.Slice.Axis); period > 0 {
+		if period := s.Data.Design.ShortestPeriod(s.Slice.Axis); period > 0 {
 			multiple = max(1, int(min(perCycle*x.Width()/period, most)/float64(count)+0.5))
 		}
 	}
