@@ -10,6 +10,7 @@ import (
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/regression"
 )
@@ -127,7 +128,7 @@ func (m *model) tune(int) {
 
 func (m *model) typeSettings(int) {
 	now := m.bench.present().Settings.For(m.fit.Data.Weights)
-	parts := []string{"prior=" + analysis.SpellPrior(now.Prior), "noise=" + analysis.SpellNoise(now.Noise)}
+	parts := []string{"prior=" + recipe.SpellPrior(now.Prior), "noise=" + recipe.SpellNoise(now.Noise)}
 	for _, own := range now.Own {
 		parts = append(parts, own.String())
 	}
@@ -161,7 +162,7 @@ func positional(typed string, names ...string) []dataset.Assignment {
 	return all
 }
 
-func assign(s *analysis.Settings, all []dataset.Assignment) (err error) {
+func assign(s *recipe.Settings, all []dataset.Assignment) (err error) {
 	for _, a := range all {
 		switch name := strings.ToLower(a.Name); {
 		case strings.HasPrefix(a.Value, "normal"):
@@ -174,7 +175,7 @@ func assign(s *analysis.Settings, all []dataset.Assignment) (err error) {
 				err = s.SetPriorScale(a.Value)
 			}
 		case name == "noise" || name == "σ" || name == "sigma":
-			s.Noise, err = analysis.ParseNoise(a.Value)
+			s.Noise, err = recipe.ParseNoise(a.Value)
 		case name == "repeat":
 			err = s.SetRepeat(a.Value)
 		case name == "level":

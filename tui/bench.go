@@ -11,6 +11,7 @@ import (
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/scene"
 )
 
@@ -26,7 +27,7 @@ type fit struct {
 }
 
 // recipe returns the recipe with its formula spelled out.
-func (f *fit) recipe() analysis.Recipe {
+func (f *fit) recipe() recipe.Recipe {
 	r := f.state.Recipe
 	r.Spec, r.Settings = f.Data.Spec, f.Result.Settings
 	return r

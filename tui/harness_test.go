@@ -13,7 +13,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/muesli/termenv"
 
-	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/plotdata"
 	"github.com/credible/credible/tui/chart"
@@ -40,20 +40,20 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func launch(t testing.TB, recipe analysis.Recipe, source *table.Source) *user {
-	u := &user{TB: t, model: newModel(t.Context(), Options{Recipe: recipe, Source: source, Theme: plain, Size: image.Pt(80, 24)}, false)}
+func launch(t testing.TB, chosen recipe.Recipe, source *table.Source) *user {
+	u := &user{TB: t, model: newModel(t.Context(), Options{Recipe: chosen, Source: source, Theme: plain, Size: image.Pt(80, 24)}, false)}
 	t.Cleanup(u.close)
 	return u
 }
 
 func open(t testing.TB, data, formula string) *user {
-	recipe := must(analysis.NewRecipe(data))
+	chosen := must(recipe.New(data))
 	if formula != "" {
-		recipe.Spec.Formula = formula
+		chosen.Spec.Formula = formula
 	}
-	source := must(analysis.OpenSource(data, nil))
+	source := must(recipe.OpenSource(data, nil))
 	t.Cleanup(func() { _ = source.Close() })
-	u := launch(t, recipe, source)
+	u := launch(t, chosen, source)
 	u.run(u.Init())
 	u.jobs.patient = true
 	u.send(nil)

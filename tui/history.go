@@ -3,12 +3,12 @@ package tui
 import (
 	"slices"
 
-	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/recipe"
 )
 
 // state is everything that undo restores.
 type state struct {
-	analysis.Recipe
+	recipe.Recipe
 	curves    bool // whether posterior curves are drawn
 	simulated bool // whether readings are simulated at the probe
 	baseline  *fit

@@ -11,7 +11,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/table"
 )
 
@@ -249,9 +249,9 @@ func TestWritingNeverLosesAnything(t *testing.T) {
 
 func TestSavedDataKeepAHeaderOfNumbers(t *testing.T) {
 	t.Chdir(t.TempDir())
-	recipe := must(analysis.NewRecipe(writeFile(t, "title\n2020,2021\n1,2\n2,5\n3,5\n")))
-	recipe.Table.Header = "2"
-	u := launch(t, recipe, must(table.File(recipe.Source)))
+	chosen := must(recipe.New(writeFile(t, "title\n2020,2021\n1,2\n2,5\n3,5\n")))
+	chosen.Table.Header = "2"
+	u := launch(t, chosen, must(table.File(chosen.Source)))
 	u.run(u.Init())
 	u.keys("a").answer("4 9").keys("w").answer("out")
 	if got := u.reopenCommand().String(); got != "credible out-data.csv '`2021` ~ `2020`' --header 1" {
@@ -284,7 +284,7 @@ func TestLivePipe(t *testing.T) {
 	reader, writer := io.Pipe()
 	source := table.Pipe("standard input", reader)
 	source.Follow()
-	u, messages := launch(t, must(analysis.NewRecipe("-")), source), make(chan tea.Msg, 64)
+	u, messages := launch(t, must(recipe.New("-")), source), make(chan tea.Msg, 64)
 	rows := func(n int) func() bool { return func() bool { return u.fit != nil && u.fit.Data.Count == n } }
 	press := func(key string) tea.Cmd { _, cmd := u.Update(keyMessage(key)); return cmd }
 

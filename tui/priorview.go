@@ -7,7 +7,7 @@ import (
 	"math"
 	"reflect"
 
-	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/plotdata"
 	"github.com/credible/credible/regression"
@@ -49,7 +49,7 @@ func (v *priorView) bindings() []binding {
 
 // sameButScale reports whether two fits differ in nothing but the prior scale.
 func sameButScale(a, b *fit) bool {
-	plain := func(f *fit) analysis.Settings {
+	plain := func(f *fit) recipe.Settings {
 		s := f.Result.Settings
 		s.Prior, s.Tune = s.Prior.WithScale(1), false
 		return s

@@ -6,6 +6,7 @@ import (
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/plotdata"
 )
@@ -52,7 +53,7 @@ func (m *model) solve(int) {
 	m.ask("Solve for "+f.Data.Design.Response(), "", "where along "+f.Scene.Axis.Name+" does the curve reach this value?", func(typed string) error {
 		row := analysis.Query(f.Scene.Slice.Held)
 		var err error
-		if row.Y, err = analysis.ParseResponse(typed); err != nil {
+		if row.Y, err = recipe.ParseResponse(typed); err != nil {
 			return err
 		}
 		m.say("Solving…")

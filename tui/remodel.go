@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/examples"
 	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/internal/text"
 )
@@ -111,8 +111,8 @@ func (m *model) opening(source string) state {
 	if source == m.first.Source {
 		return m.first
 	}
-	recipe, _ := analysis.NewRecipe(source) // any other source is a listed example
-	return state{Recipe: recipe}
+	chosen, _ := recipe.New(source) // any other source is a listed example
+	return state{Recipe: chosen}
 }
 
 func (m *model) pickExample(int) {
@@ -140,7 +140,7 @@ func (m *model) open(source string) {
 
 func (m *model) openState(next state) {
 	if m.bench.inputs[next.Source] == nil {
-		source, err := analysis.OpenSource(next.Source, nil)
+		source, err := recipe.OpenSource(next.Source, nil)
 		if err != nil {
 			m.complain(err)
 			return

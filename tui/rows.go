@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/numeric"
+	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/scene"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/plotdata"
@@ -157,7 +157,7 @@ func (m *model) askRow(title string, row dataset.Row, apply func(cells map[strin
 			switch {
 			case err != nil:
 			case at == len(variables):
-				edited.Error, err = analysis.ParseScale(a.Value)
+				edited.Error, err = recipe.ParseScale(a.Value)
 			default:
 				edited.Point[variables[at]], err = f.Data.Variables[variables[at]].Parse(a.Value)
 			}

@@ -10,8 +10,8 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/noquery"
+	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/tui/chart"
 )
@@ -20,7 +20,7 @@ func init() { noquery.Restore() }
 
 // Options say what the dashboard opens, and on what terminal.
 type Options struct {
-	Recipe analysis.Recipe
+	Recipe recipe.Recipe
 	Source *table.Source // of the recipe; the caller closes it
 	Theme  chart.Theme
 	Size   image.Point
@@ -30,7 +30,7 @@ type Options struct {
 
 // Run shows the dashboard until the user quits, and returns the command that
 // reopens what was last on screen, or nil if nothing was.
-func Run(ctx context.Context, o Options) (analysis.Command, error) {
+func Run(ctx context.Context, o Options) (recipe.Command, error) {
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
 	o.Source.Follow()

@@ -11,10 +11,10 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/examples"
 	"github.com/credible/credible/internal/export"
+	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/text"
 )
 
@@ -47,7 +47,7 @@ func (m *model) save(int) {
 		return
 	}
 	name := strings.TrimPrefix(filepath.Base(m.fit.state.Source), examples.Prefix)
-	if name == analysis.StandardInput {
+	if name == recipe.StandardInput {
 		name = "credible"
 	}
 	name, _, _ = strings.Cut(name, ".")
@@ -113,10 +113,10 @@ func (m *model) quit(int) {
 }
 
 // reopenCommand returns the command for what is on screen, reading saved data if there are any.
-func (m *model) reopenCommand() analysis.Command {
-	recipe := m.fit.recipe()
+func (m *model) reopenCommand() recipe.Command {
+	chosen := m.fit.recipe()
 	if path := m.saver.pathOf(m.fit.state); path != "" {
-		recipe = recipe.ReadingSaved(path)
+		chosen = chosen.ReadingSaved(path)
 	}
-	return recipe.Command("")
+	return chosen.Command("")
 }

@@ -3,8 +3,8 @@ package tui
 import (
 	"fmt"
 
-	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/examples"
+	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/text"
 )
 
@@ -76,7 +76,7 @@ func (m *model) advanceTour(int) {
 	}
 	m.tour.step, m.tour.words = next, fmt.Sprintf("Tour %d/%d. %s", next, len(steps), steps[next-1].question)
 	m.current = 0
-	lesson, _ := analysis.NewRecipe(examples.Lesson) // it is built in
+	lesson, _ := recipe.New(examples.Lesson) // it is built in
 	m.openState(state{Recipe: lesson})
 }
 

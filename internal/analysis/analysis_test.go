@@ -12,6 +12,7 @@ import (
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/regression"
 )
@@ -29,7 +30,7 @@ func open(t *testing.T, csv string) *table.Table {
 
 func fit(t *testing.T, csv, formula string, prior regression.Prior, noise regression.Noise) *analysis.Result {
 	data := must(dataset.Load(t.Context(), open(t, csv), dataset.Spec{Formula: formula}, dataset.Reading{}))
-	return must(analysis.Prepare(data).Fit(analysis.Settings{Prior: prior, Noise: noise, Repeat: 1, Level: 0.95}))
+	return must(analysis.Prepare(data).Fit(recipe.Settings{Prior: prior, Noise: noise, Repeat: 1, Level: 0.95}))
 }
 
 var (
@@ -207,18 +208,18 @@ func TestSolveFindsSeasonalCrossings(t *testing.T) {
 
 func TestCompareUsesTheSameRows(t *testing.T) {
 	const csv = "x,z,y\n-1,1,-1\n0,0,1\n1,1,3\n7,NA,9\n"
-	recipe := must(analysis.NewRecipe("example:lesson"))
-	models := must(analysis.Compare(t.Context(), open(t, csv), recipe, []string{"y ~ 0 + z", "y ~ x"}, dataset.Reading{}))
+	chosen := must(recipe.New("example:lesson"))
+	models := must(analysis.Compare(t.Context(), open(t, csv), chosen, []string{"y ~ 0 + z", "y ~ x"}, dataset.Reading{}))
 	// Without the last row, y ~ x is the lesson. For z alone, y ~ N(0, I + 4zzᵀ).
 	lesson, other := -5.697731626841956, -1.5*math.Log(2*math.Pi)-math.Log(9)/2-(11-4./9*4)/2
 	if best := models[0]; best.Result.Data.Spec.Formula != "y ~ x" || best.Result.Data.Count != 3 || math.Abs(best.Probability-1/(1+math.Exp(other-lesson))) > 1e-12 {
 		t.Errorf("best %s on %d rows, with probability %v", best.Result.Data.Spec.Formula, best.Result.Data.Count, best.Probability)
 	}
-	recipe.Settings.Prior = auto
-	if p := must(analysis.Compare(t.Context(), open(t, csv), recipe, []string{"y ~ z", "y ~ x"}, dataset.Reading{}))[0].Probability; !math.IsNaN(p) {
+	chosen.Settings.Prior = auto
+	if p := must(analysis.Compare(t.Context(), open(t, csv), chosen, []string{"y ~ z", "y ~ x"}, dataset.Reading{}))[0].Probability; !math.IsNaN(p) {
 		t.Errorf("under the auto prior the probability should be withheld, not %v", p)
 	}
-	if _, err := analysis.Compare(t.Context(), open(t, csv), recipe, []string{"y ~ x", "exp(y) ~ x"}, dataset.Reading{}); err == nil {
+	if _, err := analysis.Compare(t.Context(), open(t, csv), chosen, []string{"y ~ x", "exp(y) ~ x"}, dataset.Reading{}); err == nil {
 		t.Error("different responses were compared")
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/regression"
 )
@@ -30,8 +31,8 @@ type Comparison struct {
 
 // Compare fits each formula to the rows that all of them can use, and ranks them
 // by leave-one-out, best first.
-func Compare(ctx context.Context, t *table.Table, recipe Recipe, formulas []string, reading dataset.Reading) ([]Comparison, error) {
-	spec, err := commonRows(t, recipe.Spec, formulas)
+func Compare(ctx context.Context, t *table.Table, chosen recipe.Recipe, formulas []string, reading dataset.Reading) ([]Comparison, error) {
+	spec, err := commonRows(t, chosen.Spec, formulas)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +44,7 @@ func Compare(ctx context.Context, t *table.Table, recipe Recipe, formulas []stri
 		if err != nil {
 			return nil, err
 		}
-		result, err := Prepare(data).Fit(recipe.Settings.For(data.Weights))
+		result, err := Prepare(data).Fit(chosen.Settings.For(data.Weights))
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", data.Spec.Formula, err)
 		}
@@ -54,7 +55,7 @@ func Compare(ctx context.Context, t *table.Table, recipe Recipe, formulas []stri
 		results, checks, weights = append(results, result), append(checks, checked), append(weights, data.Weights...)
 	}
 	slices.Sort(weights)
-	if err := recipe.Settings.CheckWeights(slices.Compact(weights)); err != nil {
+	if err := chosen.Settings.CheckWeights(slices.Compact(weights)); err != nil {
 		return nil, err
 	}
 	return rank(results, checks)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/regression"
 )
@@ -103,7 +104,7 @@ func (r *Result) fillIndependentPrior(m rationalMatrix) {
 		m[j][j] = inverseSquare(r.Model.Prior.Scale())
 	}
 	for _, own := range r.Settings.Own {
-		j, _ := findWeight(own.Weight, r.Data.Weights) // the fit found it
+		j, _ := recipe.FindWeight(own.Weight, r.Data.Weights) // the fit found it
 		m[j][j] = inverseSquare(own.SD)
 		m[j][len(m)] = product(m[j][j], decimal(own.Mean))
 	}

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/regression"
 )
@@ -28,7 +29,7 @@ func Prepare(d *dataset.Data) *Prepared {
 type Result struct {
 	Prepared  *Prepared
 	Data      *dataset.Data
-	Settings  Settings
+	Settings  recipe.Settings
 	Posterior *regression.Posterior
 	// Model is what was fitted: Settings with the names resolved and τ tuned.
 	Model regression.Model
@@ -43,11 +44,11 @@ type Result struct {
 var ErrNotTunable = errors.New("only a stated prior scale is tuned, since tuning the auto prior makes intervals too narrow")
 
 // Fit returns the posterior under the settings.
-func (s *Prepared) Fit(settings Settings) (*Result, error) {
+func (s *Prepared) Fit(settings recipe.Settings) (*Result, error) {
 	r := &Result{Prepared: s, Data: s.Data, Settings: settings, Shown: s.Data.Rows, solver: s.Data.Solver}
 	r.Model = regression.Model{Prior: settings.Prior, Noise: settings.Noise, Repeat: settings.Repeat}
 	for _, own := range settings.Own {
-		j, err := findWeight(own.Weight, s.Data.Weights)
+		j, err := recipe.FindWeight(own.Weight, s.Data.Weights)
 		if err != nil {
 			return nil, err
 		}
@@ -185,7 +186,7 @@ func (r *Result) DescribePrior() string {
 // DescribeNoise states what was assumed of σ in words.
 func (r *Result) DescribeNoise() string {
 	prior := r.Posterior.Noise().Prior()
-	description := "learned, with the prior " + spellCall(noiseNames[prior.Noise.Kind()], rounded(prior.Noise.Parameters())...)
+	description := "learned, with the prior " + recipe.RoundedNoise(prior.Noise)
 	switch prior.Noise.Kind() {
 	case regression.KnownNoise:
 		description = "known, σ = " + text.Digits(prior.Lower, 6)
@@ -197,13 +198,6 @@ func (r *Result) DescribeNoise() string {
 		description += "; each row's noise is σ × " + r.Data.Spec.Errors
 	}
 	return description
-}
-
-func rounded(values []float64) []float64 {
-	for i, x := range values {
-		values[i] = text.Round(x, 6)
-	}
-	return values
 }
 
 // DescribeRows states how many rows were fitted, and in what experiment.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/audit"
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/report"
 	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/tui/chart"
@@ -57,7 +57,7 @@ are too poor to tell. State the same priors as the sampler's model.`,
 func expand(patterns []string) (files []string, err error) {
 	for _, pattern := range patterns {
 		matches := []string{pattern}
-		if _, err := os.Stat(pattern); err != nil && pattern != analysis.StandardInput {
+		if _, err := os.Stat(pattern); err != nil && pattern != recipe.StandardInput {
 			if matches, _ = filepath.Glob(pattern); matches == nil { // a malformed pattern matches nothing
 				return nil, fmt.Errorf("--draws: no file matches %q", pattern)
 			}

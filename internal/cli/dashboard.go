@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/examples"
+	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/tui"
 )
 
@@ -95,7 +95,7 @@ func (j *job) dashboardOptions(background string) (tui.Options, error) {
 }
 
 func (j *job) runDashboard(background string) error {
-	if _, typing := terminalSize(j.stdin); typing && j.recipe.Source == analysis.StandardInput {
+	if _, typing := terminalSize(j.stdin); typing && j.recipe.Source == recipe.StandardInput {
 		return usagef("nothing is piped in; try: cat data.csv | credible")
 	}
 	options, err := j.dashboardOptions(background)

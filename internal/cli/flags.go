@@ -13,6 +13,7 @@ import (
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/examples"
 	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/report"
 	"github.com/credible/credible/regression"
 )
@@ -25,7 +26,7 @@ type modelFlags struct {
 
 type flagEdit struct {
 	name, value string
-	apply       func(r *analysis.Recipe, value string) error
+	apply       func(r *recipe.Recipe, value string) error
 }
 
 // editFlag is a flag value that appends to the edits.
@@ -44,13 +45,13 @@ func (f editFlag) Set(value string) error {
 	return nil
 }
 
-func (m *modelFlags) define(c *cobra.Command, name, placeholder, usage string, apply func(*analysis.Recipe, string) error, completions ...string) {
+func (m *modelFlags) define(c *cobra.Command, name, placeholder, usage string, apply func(*recipe.Recipe, string) error, completions ...string) {
 	c.Flags().Var(editFlag{m, placeholder, flagEdit{name: name, apply: apply}}, name, usage)
 	complete(c, name, completions...)
 }
 
-func (m *modelFlags) defineText(c *cobra.Command, name, placeholder, usage string, field func(*analysis.Recipe) *string, completions ...string) {
-	m.define(c, name, placeholder, usage, func(r *analysis.Recipe, value string) error {
+func (m *modelFlags) defineText(c *cobra.Command, name, placeholder, usage string, field func(*recipe.Recipe) *string, completions ...string) {
+	m.define(c, name, placeholder, usage, func(r *recipe.Recipe, value string) error {
 		*field(r) = value
 		return nil
 	}, completions...)
@@ -65,36 +66,36 @@ func addModelFlags(c *cobra.Command) *modelFlags {
 	c.Flags().SortFlags = false
 	c.ValidArgsFunction = completeData
 	m.define(c, "prior-scale", "SD", "make every weight N(0, SD^2), in the data's own units",
-		func(r *analysis.Recipe, v string) error { return r.Settings.SetPriorScale(v) })
+		func(r *recipe.Recipe, v string) error { return r.Settings.SetPriorScale(v) })
 	m.define(c, "prior", "PRIOR", "auto (the default), auto(C), flat, or NAME=normal(MEAN,SD); repeatable",
-		func(r *analysis.Recipe, v string) error { return r.Settings.SetPrior(v) }, "auto", "flat")
+		func(r *recipe.Recipe, v string) error { return r.Settings.SetPrior(v) }, "auto", "flat")
 	m.define(c, "noise", "NOISE", "a known sd, learn (the default), exponential(MEAN), half-normal(SD) or inv-gamma(A,B)",
-		func(r *analysis.Recipe, v string) (err error) {
-			r.Settings.Noise, err = analysis.ParseNoise(v)
+		func(r *recipe.Recipe, v string) (err error) {
+			r.Settings.Noise, err = recipe.ParseNoise(v)
 			return err
 		}, "learn")
-	m.defineText(c, "errors", "COLUMN", "each row's own error; --noise 1 takes them at face value", func(r *analysis.Recipe) *string { return &r.Spec.Errors })
+	m.defineText(c, "errors", "COLUMN", "each row's own error; --noise 1 takes them at face value", func(r *recipe.Recipe) *string { return &r.Spec.Errors })
 	c.Flags().Bool("tune", false, "set the prior scale to the maximum of the evidence")
-	m.define(c, "repeat", "K", "count each row K times", func(r *analysis.Recipe, v string) error { return r.Settings.SetRepeat(v) })
+	m.define(c, "repeat", "K", "count each row K times", func(r *recipe.Recipe, v string) error { return r.Settings.SetRepeat(v) })
 	c.Flags().Bool("prior-only", false, "ignore the rows")
-	m.define(c, "exclude", "LINES", "leave out lines of the file, such as 3,7-9", func(r *analysis.Recipe, v string) error {
+	m.define(c, "exclude", "LINES", "leave out lines of the file, such as 3,7-9", func(r *recipe.Recipe, v string) error {
 		lines, err := dataset.ParseLines(v)
 		r.Spec.Edits.Excluded = r.Spec.Edits.Excluded.Union(lines)
 		return err
 	})
-	m.define(c, "level", "P", "the probability that intervals hold (default 0.95)", func(r *analysis.Recipe, v string) error { return r.Settings.SetLevel(v) })
-	m.defineText(c, "sheet", "SHEET", "the sheet of a workbook, by name or number", func(r *analysis.Recipe) *string { return &r.Table.Sheet })
-	m.defineText(c, "delimiter", "CHAR", "one character, tab or space, if not detected", func(r *analysis.Recipe) *string { return &r.Table.Delimiter }, "tab", "space")
-	m.defineText(c, "decimal", "MARK", "point or comma, if the numbers do not settle it", func(r *analysis.Recipe) *string { return &r.Table.Decimal }, "point", "comma")
-	m.defineText(c, "date-order", "ORDER", "dmy or mdy, if the dates do not settle it", func(r *analysis.Recipe) *string { return &r.Table.DateOrder }, "dmy", "mdy")
-	m.defineText(c, "header", "LINE", "the line of the header, or none, if not detected", func(r *analysis.Recipe) *string { return &r.Table.Header }, "none")
+	m.define(c, "level", "P", "the probability that intervals hold (default 0.95)", func(r *recipe.Recipe, v string) error { return r.Settings.SetLevel(v) })
+	m.defineText(c, "sheet", "SHEET", "the sheet of a workbook, by name or number", func(r *recipe.Recipe) *string { return &r.Table.Sheet })
+	m.defineText(c, "delimiter", "CHAR", "one character, tab or space, if not detected", func(r *recipe.Recipe) *string { return &r.Table.Delimiter }, "tab", "space")
+	m.defineText(c, "decimal", "MARK", "point or comma, if the numbers do not settle it", func(r *recipe.Recipe) *string { return &r.Table.Decimal }, "point", "comma")
+	m.defineText(c, "date-order", "ORDER", "dmy or mdy, if the dates do not settle it", func(r *recipe.Recipe) *string { return &r.Table.DateOrder }, "dmy", "mdy")
+	m.defineText(c, "header", "LINE", "the line of the header, or none, if not detected", func(r *recipe.Recipe) *string { return &r.Table.Header }, "none")
 	return m
 }
 
 // addSliceFlags adds the flags that choose a line through several inputs.
 func (m *modelFlags) addSliceFlags(c *cobra.Command) *modelFlags {
-	m.defineText(c, "x", "INPUT", "the input that varies (default: the first number or date)", func(r *analysis.Recipe) *string { return &r.Axis })
-	m.defineText(c, "hold", "VALUES", "the other inputs, such as 'a=2,site=north' (default: typical values)", func(r *analysis.Recipe) *string { return &r.Held })
+	m.defineText(c, "x", "INPUT", "the input that varies (default: the first number or date)", func(r *recipe.Recipe) *string { return &r.Axis })
+	m.defineText(c, "hold", "VALUES", "the other inputs, such as 'a=2,site=north' (default: typical values)", func(r *recipe.Recipe) *string { return &r.Held })
 	return m
 }
 
@@ -119,14 +120,14 @@ func (a *app) splitData(args []string) (source string, formulas []string) {
 		}
 	}
 	if a.piped() {
-		return analysis.StandardInput, args
+		return recipe.StandardInput, args
 	}
 	return "", nil
 }
 
 // recipe applies the flags to the defaults of the source, with at most one formula.
-func (m *modelFlags) recipe(c *cobra.Command, source string, formulas []string) (analysis.Recipe, error) {
-	r, err := analysis.NewRecipe(source)
+func (m *modelFlags) recipe(c *cobra.Command, source string, formulas []string) (recipe.Recipe, error) {
+	r, err := recipe.New(source)
 	switch {
 	case source == "":
 		return r, usagef("%s needs DATA: a file, - for standard input, or an example such as %s", c.Name(), examples.Lesson)
@@ -195,7 +196,7 @@ func (a *app) printer(format *formatFlag) *report.Printer {
 }
 
 func parseResponse(flag, typed string) (float64, error) {
-	y, err := analysis.ParseResponse(typed)
+	y, err := recipe.ParseResponse(typed)
 	if err != nil {
 		return 0, usagef("--%s: %w", flag, err)
 	}

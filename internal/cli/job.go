@@ -11,6 +11,7 @@ import (
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/report"
 	"github.com/credible/credible/internal/table"
 )
@@ -21,7 +22,7 @@ type job struct {
 	ctx     context.Context
 	command *cobra.Command
 	flags   *modelFlags
-	recipe  analysis.Recipe
+	recipe  recipe.Recipe
 	opened  []io.Closer
 	result  *analysis.Result
 	slice   dataset.Slice
@@ -50,7 +51,7 @@ func (a *app) runOn(c *cobra.Command, flags *modelFlags, source string, formulas
 }
 
 func (j *job) openSource(argument string) (*table.Source, error) {
-	source, err := analysis.OpenSource(argument, j.stdin)
+	source, err := recipe.OpenSource(argument, j.stdin)
 	if err == nil {
 		j.opened = append(j.opened, source)
 	}
@@ -72,7 +73,7 @@ func (j *job) openTable(argument string, options table.Options) (*table.Table, e
 // fit reads the data and fills in the result and the slice. It is told of any
 // other files that the command will read.
 func (j *job) fit(otherFiles ...string) error {
-	if j.recipe.Source == analysis.StandardInput && slices.Contains(otherFiles, analysis.StandardInput) {
+	if j.recipe.Source == recipe.StandardInput && slices.Contains(otherFiles, recipe.StandardInput) {
 		return usagef("standard input can be read only once; put one of the two tables in a file")
 	}
 	t, err := j.openTable(j.recipe.Source, j.recipe.Table)

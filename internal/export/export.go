@@ -19,6 +19,7 @@ import (
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/figure"
 	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/report"
 	"github.com/credible/credible/internal/scene"
 )
@@ -33,24 +34,24 @@ type Bundle struct {
 
 	scene  *scene.Scene
 	frame  scene.Frame
-	recipe analysis.Recipe
+	recipe recipe.Recipe
 }
 
 // NewBundle names the files after a stem, which may end in the figure's format.
-func NewBundle(stem string, s *scene.Scene, frame scene.Frame, recipe analysis.Recipe) Bundle {
+func NewBundle(stem string, s *scene.Scene, frame scene.Frame, chosen recipe.Recipe) Bundle {
 	if rest, ok := strings.CutPrefix(stem, "~/"); ok {
 		if home, err := os.UserHomeDir(); err == nil {
 			stem = filepath.Join(home, rest)
 		}
 	}
-	b := Bundle{Figure: stem + ".svg", scene: s, frame: frame, recipe: recipe}
+	b := Bundle{Figure: stem + ".svg", scene: s, frame: frame, recipe: chosen}
 	if figure.CheckName(stem) == nil {
 		b.Figure, stem = stem, strings.TrimSuffix(stem, filepath.Ext(stem))
 	}
 	b.Report, b.Grid = stem+".json", stem+"-grid.csv"
-	if recipe.Spec.Edits.ChangeValues() || recipe.Source == analysis.StandardInput {
+	if chosen.Spec.Edits.ChangeValues() || chosen.Source == recipe.StandardInput {
 		b.Data = stem + "-data.csv"
-		b.recipe = recipe.ReadingSaved(b.Data)
+		b.recipe = chosen.ReadingSaved(b.Data)
 	}
 	return b
 }
@@ -77,7 +78,7 @@ func (b Bundle) Existing(input string) (existing []string, err error) {
 func CheckNotInput(path, input string) error {
 	target, targetErr := os.Stat(path)
 	source, sourceErr := os.Stat(input)
-	if input == analysis.StandardInput {
+	if input == recipe.StandardInput {
 		source, sourceErr = os.Stdin.Stat()
 	}
 	if targetErr == nil && sourceErr == nil && os.SameFile(target, source) {
@@ -115,10 +116,10 @@ func (b Bundle) writeReport(ctx context.Context, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	recipe := b.recipe
-	recipe.Axis, recipe.Held = "", "" // a fit has no axis
+	chosen := b.recipe
+	chosen.Axis, chosen.Held = "", "" // a fit has no axis
 	printer := report.Printer{Format: report.JSON, Out: w, Aside: io.Discard}
-	return printer.Fit(report.Answer{Result: b.scene.Result, Command: recipe.Command("fit"), Notes: checks.Notes}, checks)
+	return printer.Fit(report.Answer{Result: b.scene.Result, Command: chosen.Command("fit"), Notes: checks.Notes}, checks)
 }
 
 func (b Bundle) writeGrid(w io.Writer) error {

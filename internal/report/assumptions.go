@@ -5,6 +5,7 @@ import (
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/regression"
 )
@@ -12,7 +13,7 @@ import (
 // Answer is a result with the command that reproduces it and its notes.
 type Answer struct {
 	Result  *analysis.Result
-	Command analysis.Command
+	Command recipe.Command
 	Notes   []analysis.Note
 }
 
@@ -81,7 +82,7 @@ func (a Answer) assumptions() assumptions {
 		Rows: a.Result.Data.Count, Dropped: a.Result.Data.Dropped.Count, Excluded: a.Result.Data.ExcludedCount,
 		Repeat: s.Repeat, PriorOnly: s.PriorOnly, Level: s.Level, Ranges: []field{},
 		Prior:   prior{priorKinds[a.Result.Model.Prior.Kind()], Number(a.Result.Model.Prior.Scale()), s.Tune, []ownPrior{}, a.Result.DescribePrior()},
-		Noise:   noise{sigma.Known(), Number(sigma.Mean()), Number(lower), Number(upper), analysis.SpellNoise(sigma.Prior().Noise), a.Result.Data.Spec.Errors, a.Result.DescribeNoise()},
+		Noise:   noise{sigma.Known(), Number(sigma.Mean()), Number(lower), Number(upper), recipe.SpellNoise(sigma.Prior().Noise), a.Result.Data.Spec.Errors, a.Result.DescribeNoise()},
 		Command: a.Command.String(), Notes: notes(a.Notes),
 	}
 	for _, own := range s.Own {

@@ -1,4 +1,4 @@
-package analysis
+package recipe
 
 import (
 	"fmt"
@@ -41,7 +41,7 @@ func (o OwnPrior) String() string { return o.Weight + "=" + spellCall("normal", 
 // For returns the settings without the priors of weights that a model lacks.
 func (s Settings) For(weights []string) Settings {
 	s.Own = slices.DeleteFunc(slices.Clone(s.Own), func(o OwnPrior) bool {
-		_, err := findWeight(o.Weight, weights)
+		_, err := FindWeight(o.Weight, weights)
 		return err != nil
 	})
 	return s
@@ -50,14 +50,15 @@ func (s Settings) For(weights []string) Settings {
 // CheckWeights reports the first prior whose weight a model lacks.
 func (s Settings) CheckWeights(weights []string) error {
 	for _, own := range s.Own {
-		if _, err := findWeight(own.Weight, weights); err != nil {
+		if _, err := FindWeight(own.Weight, weights); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func findWeight(name string, weights []string) (int, error) {
+// FindWeight returns the place of a weight, whose name may be in backticks.
+func FindWeight(name string, weights []string) (int, error) {
 	if !slices.Contains(weights, name) {
 		name = strings.ReplaceAll(name, "`", "")
 	}
@@ -153,6 +154,15 @@ func SpellNoise(n regression.Noise) string {
 		return text.Exact(n.Parameters()[0])
 	}
 	return spellCall(noiseNames[n.Kind()], n.Parameters()...)
+}
+
+// RoundedNoise spells a prior on the noise for reading.
+func RoundedNoise(n regression.Noise) string {
+	values := n.Parameters()
+	for i, x := range values {
+		values[i] = text.Round(x, 6)
+	}
+	return spellCall(noiseNames[n.Kind()], values...)
 }
 
 // SpellPrior spells τ as a number, and any other prior as SetPrior reads it.

@@ -1,4 +1,4 @@
-package analysis
+package recipe
 
 import (
 	"fmt"
@@ -30,8 +30,8 @@ type Recipe struct {
 	Axis, Held string
 }
 
-// NewRecipe returns the defaults for a source. An example brings its own.
-func NewRecipe(source string) (Recipe, error) {
+// New returns the defaults for a source. An example brings its own.
+func New(source string) (Recipe, error) {
 	r := Recipe{Source: source, Settings: Settings{Repeat: 1, Level: DefaultLevel}}
 	example, err := examples.Find(source)
 	if example != nil {
@@ -91,7 +91,7 @@ func OpenSource(argument string, stdin io.Reader) (*table.Source, error) {
 // Command returns the shell command that reproduces the recipe with a
 // subcommand, or with "" in the dashboard. Extra arguments go last.
 func (r Recipe) Command(subcommand string, extra ...string) Command {
-	defaults, _ := NewRecipe(r.Source) // an unknown example has no defaults to leave out
+	defaults, _ := New(r.Source) // an unknown example has no defaults to leave out
 	source := r.Source
 	if source != StandardInput && strings.HasPrefix(source, "-") {
 		source = "./" + source
