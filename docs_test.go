@@ -84,7 +84,7 @@ func TestImportsRunOneWay(t *testing.T) {
 	// A package may import only those before it.
 	order := strings.Fields(`internal/noquery internal/ptytest internal/tools/ptytest internal/parallel internal/dd internal/numeric
 		internal/text regression plotdata internal/cell internal/source internal/xlsx internal/table internal/formula
-		internal/examples internal/dataset internal/residual internal/recipe internal/analysis internal/diagnose
+		internal/examples internal/dataset internal/residual internal/recipe internal/analysis internal/fixture internal/diagnose
 		internal/inverse internal/derive internal/audit internal/scene internal/report internal/figure internal/export
 		tui/session tui/chart tui/views tui internal/cli internal/bench internal/record internal/release
 		internal/tools/bench internal/tools/record internal/tools/release`)

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/diagnose"
 	"github.com/credible/credible/internal/examples"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/tui/chart"
@@ -117,7 +117,7 @@ func (m *model) drawTabs(s *chart.Screen, area image.Rectangle) image.Rectangle 
 		} else if named {
 			tab = append(tab, chart.Plain(" "+m.views[i].title()))
 		}
-		if _, checks := m.views[i].(*checksView); checks && slices.ContainsFunc(m.notes(), analysis.Note.Serious) {
+		if _, checks := m.views[i].(*checksView); checks && slices.ContainsFunc(m.notes(), diagnose.Note.Serious) {
 			tab = append(tab, chart.In(chart.Warning, "!"))
 		}
 		if m.size.X >= 100 {
@@ -193,7 +193,7 @@ func (m *model) currentMessage() chart.Span {
 	return chart.Plain(fmt.Sprintf("Latent band: the curve itself. Observation band: a new reading. Each is %s.", level))
 }
 
-func noteSpan(n analysis.Note, words string) chart.Span {
+func noteSpan(n diagnose.Note, words string) chart.Span {
 	if n.Serious() {
 		return chart.In(chart.Warning, "⚠ "+words)
 	}

@@ -4,12 +4,12 @@ import (
 	"image"
 	"strings"
 
-	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/derive"
 	"github.com/credible/credible/tui/chart"
 )
 
 // derivationRows is the height of a derivation: a heading and two labelled rows of matrices.
-func derivationRows(d *analysis.Derivation) int { return 2 + 2*(1+len(d.Mean)) }
+func derivationRows(d *derive.Derivation) int { return 2 + 2*(1+len(d.Mean)) }
 
 // operand is a matrix under its name, after the sign that joins it to the one before.
 type operand struct {
@@ -18,7 +18,7 @@ type operand struct {
 	colour     chart.Colour
 }
 
-func drawDerivation(s *chart.Screen, area image.Rectangle, d *analysis.Derivation) {
+func drawDerivation(s *chart.Screen, area image.Rectangle, d *derive.Derivation) {
 	title := "Derivation"
 	area = s.Heading(area, title, chart.Line{chart.In(chart.Muted, "precisions add")})
 	area = drawOperands(s, area,

@@ -5,7 +5,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/diagnose"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/plotdata"
 	"github.com/credible/credible/regression"
@@ -130,7 +130,7 @@ func (c change) ofNoise() string {
 	switch {
 	case c.after.Result.Fitted() == 0:
 		meaning = "With no data, noise only adds to readings."
-	case mentions(c.after.Result.Notes(), analysis.NoiseMismatch):
+	case mentions(diagnose.Notes(c.after.Result), diagnose.NoiseMismatch):
 		meaning = "The points do not scatter like this."
 	case !c.before.Result.Posterior.Noise().Known():
 		meaning = "The bands no longer allow for doubt about σ."
@@ -140,7 +140,7 @@ func (c change) ofNoise() string {
 	return fmt.Sprintf("%s: %s, %s. %s", start, c.latent(), c.observation(), meaning)
 }
 
-func mentions(notes []analysis.Note, code analysis.Code) bool {
+func mentions(notes []diagnose.Note, code diagnose.Code) bool {
 	for _, n := range notes {
 		if n.Code == code {
 			return true

@@ -6,6 +6,7 @@ import (
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/inverse"
 	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/plotdata"
@@ -46,7 +47,7 @@ func (m *model) jumpTo(x float64) {
 
 func (m *model) solve(int) {
 	f := m.fit
-	if err := f.Result.Prepared.CanSolveFor(f.Scene.Slice.Axis); err != nil {
+	if err := inverse.CanSolveFor(f.Data, f.Scene.Slice.Axis); err != nil {
 		m.complain(err)
 		return
 	}
@@ -57,13 +58,13 @@ func (m *model) solve(int) {
 			return err
 		}
 		m.say("Solving…")
-		start(m.jobs, &m.solving, glance, func(context.Context) (analysis.Solution, error) {
-			inverse, err := f.Result.NewInverse(f.Scene.Slice.Axis, 1)
+		start(m.jobs, &m.solving, glance, func(context.Context) (inverse.Solution, error) {
+			solver, err := inverse.New(f.Result, f.Scene.Slice.Axis, 1)
 			if err != nil {
-				return analysis.Solution{}, err
+				return inverse.Solution{}, err
 			}
-			return inverse.Solve(row)
-		}, func(solution analysis.Solution, err error) {
+			return solver.Solve(row)
+		}, func(solution inverse.Solution, err error) {
 			if err != nil {
 				m.complain(err)
 				return
@@ -75,16 +76,16 @@ func (m *model) solve(int) {
 }
 
 // showSolution moves the probe to the crossing nearest the data, and describes it.
-func (m *model) showSolution(f *fit, solution analysis.Solution) {
+func (m *model) showSolution(f *fit, solution inverse.Solution) {
 	target := f.Data.Design.Response() + " = " + text.Digits(solution.Y, 15)
-	branches := solution.Branches()
-	nearest := analysis.Nearest(branches, f.Scene.Extent().At(0.5))
+	branches := solution.InOrder()
+	nearest := inverse.Nearest(branches, f.Scene.Extent().At(0.5))
 	crossing, latent, observation := nearest.Describe(f.Scene.Axis)
 	if len(solution.Crossings) == 0 {
 		m.say(fmt.Sprintf("The mean never reaches %s%s.", target, bandsHolding(f, solution)))
 		return
 	}
-	m.jumpTo(nearest.Crossing)
+	m.jumpTo(nearest.At)
 	words := fmt.Sprintf("%s at %s = %s. Latent %s; observation %s.", target, f.Scene.Axis.Name, crossing, latent, observation)
 	if others := len(solution.Crossings) - 1; others > 0 {
 		words += fmt.Sprintf(" Also %s.", text.Count(others, "other crossing"))
@@ -94,22 +95,22 @@ func (m *model) showSolution(f *fit, solution analysis.Solution) {
 	m.say(words)
 }
 
-func bandsHolding(f *fit, solution analysis.Solution) string {
+func bandsHolding(f *fit, solution inverse.Solution) string {
 	switch {
 	case len(solution.Latent) > 0:
-		return ", but the latent band holds it " + describeRanges(f, solution.Latent, analysis.Range{})
+		return ", but the latent band holds it " + describeRanges(f, solution.Latent, inverse.Range{})
 	case len(solution.Observation) > 0:
-		return ", but the observation band holds it " + describeRanges(f, solution.Observation, analysis.Range{})
+		return ", but the observation band holds it " + describeRanges(f, solution.Observation, inverse.Range{})
 	default:
 		return ", and neither band does"
 	}
 }
 
-func describeRanges(f *fit, ranges []analysis.Range, except analysis.Range) string {
+func describeRanges(f *fit, ranges []inverse.Range, except inverse.Range) string {
 	var spelled []string
 	for _, r := range ranges {
 		if r != except {
-			_, words, _ := analysis.Branch{Latent: r, Observation: r}.Describe(f.Scene.Axis)
+			_, words, _ := inverse.Crossing{Latent: r, Observation: r}.Describe(f.Scene.Axis)
 			spelled = append(spelled, words)
 		}
 	}

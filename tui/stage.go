@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/diagnose"
 	"github.com/credible/credible/internal/scene"
 	"github.com/credible/credible/regression"
 )
@@ -23,11 +24,11 @@ type stage struct {
 func (s *stage) stale() bool { return s.checkedFit == nil || s.checkedFit.Result != s.fit.Result }
 
 // notes returns the fit's notes, keeping those on the residuals while they are rechecked.
-func (s *stage) notes() []analysis.Note {
+func (s *stage) notes() []diagnose.Note {
 	if s.checkedFit != nil && s.checkedFit.Result.Prepared == s.fit.Result.Prepared && s.checkedFit.Result.Fitted() == s.fit.Data.Count {
-		return s.fit.Result.AllNotes() // already examined, so this is quick
+		return diagnose.AllNotes(s.fit.Result) // already examined, so this is quick
 	}
-	return s.fit.Result.Notes()
+	return diagnose.Notes(s.fit.Result)
 }
 
 // leftOut returns the latest check of the row behind a dot, if there is one.

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/derive"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/plotdata"
 	"github.com/credible/credible/regression"
@@ -25,7 +26,7 @@ type weightsView struct {
 	framed     pairKey
 	x, y       plotdata.Range
 	prior      memo[*analysis.Result, *regression.Posterior]
-	derivation memo[*analysis.Result, *analysis.Derivation]
+	derivation memo[*analysis.Result, *derive.Derivation]
 }
 
 // pairKey is what the axes of the contours were fitted for.
@@ -95,7 +96,7 @@ func (v *weightsView) draw(s *chart.Screen, area image.Rectangle) {
 		v.drawPair(s, area)
 	}
 	f := v.fit
-	derivation := v.derivation.get(f.Result, f.Result.Derive)
+	derivation := v.derivation.get(f.Result, func() *derive.Derivation { return derive.New(f.Result) })
 	var below int // the rows kept for what follows the weights
 	switch {
 	case derivation != nil:
@@ -131,7 +132,7 @@ func (v *weightsView) priorSection(s *chart.Screen) section {
 	sec, prior := section{title: "Prior"}, v.fit.Result.Model.Prior
 	switch scale := prior.Scale(); prior.Kind() {
 	case regression.ScalePrior:
-		sec.addKeyed(s, "←→", "scale τ (an sd)", chart.Bold(text.Number(scale)), chart.Plain("   precision 1/τ² "), chart.Bold(analysis.PriorPrecision(scale)))
+		sec.addKeyed(s, "←→", "scale τ (an sd)", chart.Bold(text.Number(scale)), chart.Plain("   precision 1/τ² "), chart.Bold(derive.PriorPrecision(scale)))
 	case regression.AutoPrior:
 		sec.addKeyed(s, "←→", "scale "+v.fit.priorName(), chart.Plain("precision "), chart.Bold(text.Percent(v.fit.Result.Posterior.PriorShare())), chart.Plain(" of all"))
 	case regression.FlatPrior:

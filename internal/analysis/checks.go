@@ -18,8 +18,6 @@ type Checks struct {
 	Score Score
 	// Unscored counts the rows that could not be left out.
 	Unscored int
-	// Notes are the result's own and those on its residuals, most serious first.
-	Notes []Note
 
 	fair []float64 // the probabilities behind Score
 }
@@ -61,10 +59,9 @@ func Covers(probability, level float64) bool { return math.Abs(probability-0.5) 
 // Check runs leave-one-out on the kept rows, and examines the residuals.
 func (r *Result) Check(ctx context.Context) (*Checks, error) {
 	var c *Checks
-	var notes []Note
-	err := parallel.Each(ctx, 2, 1, func(job int) (err error) { // side by side, since the notes use mostly one core
+	err := parallel.Each(ctx, 2, 1, func(job int) (err error) { // side by side, since the findings use mostly one core
 		if job == 0 {
-			notes = r.AllNotes()
+			r.Prepared.Findings()
 		} else {
 			c, err = r.leaveOneOut(ctx)
 		}
@@ -73,7 +70,6 @@ func (r *Result) Check(ctx context.Context) (*Checks, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.Notes = notes
 	return c, nil
 }
 

@@ -1,10 +1,8 @@
-// Package analysis answers questions about data under settings. It is the one
-// thing that both the dashboard and the commands ask, and it knows nothing of
-// how answers are shown.
+// Package analysis fits data under a recipe's settings. It knows nothing of how
+// answers are shown.
 //
-// A [Recipe] is all that a user chose, and spells itself as a command. A
 // [Prepared] is loaded data, and [Prepared.Fit] gives an immutable [Result] at a
-// cost that does not depend on the number of rows. From a result come
-// predictions (predict.go), inverse predictions (solve.go) and checks
-// (checks.go), whose notes are worded in notes.go and diagnose.go.
+// cost that does not depend on the number of rows. Every prediction, wherever it
+// is shown, comes from [Result.At]. [Result.Check] scores a result on rows that
+// it has not seen, and [Rank] orders models by those scores.
 package analysis

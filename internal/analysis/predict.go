@@ -60,12 +60,13 @@ func (r *Result) Distributions(rows []dataset.Row) (latent, observation []regres
 		if latent[i], err = r.Posterior.Latent(design[i]); err != nil {
 			return nil, nil, &PointError{row.Line, fmt.Errorf("%s is too far from the data to predict", r.Data.Describe(row.Point, r.Data.Inputs))}
 		}
-		rows[i].Design, observation[i] = design[i], latent[i].WithNoise(r.errorOf(row))
+		rows[i].Design, observation[i] = design[i], latent[i].WithNoise(r.ErrorOf(row))
 	}
 	return latent, observation, nil
 }
 
-func (r *Result) errorOf(row dataset.Row) float64 {
+// ErrorOf returns the error of a row, or the typical one if it has none.
+func (r *Result) ErrorOf(row dataset.Row) float64 {
 	if math.IsNaN(row.Error) {
 		return r.Data.Solver.TypicalError()
 	}

@@ -9,20 +9,26 @@ import (
 
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/recipe"
+	"github.com/credible/credible/internal/residual"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/regression"
 )
 
 // Prepared is loaded data, with what is learned of it once for all settings.
 type Prepared struct {
-	Data      *dataset.Data
-	diagnosis func() []Note
-	support   func() support
+	Data *dataset.Data
+	// Findings examines the residuals. Only the first call passes over the kept rows.
+	Findings func() residual.Findings
+	support  func() support
 }
 
-// Prepare prepares data to be fitted.
+// Prepare readies data to be fitted.
 func Prepare(d *dataset.Data) *Prepared {
-	return &Prepared{d, sync.OnceValue(func() []Note { return diagnose(d) }), sync.OnceValue(func() support { return newSupport(d) })}
+	return &Prepared{
+		Data:     d,
+		Findings: sync.OnceValue(func() residual.Findings { return residual.Examine(d) }),
+		support:  sync.OnceValue(func() support { return newSupport(d) }),
+	}
 }
 
 // Result is one fit. It is immutable.
@@ -36,8 +42,10 @@ type Result struct {
 	// Shown is the rows that the fit rests on, as far as they are kept.
 	Shown []dataset.Row
 
-	solver      *regression.Solver // for the rows shown
-	tunedToZero bool
+	// Solver holds the sums of the rows shown.
+	Solver *regression.Solver
+	// TunedToZero reports that tuning left τ alone, since the evidence peaks at zero.
+	TunedToZero bool
 }
 
 // ErrNotTunable reports a request to tune a prior that has no τ.
@@ -45,7 +53,7 @@ var ErrNotTunable = errors.New("only a stated prior scale is tuned, since tuning
 
 // Fit returns the posterior under the settings.
 func (s *Prepared) Fit(settings recipe.Settings) (*Result, error) {
-	r := &Result{Prepared: s, Data: s.Data, Settings: settings, Shown: s.Data.Rows, solver: s.Data.Solver}
+	r := &Result{Prepared: s, Data: s.Data, Settings: settings, Shown: s.Data.Rows, Solver: s.Data.Solver}
 	r.Model = regression.Model{Prior: settings.Prior, Noise: settings.Noise, Repeat: settings.Repeat}
 	for _, own := range settings.Own {
 		j, err := recipe.FindWeight(own.Weight, s.Data.Weights)
@@ -59,7 +67,7 @@ func (s *Prepared) Fit(settings recipe.Settings) (*Result, error) {
 		err = r.chooseRows()
 	}
 	if err == nil {
-		r.Posterior, err = r.solver.Posterior(r.Model)
+		r.Posterior, err = r.Solver.Posterior(r.Model)
 	}
 	if err != nil {
 		return nil, r.explain(err)
@@ -75,7 +83,7 @@ func (r *Result) tune() error {
 		return ErrNotTunable
 	}
 	tau, err := r.Data.Solver.Tune(r.Model)
-	if r.tunedToZero = tau == 0; !r.tunedToZero {
+	if r.TunedToZero = tau == 0; !r.TunedToZero {
 		r.Model.Prior = r.Model.Prior.WithScale(tau)
 	}
 	return err
@@ -92,7 +100,7 @@ func (r *Result) chooseRows() error {
 	r.Shown = r.Data.Rows[:max(0, len(r.Data.Rows)-r.Settings.Hidden)]
 	sums, err := dataset.Sum(r.Shown, len(r.Data.Weights))
 	if err == nil {
-		r.solver, err = r.Data.Solver.Subset(sums)
+		r.Solver, err = r.Data.Solver.Subset(sums)
 	}
 	return err
 }
@@ -119,7 +127,7 @@ func (r *Result) Refit(scale float64) (*regression.Posterior, error) {
 		model.Prior = regression.Auto(scale)
 	}
 	model.Prior = model.Prior.WithScale(scale)
-	return r.solver.Posterior(model)
+	return r.Solver.Posterior(model)
 }
 
 // Prior returns the prior in the form of a posterior, or nil if it is improper.
@@ -141,7 +149,7 @@ func (r *Result) Fitted() int {
 // TailsDominate reports whether so few rows inform σ that a standard deviation
 // is set by the far tail, or does not exist.
 func (r *Result) TailsDominate() bool {
-	rank := min(r.solver.Rank(), r.Fitted())
+	rank := min(r.Solver.Rank(), r.Fitted())
 	return !r.Posterior.Noise().Known() && r.Fitted()-rank <= 2
 }
 
@@ -172,7 +180,7 @@ func (r *Result) DescribePrior() string {
 	switch prior.Kind() {
 	case regression.ScalePrior:
 		parts = append(parts, fmt.Sprintf("%s ~ N(0, τ²), τ = %s", which, text.Digits(prior.Scale(), 6)))
-		if r.Settings.Tune && !r.tunedToZero {
+		if r.Settings.Tune && !r.TunedToZero {
 			parts[len(parts)-1] += " (tuned)"
 		}
 	case regression.AutoPrior:

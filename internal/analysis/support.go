@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/residual"
 	"github.com/credible/credible/regression"
 )
 
@@ -15,14 +16,11 @@ type support struct {
 	limit     float64
 }
 
-// vague is so wide a prior that it changes nothing, but unlike a flat one allows dependent columns.
-var vague = regression.Auto(1e9)
-
 func newSupport(d *dataset.Data) (s support) {
 	if len(d.Inputs) < 2 {
 		return s
 	}
-	s.posterior, _ = d.Solver.Posterior(regression.Model{Prior: vague, Noise: regression.Known(1)}) // nil only drops the test
+	s.posterior, _ = d.Solver.Posterior(regression.Model{Prior: residual.Vague, Noise: regression.Known(1)}) // nil only drops the test
 	for i := 0; i < len(d.Rows) && s.posterior != nil; i++ {
 		s.limit = max(s.limit, 2*s.leverage(d.Rows[i].Design))
 	}

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/diagnose"
 	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/internal/text"
 )
@@ -46,12 +46,12 @@ func (d *Draws) Count() (count int) {
 }
 
 // Notes reports signs that the sampler's model is not the one stated.
-func (d *Draws) Notes() []analysis.Note {
+func (d *Draws) Notes() []diagnose.Note {
 	if !d.unusedSigma {
 		return nil
 	}
-	return []analysis.Note{{
-		Code: analysis.NoiseMismatch, Finding: "The draws have a column sigma, but this model's noise is known.",
+	return []diagnose.Note{{
+		Code: diagnose.NoiseMismatch, Finding: "The draws have a column sigma, but this model's noise is known.",
 		Remedy: "If the sampler learned it, state its prior, as in --noise 'exponential(1)'.",
 	}}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/diagnose"
 	"github.com/credible/credible/internal/parallel"
 	"github.com/credible/credible/internal/report"
 )
@@ -60,18 +61,18 @@ func (a *answerer) emit(out answers) error {
 }
 
 // answerRows answers rows that were typed, and returns the notes on them.
-func (a *answerer) answerRows(rows []dataset.Row) ([]analysis.Note, error) {
+func (a *answerer) answerRows(rows []dataset.Row) ([]diagnose.Note, error) {
 	parts := slices.Collect(slices.Chunk(rows, 8*partRows))
 	err := parallel.InOrder(a.ctx, len(parts), func(i int) (answers, error) { return a.encode(parts[i]) }, a.emit)
 	return a.notes(), err
 }
 
 // answerFile answers each row of a file, and returns the notes on them.
-func (a *answerer) answerFile(query *dataset.Query) ([]analysis.Note, error) {
+func (a *answerer) answerFile(query *dataset.Query) ([]diagnose.Note, error) {
 	err := dataset.ReadQuery(a.ctx, query, a.encode, a.emit)
-	return append(a.notes(), analysis.DroppedNotes(query.Dropped, query.Name())...), inFile(err, query.Name())
+	return append(a.notes(), diagnose.DroppedNotes(query.Dropped, query.Name())...), inFile(err, query.Name())
 }
 
-func (a *answerer) notes() []analysis.Note {
-	return append(analysis.ExtrapolationNotes(a.total.extrapolated, a.total.rows), a.result.TypicalErrorNotes(a.total.typical)...)
+func (a *answerer) notes() []diagnose.Note {
+	return append(diagnose.ExtrapolationNotes(a.total.extrapolated, a.total.rows), diagnose.TypicalErrorNotes(a.result, a.total.typical)...)
 }

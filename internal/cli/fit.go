@@ -5,6 +5,7 @@ import (
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/diagnose"
 )
 
 func (a *app) fitCommand() *cobra.Command {
@@ -68,7 +69,7 @@ func (j *job) compare(formulas []string, format *formatFlag) error {
 		return err
 	}
 	j.recipe.Spec.Formula = ""
-	return j.printer(format).Compare(models, j.recipe.Command("compare", formulas...), models[0].Result.AllNotes())
+	return j.printer(format).Compare(models, j.recipe.Command("compare", formulas...), diagnose.AllNotes(models[0].Result))
 }
 
 func (a *app) examplesCommand() *cobra.Command {

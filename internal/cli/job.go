@@ -11,6 +11,7 @@ import (
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/diagnose"
 	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/report"
 	"github.com/credible/credible/internal/table"
@@ -116,8 +117,8 @@ func inFile(err error, name string) error {
 }
 
 // answer returns the result with the command that reproduces it, and its notes after the given ones.
-func (j *job) answer(notes ...analysis.Note) report.Answer {
-	return report.Answer{Result: j.result, Command: j.recipe.Command(j.command.Name(), j.ownFlags()...), Notes: append(notes, j.result.AllNotes()...)}
+func (j *job) answer(notes ...diagnose.Note) report.Answer {
+	return report.Answer{Result: j.result, Command: j.recipe.Command(j.command.Name(), j.ownFlags()...), Notes: append(notes, diagnose.AllNotes(j.result)...)}
 }
 
 // ownFlags returns the flags that were given and that the recipe does not hold.
@@ -147,6 +148,6 @@ func (j *job) heldInputs() []int {
 }
 
 // heldNotes says which inputs were left to their typical values.
-func (j *job) heldNotes(given []int) []analysis.Note {
-	return j.result.HeldNotes(j.slice.Held, slices.Concat(given, j.heldInputs()))
+func (j *job) heldNotes(given []int) []diagnose.Note {
+	return diagnose.HeldNotes(j.result, j.slice.Held, slices.Concat(given, j.heldInputs()))
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/credible/credible/internal/diagnose"
 	"github.com/credible/credible/internal/export"
 	"github.com/credible/credible/internal/figure"
 	"github.com/credible/credible/internal/report"
@@ -45,6 +46,6 @@ func (j *job) writeFigure(path string) error {
 		return err
 	}
 	s := scene.New(j.result, j.slice, nil)
-	j.printer(&formatFlag{report.Table}).Notes(j.result.AllNotes())
+	j.printer(&formatFlag{report.Table}).Notes(diagnose.AllNotes(j.result))
 	return export.WriteFile(path, func(w io.Writer) error { return figure.Write(w, s, s.Frame(), path) })
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/diagnose"
 	"github.com/credible/credible/internal/report"
 	"github.com/credible/credible/plotdata"
 )
@@ -119,7 +120,7 @@ func (j *job) predict(printer *report.Printer, where *whereFlags, threshold floa
 		out.batches = append(out.batches, printer.EncodePredictions(layout, predictions))
 		return err
 	}}
-	var notes []analysis.Note
+	var notes []diagnose.Note
 	var err error
 	switch {
 	case where.on != "":

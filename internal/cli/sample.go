@@ -8,6 +8,7 @@ import (
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/diagnose"
 	"github.com/credible/credible/internal/report"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/regression"
@@ -47,7 +48,7 @@ func (j *job) sample(printer *report.Printer, where *whereFlags, count int, seed
 		quantities = append(quantities, j.result.Posterior.Weight(w))
 	}
 	encode := func(d analysis.Draws) report.Batch { return printer.EncodeWeightDraws(j.result, d) }
-	var notes []analysis.Note
+	var notes []diagnose.Note
 	if where.given() {
 		rows, remarks, err := j.sampledRows(where)
 		if err != nil {
@@ -68,7 +69,7 @@ func (j *job) sample(printer *report.Printer, where *whereFlags, count int, seed
 }
 
 // sampledRows returns all the points at once, since a draw is joint over them.
-func (j *job) sampledRows(where *whereFlags) (rows []dataset.Row, notes []analysis.Note, err error) {
+func (j *job) sampledRows(where *whereFlags) (rows []dataset.Row, notes []diagnose.Note, err error) {
 	if where.on == "" {
 		rows, given, err := j.typedRows(where)
 		return rows, j.heldNotes(given), err
@@ -86,5 +87,5 @@ func (j *job) sampledRows(where *whereFlags) (rows []dataset.Row, notes []analys
 		}
 		return nil
 	})
-	return rows, analysis.DroppedNotes(query.Dropped, query.Name()), inFile(err, query.Name())
+	return rows, diagnose.DroppedNotes(query.Dropped, query.Name()), inFile(err, query.Name())
 }

@@ -7,6 +7,8 @@ import (
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/diagnose"
+	"github.com/credible/credible/internal/inverse"
 	"github.com/credible/credible/internal/report"
 )
 
@@ -50,15 +52,15 @@ when the trend itself gets there. A transformed response is solved on that scale
 
 // solve answers for typed values, or else for the rows of a file.
 func (j *job) solve(printer *report.Printer, values []float64, file string, replicates int) error {
-	inverse, err := j.result.NewInverse(j.slice.Axis, replicates)
+	solver, err := inverse.New(j.result, j.slice.Axis, replicates)
 	if err != nil {
 		return err
 	}
 	layout := report.Solutions{Result: j.result, Slice: j.slice, Replicates: replicates}
 	a := &answerer{job: j, printer: printer, write: printer.Solutions, compute: func(rows []dataset.Row, out *answers) (err error) {
-		solutions := make([]analysis.Solution, len(rows))
+		solutions := make([]inverse.Solution, len(rows))
 		for i, row := range rows {
-			if solutions[i], err = inverse.Solve(row); err != nil {
+			if solutions[i], err = solver.Solve(row); err != nil {
 				return err
 			}
 			out.count(row, solutions[i].Extrapolated)
@@ -66,7 +68,7 @@ func (j *job) solve(printer *report.Printer, values []float64, file string, repl
 		out.batches = append(out.batches, printer.EncodeSolutions(layout, solutions))
 		return nil
 	}}
-	var notes []analysis.Note
+	var notes []diagnose.Note
 	given := []int{j.slice.Axis}
 	if file == "" {
 		rows := make([]dataset.Row, len(values))
@@ -82,5 +84,5 @@ func (j *job) solve(printer *report.Printer, values []float64, file string, repl
 	if err != nil {
 		return err
 	}
-	return printer.ConcludeSolutions(j.answer(slices.Concat(notes, j.heldNotes(given), inverse.Notes())...), layout)
+	return printer.ConcludeSolutions(j.answer(slices.Concat(notes, j.heldNotes(given), solver.Notes())...), layout)
 }

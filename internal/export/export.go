@@ -17,6 +17,7 @@ import (
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/diagnose"
 	"github.com/credible/credible/internal/figure"
 	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/recipe"
@@ -119,7 +120,7 @@ func (b Bundle) writeReport(ctx context.Context, w io.Writer) error {
 	chosen := b.recipe
 	chosen.Axis, chosen.Held = "", "" // a fit has no axis
 	printer := report.Printer{Format: report.JSON, Out: w, Aside: io.Discard}
-	return printer.Fit(report.Answer{Result: b.scene.Result, Command: chosen.Command("fit"), Notes: checks.Notes}, checks)
+	return printer.Fit(report.Answer{Result: b.scene.Result, Command: chosen.Command("fit"), Notes: diagnose.AllNotes(b.scene.Result)}, checks)
 }
 
 func (b Bundle) writeGrid(w io.Writer) error {

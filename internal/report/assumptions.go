@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/diagnose"
 	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/text"
@@ -14,7 +15,7 @@ import (
 type Answer struct {
 	Result  *analysis.Result
 	Command recipe.Command
-	Notes   []analysis.Note
+	Notes   []diagnose.Note
 }
 
 // assumptions is the part of the JSON that every answer shares.
@@ -60,11 +61,11 @@ type noise struct {
 }
 
 type note struct {
-	Code    analysis.Code `json:"code"`
+	Code    diagnose.Code `json:"code"`
 	Message string        `json:"message"`
 }
 
-func notes(all []analysis.Note) []note {
+func notes(all []diagnose.Note) []note {
 	encoded := []note{}
 	for _, n := range all {
 		encoded = append(encoded, note{n.Code, n.Message()})
@@ -134,7 +135,7 @@ func (p *Printer) prefaceData(r *analysis.Result) {
 }
 
 // conclude ends an answer: with the JSON object, if that is the format, and the notes.
-func (p *Printer) conclude(object any, notes []analysis.Note) error {
+func (p *Printer) conclude(object any, notes []diagnose.Note) error {
 	if p.Format == JSON {
 		p.object(object)
 	}

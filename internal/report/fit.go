@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/diagnose"
 	"github.com/credible/credible/internal/numeric"
 	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/text"
@@ -107,7 +108,7 @@ func matrix(rows [][]float64) (numbers [][]Number) {
 }
 
 // Compare writes ranked models.
-func (p *Printer) Compare(models []analysis.Comparison, command recipe.Command, remarks []analysis.Note) error {
+func (p *Printer) Compare(models []analysis.Comparison, command recipe.Command, remarks []diagnose.Note) error {
 	best := models[0]
 	p.prefaceData(best.Result)
 	ranking := Batch{heading: []string{leftAligned + "model", "weights", "leave-one-out", "difference", "± se", "coverage", "log evidence", "probability"}}

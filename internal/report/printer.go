@@ -9,7 +9,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/diagnose"
 	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/internal/text"
 )
@@ -64,7 +64,7 @@ func (p *Printer) say(format string, args ...any) {
 }
 
 // Notes writes notes aside, whatever the format.
-func (p *Printer) Notes(notes []analysis.Note) {
+func (p *Printer) Notes(notes []diagnose.Note) {
 	for _, n := range notes {
 		_, _ = fmt.Fprintf(p.Aside, "note (%s): %s\n", n.Code, p.spell(n.Message())) // the answer does not depend on it
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/inverse"
 	"github.com/credible/credible/internal/text"
 )
 
@@ -19,10 +20,10 @@ type Solutions struct {
 
 // EncodeSolutions returns a batch for [Printer.Solutions]. JSON has one record
 // for each solution; CSV and tables have one for each of its branches.
-func (p *Printer) EncodeSolutions(l Solutions, solutions []analysis.Solution) (b Batch) {
+func (p *Printer) EncodeSolutions(l Solutions, solutions []inverse.Solution) (b Batch) {
 	axis, others := l.Result.Data.Variables[l.Slice.Axis], l.Result.Data.Others(l.Slice)
 	var fields []field
-	add := func(s *analysis.Solution, rest ...field) {
+	add := func(s *inverse.Solution, rest ...field) {
 		fields = append(append(fields[:0], number("y", s.Y)), rest...)
 		fields = appendOrigin(append(fields, inputs(l.Result.Data, s.Point, others)), l.File, s.Row)
 		b.add(p.Format, fields)
@@ -37,10 +38,10 @@ func (p *Printer) EncodeSolutions(l Solutions, solutions []analysis.Solution) (b
 			b.reserve(i+1, len(solutions))
 			continue
 		}
-		for _, branch := range s.Branches() {
+		for _, branch := range s.InOrder() {
 			before, after := branch.Outside(axis)
 			if p.Format == CSV {
-				add(s, value("crossings", axis, branch.Crossing),
+				add(s, value("crossings", axis, branch.At),
 					value("latent_from", axis, branch.Latent.From), value("latent_to", axis, branch.Latent.To),
 					value("observation_from", axis, branch.Observation.From), value("observation_to", axis, branch.Observation.To),
 					flag("extrapolated", before || after), word("reached", reached(branch)))
@@ -60,9 +61,9 @@ func (p *Printer) EncodeSolutions(l Solutions, solutions []analysis.Solution) (b
 	return b
 }
 
-func reached(b analysis.Branch) string {
+func reached(b inverse.Crossing) string {
 	switch {
-	case !math.IsNaN(b.Crossing):
+	case !math.IsNaN(b.At):
 		return "yes"
 	case !math.IsNaN(b.Observation.From):
 		return "possibly"
@@ -79,7 +80,7 @@ func values(name string, v dataset.Variable, xs ...float64) field {
 	return array
 }
 
-func ranges(name string, v dataset.Variable, all []analysis.Range) field {
+func ranges(name string, v dataset.Variable, all []inverse.Range) field {
 	array := field{name: name, kind: arrayField, members: make([]field, len(all))}
 	for i, r := range all {
 		array.members[i] = values("", v, r.From, r.To)

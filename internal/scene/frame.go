@@ -3,8 +3,8 @@ package scene
 import (
 	"math"
 
-	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/inverse"
 	"github.com/credible/credible/plotdata"
 )
 
@@ -116,7 +116,7 @@ func (s *Scene) Drawable(x plotdata.Range) bool {
 	size := max(-x.Min, x.Max)
 	switch s.Axis.Kind {
 	case formula.Date:
-		return x.Width() >= 1 && x.Min > analysis.EarliestDate && x.Max < analysis.LatestDate
+		return x.Width() >= 1 && x.Min > inverse.EarliestDate && x.Max < inverse.LatestDate
 	case formula.Category:
 		return x.Width() >= 0.9 && x.Width() <= 4*(s.Axis.Max+1)
 	default:

@@ -1,4 +1,5 @@
-package analysis
+// Package derive works a small posterior out in fractions, as a textbook would.
+package derive
 
 import (
 	"math"
@@ -6,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/text"
@@ -55,8 +57,8 @@ func product(factors ...*big.Rat) *big.Rat {
 
 func inverseSquare(x float64) *big.Rat { return new(big.Rat).Inv(product(decimal(x), decimal(x))) }
 
-// Derive returns the derivation, or nil unless the model is small and its noise known.
-func (r *Result) Derive() *Derivation {
+// New returns the derivation, or nil unless the model is small and its noise known.
+func New(r *analysis.Result) *Derivation {
 	p, prior := len(r.Data.Weights), r.Model.Prior
 	if !r.Posterior.Noise().Known() || p > maxDerivedWeights || r.Data.Count > maxDerivedRows {
 		return nil
@@ -65,7 +67,7 @@ func (r *Result) Derive() *Derivation {
 	before, data := newRationalMatrix(p, p+1), newRationalMatrix(p, p+1)
 	weight := product(inverseSquare(r.NoiseEstimate()), big.NewRat(int64(r.Settings.Repeat), 1))
 	for _, row := range r.Shown {
-		values, rowWeight := r.rawRow(row), product(weight, inverseSquare(row.Error))
+		values, rowWeight := rawRow(r, row), product(weight, inverseSquare(row.Error))
 		for i := range p {
 			for j, value := range values {
 				data[i][j].Add(data[i][j], product(values[i], value, rowWeight))
@@ -74,17 +76,17 @@ func (r *Result) Derive() *Derivation {
 	}
 	switch prior.Kind() {
 	case regression.AutoPrior:
-		if !r.fillAutoPrior(before) {
+		if !fillAutoPrior(r, before) {
 			return nil
 		}
 	case regression.ScalePrior, regression.FlatPrior:
-		r.fillIndependentPrior(before)
+		fillIndependentPrior(r, before)
 	}
 	return derive(before, data)
 }
 
 // rawRow returns a row's design in the model's own columns, and then its response.
-func (r *Result) rawRow(row dataset.Row) []*big.Rat {
+func rawRow(r *analysis.Result, row dataset.Row) []*big.Rat {
 	raw := append(slices.Clone(row.Design), row.Y)
 	for _, shear := range slices.Backward(r.Data.Design.Shears()) {
 		moved := shear.By * raw[shear.From]
@@ -99,7 +101,7 @@ func (r *Result) rawRow(row dataset.Row) []*big.Rat {
 	return values
 }
 
-func (r *Result) fillIndependentPrior(m rationalMatrix) {
+func fillIndependentPrior(r *analysis.Result, m rationalMatrix) {
 	for j := 0; j < len(m) && r.Model.Prior.Kind() == regression.ScalePrior; j++ {
 		m[j][j] = inverseSquare(r.Model.Prior.Scale())
 	}
@@ -111,7 +113,7 @@ func (r *Result) fillIndependentPrior(m rationalMatrix) {
 }
 
 // fillAutoPrior takes the prior from the engine, so only to its precision.
-func (r *Result) fillAutoPrior(m rationalMatrix) bool {
+func fillAutoPrior(r *analysis.Result, m rationalMatrix) bool {
 	prior := r.Prior()
 	if prior == nil {
 		return false

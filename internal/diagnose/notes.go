@@ -1,4 +1,4 @@
-package analysis
+package diagnose
 
 import (
 	"cmp"
@@ -11,7 +11,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/residual"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/regression"
 )
@@ -67,13 +69,9 @@ func (n Note) KeyMessage() string {
 	return strings.TrimSpace(n.Finding + " " + cmp.Or(n.Keys, n.Remedy))
 }
 
-// falseAlarm is the chance that one test raises a note on sound data. There are
-// seven tests, and together they must stay below 1 in 20.
-const falseAlarm = 0.006
-
 // Notes returns the notes that need no pass over the rows, most serious first.
-func (r *Result) Notes() []Note {
-	notes := slices.Concat(r.priorNotes(), r.noiseNotes(), r.columnNotes(), DroppedNotes(r.Data.Dropped, r.Data.Name))
+func Notes(r *analysis.Result) []Note {
+	notes := slices.Concat(priorNotes(r), noiseNotes(r), columnNotes(r), DroppedNotes(r.Data.Dropped, r.Data.Name))
 	if r.Data.Skipped.Count > 0 {
 		notes = append(notes, Note{Code: SkippedRows, Finding: fmt.Sprintf("Left out %s of totals, notes or repeated headings: %s.", text.Count(r.Data.Skipped.Count, "row"), r.Data.Skipped)})
 	}
@@ -88,11 +86,11 @@ func (r *Result) Notes() []Note {
 
 // AllNotes returns Notes and those from examining the residuals, which takes a
 // pass over the kept rows the first time.
-func (r *Result) AllNotes() []Note {
+func AllNotes(r *analysis.Result) []Note {
 	if r.Fitted() < r.Data.Count {
-		return r.Notes()
+		return Notes(r)
 	}
-	return sortNotes(slices.Concat(r.Notes(), r.Prepared.diagnosis()))
+	return sortNotes(slices.Concat(Notes(r), residualNotes(r.Data, r.Prepared.Findings())))
 }
 
 func sortNotes(notes []Note) []Note {
@@ -113,14 +111,14 @@ func DroppedNotes(dropped dataset.Tally, file string) []Note {
 }
 
 // scatter returns the least-squares estimate of σ and its degrees of freedom.
-func (r *Result) scatter() (sigma, degrees float64) {
-	degrees = float64(r.Fitted() - r.solver.Rank())
-	return math.Sqrt(r.solver.ResidualSumOfSquares() / degrees), degrees
+func scatter(r *analysis.Result) (sigma, degrees float64) {
+	degrees = float64(r.Fitted() - r.Solver.Rank())
+	return math.Sqrt(r.Solver.ResidualSumOfSquares() / degrees), degrees
 }
 
-func (r *Result) priorNotes() (notes []Note) {
+func priorNotes(r *analysis.Result) (notes []Note) {
 	switch {
-	case r.tunedToZero:
+	case r.TunedToZero:
 		notes = append(notes, Note{Code: Tuned, Finding: "The evidence is greatest at τ = 0, where every weight is zero, so τ was left alone.", Remedy: "The inputs may explain nothing."})
 	case r.Settings.Tune:
 		notes = append(notes, Note{
@@ -132,15 +130,15 @@ func (r *Result) priorNotes() (notes []Note) {
 		return notes
 	}
 	// A conflict inflates a learned σ and so hides itself; judge it at the σ of the residuals.
-	sigma, spare := r.scatter()
-	if r.Posterior.Noise().Known() || spare == 0 || r.solver.ExactFit() {
+	sigma, spare := scatter(r)
+	if r.Posterior.Noise().Known() || spare == 0 || r.Solver.ExactFit() {
 		sigma, spare = r.Posterior.Noise().Quantile(0.5), math.Inf(1)
 	}
 	distance, degrees := r.Posterior.PriorConflict(sigma)
 	if spare < 30 { // allow for an estimate of σ that is low by chance
 		distance, _ = r.Posterior.PriorConflict(sigma * math.Sqrt(spare/distuv.ChiSquared{K: spare}.Quantile(0.2)))
 	}
-	if degrees > 0 && (distuv.ChiSquared{K: degrees}).Survival(distance) < falseAlarm/2 {
+	if degrees > 0 && (distuv.ChiSquared{K: degrees}).Survival(distance) < residual.FalseAlarm/2 {
 		notes = append(notes, Note{
 			PriorConflict, fmt.Sprintf("The prior fights the data, which lie %s prior sds from it.", text.Digits(math.Sqrt(distance), 2)),
 			"Widen the prior, or use --prior auto.", "Widen it with →.",
@@ -149,20 +147,20 @@ func (r *Result) priorNotes() (notes []Note) {
 	return notes
 }
 
-func (r *Result) noiseNotes() []Note {
+func noiseNotes(r *analysis.Result) []Note {
 	noise := r.Posterior.Noise()
-	sigma, spare := r.scatter()
+	sigma, spare := scatter(r)
 	switch {
 	case r.Fitted() == 0:
 	case noise.Known():
-		return r.mismatchNotes(sigma/noise.Mean(), spare)
+		return mismatchNotes(r, sigma/noise.Mean(), spare)
 	case spare == 0:
 		finding := "With no more rows than weights, the data say next to nothing of the noise, so its prior sets the bands."
 		if floor := noise.Prior().Lower; floor > 0 {
 			finding += fmt.Sprintf(" σ is held above %s, the rounding of %s.", text.Digits(floor, 2), r.Data.Design.Response())
 		}
 		return []Note{{NoiseUnknown, finding, "Add rows, or give --noise.", "Add rows, or press n to state it."}}
-	case r.solver.ExactFit():
+	case r.Solver.ExactFit():
 		finding := fmt.Sprintf("The curve fits exactly, so σ is held above %s, the rounding of %s.", text.Digits(noise.Prior().Lower, 2), r.Data.Design.Response())
 		if r.Model.Prior.Kind() == regression.FlatPrior || noise.Prior().Lower == 0 {
 			finding = "The curve fits exactly, so the data show no noise and the bands may be far too narrow."
@@ -173,12 +171,12 @@ func (r *Result) noiseNotes() []Note {
 }
 
 // mismatchNotes compares the scatter of the residuals with a known noise.
-func (r *Result) mismatchNotes(ratio, degrees float64) []Note {
-	if degrees == 0 || r.solver.ExactFit() {
+func mismatchNotes(r *analysis.Result, ratio, degrees float64) []Note {
+	if degrees == 0 || r.Solver.ExactFit() {
 		return nil
 	}
 	below := distuv.ChiSquared{K: degrees}.CDF(degrees * ratio * ratio)
-	if min(below, 1-below) > falseAlarm/2 || math.Abs(math.Log(ratio)) < 0.05 {
+	if min(below, 1-below) > residual.FalseAlarm/2 || math.Abs(math.Log(ratio)) < 0.05 {
 		return nil
 	}
 	verdict := "too narrow"
@@ -191,7 +189,7 @@ func (r *Result) mismatchNotes(ratio, degrees float64) []Note {
 	}}
 }
 
-func (r *Result) columnNotes() (notes []Note) {
+func columnNotes(r *analysis.Result) (notes []Note) {
 	var dependent []string
 	for j, name := range r.Data.Weights {
 		if r.Data.Solver.Dependent(j) {
@@ -238,7 +236,7 @@ func ExtrapolationNotes(outside, all int) []Note {
 }
 
 // HeldNotes says which inputs, other than the given ones, took their values from held.
-func (r *Result) HeldNotes(held dataset.Point, given []int) []Note {
+func HeldNotes(r *analysis.Result, held dataset.Point, given []int) []Note {
 	rest := slices.DeleteFunc(slices.Clone(r.Data.Inputs), func(v int) bool { return slices.Contains(given, v) })
 	if len(rest) == 0 {
 		return nil
@@ -247,7 +245,7 @@ func (r *Result) HeldNotes(held dataset.Point, given []int) []Note {
 }
 
 // TypicalErrorNotes says what noise was assumed for some readings without an error of their own.
-func (r *Result) TypicalErrorNotes(readings int) []Note {
+func TypicalErrorNotes(r *analysis.Result, readings int) []Note {
 	if readings == 0 || r.Data.Spec.Errors == "" {
 		return nil
 	}

@@ -1,7 +1,7 @@
-package analysis
+// Package residual tests what least squares leaves for faults in a formula.
+package residual
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -10,37 +10,52 @@ import (
 
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/formula"
-	"github.com/credible/credible/internal/text"
 )
 
-// diagnose tests the residuals. One fault mimics others, so a bend that makes
-// much of the residuals silences the tests of size, and the other tests are run without the outliers.
-func diagnose(d *dataset.Data) (notes []Note) {
+// FalseAlarm is the chance that one test finds a fault in sound data. There are
+// seven tests, and together they must stay below 1 in 20.
+const FalseAlarm = 0.006
+
+// Findings are the faults that the residuals show. The zero value is none.
+type Findings struct {
+	Copies          int     // rows that repeat another
+	Outliers        []int   // their lines
+	Worst           float64 // the largest studentised residual among them
+	Bent            string  // the input along which the data bend away from the curve
+	Uneven          string  // what the scatter changes with
+	Grows           bool    // whether it grows with that, or shrinks
+	Autocorrelation float64 // between neighbouring rows
+}
+
+// Examine tests the residuals. One fault can mimic another, so the other tests
+// leave out the outliers, and a large bend silences the tests of size.
+func Examine(d *dataset.Data) (f Findings) {
 	l := newLeastSquares(d.Rows, len(d.Weights))
 	if l == nil || l.degrees < 2 {
-		return notes
+		return f
 	}
-	if notes = duplicateNotes(d, l); notes != nil {
-		return notes
+	f.Copies = countCopies(d, l)
+	if f.Copies > 0 {
+		return f
 	}
-	outliers, worst := findOutliers(l, d.Count)
-	if len(outliers) > 0 {
-		kept := slices.DeleteFunc(slices.Clone(d.Rows), func(r dataset.Row) bool { return slices.Contains(outliers, r.Line) })
+	f.Outliers, f.Worst = findOutliers(l, d.Count)
+	if len(f.Outliers) > 0 {
+		kept := slices.DeleteFunc(slices.Clone(d.Rows), func(r dataset.Row) bool { return slices.Contains(f.Outliers, r.Line) })
 		l = newLeastSquares(kept, len(d.Weights))
 	}
-	if l != nil && l.degrees >= 2 {
-		l.dropExtremes()
-		var bent float64
-		if notes, bent = curvatureNotes(d, l); bent > 0.4 {
-			notes = append(notes, autocorrelationNotes(l, bent)...)
-			return notes
-		}
-		notes = slices.Concat(notes, unevenNotes(d, l), autocorrelationNotes(l, bent))
+	if l == nil || l.degrees < 2 {
+		return f
 	}
-	if len(outliers) > 0 {
-		notes = append(notes, outlierNote(outliers, worst))
+	l.dropExtremes()
+	var share float64
+	f.Bent, share = findBend(d, l)
+	f.Autocorrelation = findAutocorrelation(l, share)
+	if share > 0.4 {
+		f.Outliers = nil
+	} else {
+		f.Uneven, f.Grows = findUnevenNoise(d, l)
 	}
-	return notes
+	return f
 }
 
 func (l *leastSquares) dropExtremes() {
@@ -59,31 +74,11 @@ func (l *leastSquares) dropExtremes() {
 func findOutliers(l *leastSquares, count int) (lines []int, worst float64) {
 	student := distuv.StudentsT{Sigma: 1, Nu: l.degrees - 1}
 	for i, r := range l.rows {
-		if t := math.Abs(l.studentised(i)); t > 3.5 && 2*student.CDF(-t)*float64(count) < falseAlarm {
+		if t := math.Abs(l.studentised(i)); t > 3.5 && 2*student.CDF(-t)*float64(count) < FalseAlarm {
 			lines, worst = append(lines, r.Line), max(worst, t)
 		}
 	}
 	return lines, worst
-}
-
-func outlierNote(lines []int, worst float64) Note {
-	var tally dataset.Tally
-	var excluded dataset.Lines
-	for _, line := range lines {
-		tally.Add(line)
-	}
-	for _, line := range tally.Lines {
-		excluded = excluded.Toggle(line)
-	}
-	distance := text.Digits(worst, 2)
-	if worst >= 100 {
-		distance = "over 100"
-	}
-	finding := fmt.Sprintf("The reading on %s lies %s sds from the curve of the others.", tally, distance)
-	if len(lines) > 1 {
-		finding = fmt.Sprintf("The readings on %s lie as far as %s sds from the curve of the others.", tally, distance)
-	}
-	return Note{Outlier, finding, fmt.Sprintf("Check the data, or compare with --exclude %s.", excluded), "Check it in the Data view, where Space excludes a row."}
 }
 
 // numericInputs returns the inputs that are numbers or dates, and their values
@@ -101,9 +96,9 @@ func numericInputs(d *dataset.Data, rows []dataset.Row) (inputs []dataset.Variab
 	return inputs, values
 }
 
-// curvatureNotes regresses the residuals on a cubic spline in each input, with an
+// findBend regresses the residuals on a cubic spline in each input, with an
 // F test. It also returns the share of their squares that the bend explains.
-func curvatureNotes(d *dataset.Data, l *leastSquares) (notes []Note, share float64) {
+func findBend(d *dataset.Data, l *leastSquares) (bent string, share float64) {
 	residuals, errors := make([]float64, len(l.rows)), make([]float64, len(l.rows))
 	for i, r := range l.rows {
 		residuals[i], errors[i] = l.scaled[i]*r.Error, r.Error
@@ -112,7 +107,7 @@ func curvatureNotes(d *dataset.Data, l *leastSquares) (notes []Note, share float
 		errors = nil
 	}
 	inputs, values := numericInputs(d, l.rows)
-	least, bent := falseAlarm/float64(len(inputs)), ""
+	least := FalseAlarm / float64(len(inputs))
 	for k, u := range values {
 		columns := bendColumns(u, l.degrees)
 		left, added := residualSquares(columns, residuals, errors)
@@ -128,14 +123,7 @@ func curvatureNotes(d *dataset.Data, l *leastSquares) (notes []Note, share float
 			least, bent, share = p, inputs[k].Name, explained/l.squares
 		}
 	}
-	if bent == "" {
-		return nil, 0
-	}
-	remedy := fmt.Sprintf("Try spline(%s, 5), or a transform.", formula.Quote(bent))
-	if bendier, err := d.Design.ChangeDegree(bent, 1); err == nil {
-		remedy = fmt.Sprintf("Try '%s', a spline or a transform.", bendier)
-	}
-	return []Note{{Curvature, fmt.Sprintf("The data bend away from the curve along %s.", bent), remedy, "Press ] for a higher degree, or f to edit the formula."}}, share
+	return bent, share
 }
 
 // bendColumns returns 1, u, and as much of a cubic spline in u as the degrees of freedom allow.
@@ -161,11 +149,11 @@ func bendColumns(u []float64, degrees float64) [][]float64 {
 	return columns
 }
 
-// unevenNotes looks for a trend in the size of the residuals, along the fitted
+// findUnevenNoise looks for a trend in the size of the residuals, along the fitted
 // values and along each input.
-func unevenNotes(d *dataset.Data, l *leastSquares) []Note {
+func findUnevenNoise(d *dataset.Data, l *leastSquares) (along string, grows bool) {
 	if l.degrees < 10 {
-		return nil
+		return "", false
 	}
 	sizes := make([]float64, len(l.rows)) // square roots, which are close to normal
 	for i, r := range l.scaled {
@@ -180,22 +168,17 @@ func unevenNotes(d *dataset.Data, l *leastSquares) []Note {
 	for k, x := range directions {
 		r := stat.Correlation(x, sizes, nil)
 		t := math.Abs(r) * math.Sqrt(student.Nu/(1-r*r))
-		if !(math.Abs(r) > 0.1) || 2*student.CDF(-t)*float64(len(directions)) > falseAlarm {
+		if !(math.Abs(r) > 0.1) || 2*student.CDF(-t)*float64(len(directions)) > FalseAlarm {
 			continue
 		}
-		change := "grows"
-		if r < 0 {
-			change = "shrinks"
-		}
-		finding := fmt.Sprintf("The scatter %s with %s, so one noise level makes the band too wide in places and too narrow in others.", change, inputs[k].Name)
-		return []Note{{Code: UnevenNoise, Finding: finding, Remedy: "Try the log of the response, or --errors."}}
+		return inputs[k].Name, r > 0
 	}
-	return nil
+	return "", false
 }
 
-// autocorrelationNotes correlates the residuals of neighbouring rows, less the
+// findAutocorrelation correlates the residuals of neighbouring rows, less the
 // share of them that is a bend, along which neighbours agree anyway.
-func autocorrelationNotes(l *leastSquares, bent float64) []Note {
+func findAutocorrelation(l *leastSquares, bent float64) float64 {
 	var products, squares, pairs float64
 	for i := 1; i < len(l.rows); i++ {
 		if l.rows[i].Line-l.rows[i-1].Line <= 2 {
@@ -204,12 +187,8 @@ func autocorrelationNotes(l *leastSquares, bent float64) []Note {
 		}
 	}
 	r := (products/squares - bent) / (1 - bent)
-	if pairs < 10 || !(r > 0.1) || distuv.UnitNormal.Survival((r+1/pairs)*math.Sqrt(pairs)) > falseAlarm {
-		return nil
+	if pairs < 10 || !(r > 0.1) || distuv.UnitNormal.Survival((r+1/pairs)*math.Sqrt(pairs)) > FalseAlarm {
+		return 0
 	}
-	return []Note{{
-		Code:    Autocorrelation,
-		Finding: fmt.Sprintf("Neighbouring rows err alike (correlation %.2f), so they count for less than they seem to and the latent band is too narrow.", r),
-		Remedy:  "Add the missing input, a season or a spline, or average the rows in blocks.",
-	}}
+	return r
 }

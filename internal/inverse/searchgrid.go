@@ -1,4 +1,4 @@
-package analysis
+package inverse
 
 import (
 	"math"

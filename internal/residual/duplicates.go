@@ -1,8 +1,7 @@
-package analysis
+package residual
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -11,20 +10,20 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/credible/credible/internal/dataset"
-	"github.com/credible/credible/internal/text"
 )
 
-// duplicateNotes reports identical rows where the noise is too large, beside
+// countCopies counts repeated rows, if the noise is too large, beside
 // the rounding of the response, for so many to coincide.
-func duplicateNotes(d *dataset.Data, l *leastSquares) []Note {
+func countCopies(d *dataset.Data, l *leastSquares) int {
 	rows := l.fair
 	least := max(3, 0.2*float64(len(rows)))
 	responses := make([]float64, len(rows))
 	for i, r := range rows {
 		responses[i] = r.Y
 	}
-	if slices.Sort(responses); float64(len(rows)-len(slices.Compact(responses))) < least {
-		return nil // the usual case, found without comparing whole rows
+	slices.Sort(responses)
+	if float64(len(rows)-len(slices.Compact(responses))) < least {
+		return 0 // the usual case, found without comparing whole rows
 	}
 	order := make([]*dataset.Row, len(rows))
 	for i := range rows {
@@ -34,26 +33,26 @@ func duplicateNotes(d *dataset.Data, l *leastSquares) []Note {
 	slices.SortFunc(order, func(a, b *dataset.Row) int { return cmp.Or(byInputs(a, b), cmp.Compare(a.Y, b.Y)) })
 	var copies, equalPairs, pairs, sameInputs, sameRow float64
 	for i := 1; i < len(order); i++ {
-		if sameInputs, sameRow = sameInputs+1, sameRow+1; byInputs(order[i-1], order[i]) != 0 {
+		sameInputs++
+		sameRow++
+		if byInputs(order[i-1], order[i]) != 0 {
 			sameInputs, sameRow = 0, 0
 		} else if order[i-1].Y != order[i].Y {
 			sameRow = 0
 		}
-		copies, equalPairs, pairs = copies+min(sameRow, 1), equalPairs+sameRow, pairs+sameInputs
+		copies += min(sameRow, 1)
+		equalPairs += sameRow
+		pairs += sameInputs
 	}
 	if copies < least {
-		return nil
+		return 0
 	}
 	sigma := math.Sqrt(l.squares/l.degrees) * d.Solver.TypicalError()
 	chance := resolution(rows) / (2 * math.SqrtPi * sigma) // that two readings at one input coincide
-	if equalPairs < 3*chance*pairs || (distuv.Poisson{Lambda: chance * pairs}).Survival(equalPairs-1) > falseAlarm {
-		return nil
+	if equalPairs < 3*chance*pairs || (distuv.Poisson{Lambda: chance * pairs}).Survival(equalPairs-1) > FalseAlarm {
+		return 0
 	}
-	return []Note{{
-		Code:    DuplicateRows,
-		Finding: fmt.Sprintf("%s exactly repeat another, far more than the noise would allow. Copies narrow the bands without adding evidence.", text.Count(int(copies), "row")),
-		Remedy:  "Remove them unless they were measured again.",
-	}}
+	return int(copies)
 }
 
 // resolution returns the step on which the responses lie, in the response's own

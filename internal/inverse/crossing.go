@@ -1,4 +1,4 @@
-package analysis
+package inverse
 
 import (
 	"cmp"
@@ -9,16 +9,16 @@ import (
 	"github.com/credible/credible/internal/text"
 )
 
-// Branch is one crossing with the ranges around it, or a range that the mean
-// does not cross. What it lacks is NaN.
-type Branch struct {
-	Crossing            float64
+// Crossing is where the mean reaches a value, with the ranges of input whose bands
+// hold the value there. A band can do so without the mean; missing parts are NaN.
+type Crossing struct {
+	At                  float64
 	Latent, Observation Range
 }
 
-// Branches returns the solution in order along the input. One that is never
-// reached has a single branch that lacks everything.
-func (s *Solution) Branches() (branches []Branch) {
+// InOrder returns the solution in order along the input. A value that is never
+// reached gives a single crossing with every part missing.
+func (s *Solution) InOrder() (crossings []Crossing) {
 	nan := math.NaN()
 	around := func(ranges []Range, x float64) Range {
 		if i := slices.IndexFunc(ranges, func(r Range) bool { return x >= r.From && x <= r.To }); i >= 0 {
@@ -27,31 +27,31 @@ func (s *Solution) Branches() (branches []Branch) {
 		return Range{nan, nan}
 	}
 	for _, x := range s.Crossings {
-		branches = append(branches, Branch{x, around(s.Latent, x), around(s.Observation, x)})
+		crossings = append(crossings, Crossing{x, around(s.Latent, x), around(s.Observation, x)})
 	}
 	for _, r := range s.Latent {
-		if !slices.ContainsFunc(branches, func(b Branch) bool { return b.Latent == r }) {
-			branches = append(branches, Branch{nan, r, around(s.Observation, r.From)})
+		if !slices.ContainsFunc(crossings, func(c Crossing) bool { return c.Latent == r }) {
+			crossings = append(crossings, Crossing{nan, r, around(s.Observation, r.From)})
 		}
 	}
 	for _, r := range s.Observation {
-		if !slices.ContainsFunc(branches, func(b Branch) bool { return b.Observation == r }) {
-			branches = append(branches, Branch{nan, Range{nan, nan}, r})
+		if !slices.ContainsFunc(crossings, func(c Crossing) bool { return c.Observation == r }) {
+			crossings = append(crossings, Crossing{nan, Range{nan, nan}, r})
 		}
 	}
-	if branches == nil {
-		return []Branch{{nan, Range{nan, nan}, Range{nan, nan}}}
+	if crossings == nil {
+		return []Crossing{{nan, Range{nan, nan}, Range{nan, nan}}}
 	}
-	slices.SortStableFunc(branches, func(a, b Branch) int {
+	slices.SortStableFunc(crossings, func(a, b Crossing) int {
 		return cmp.Or(cmp.Compare(a.Observation.From, b.Observation.From), cmp.Compare(a.Latent.From, b.Latent.From))
 	})
-	return branches
+	return crossings
 }
 
-// Describe spells the branch for reading, to the precision that its ranges warrant.
-func (b Branch) Describe(v dataset.Variable) (crossing, latent, observation string) {
+// Describe spells the crossing for reading, to the precision that its ranges warrant.
+func (c Crossing) Describe(v dataset.Variable) (crossing, latent, observation string) {
 	scale := v.Max - v.Min
-	for _, r := range []Range{b.Observation, b.Latent} {
+	for _, r := range []Range{c.Observation, c.Latent} {
 		if width := r.To - r.From; width < math.Inf(1) {
 			scale = width / 4
 		}
@@ -71,33 +71,33 @@ func (b Branch) Describe(v dataset.Variable) (crossing, latent, observation stri
 		}
 	}
 	switch {
-	case !math.IsNaN(b.Crossing):
-		crossing = v.Within(b.Crossing, scale)
-	case math.IsNaN(b.Observation.From):
+	case !math.IsNaN(c.At):
+		crossing = v.Within(c.At, scale)
+	case math.IsNaN(c.Observation.From):
 		crossing = "never"
 	default:
 		crossing = "no crossing"
 	}
-	return crossing, spell(b.Latent), spell(b.Observation)
+	return crossing, spell(c.Latent), spell(c.Observation)
 }
 
-// Nearest returns the branch whose crossing is nearest to x, or the first if none has one.
-func Nearest(branches []Branch, x float64) Branch {
-	nearest := branches[0]
-	for _, b := range branches {
-		if math.Abs(b.Crossing-x) < math.Abs(nearest.Crossing-x) || math.IsNaN(nearest.Crossing) {
-			nearest = b
+// Nearest returns the crossing nearest to x, or the first if the mean never crosses.
+func Nearest(crossings []Crossing, x float64) Crossing {
+	nearest := crossings[0]
+	for _, c := range crossings {
+		if math.Abs(c.At-x) < math.Abs(nearest.At-x) || math.IsNaN(nearest.At) {
+			nearest = c
 		}
 	}
 	return nearest
 }
 
 // Outside reports whether the crossing, or else the whole range, lies beyond the data.
-func (b Branch) Outside(v dataset.Variable) (before, after bool) {
-	if math.IsNaN(b.Crossing) {
-		return b.Observation.To < v.Min, b.Observation.From > v.Max
+func (c Crossing) Outside(v dataset.Variable) (before, after bool) {
+	if math.IsNaN(c.At) {
+		return c.Observation.To < v.Min, c.Observation.From > v.Max
 	}
-	return b.Crossing < v.Min, b.Crossing > v.Max
+	return c.At < v.Min, c.At > v.Max
 }
 
 // Ahead returns the first input from start onwards at which the mean reaches the

@@ -1,4 +1,5 @@
-package analysis
+// Package inverse finds the input at which a fitted curve reaches a value.
+package inverse
 
 import (
 	"cmp"
@@ -8,7 +9,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/diagnose"
 	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/numeric"
 	"github.com/credible/credible/regression"
@@ -28,9 +31,9 @@ type Solution struct {
 	Extrapolated bool
 }
 
-// Inverse solves for one input. It is safe for concurrent use.
-type Inverse struct {
-	result     *Result
+// Solver solves for one input. It is safe for concurrent use.
+type Solver struct {
+	result     *analysis.Result
 	axis       int
 	replicates float64
 	grid       []float64
@@ -40,41 +43,41 @@ type Inverse struct {
 }
 
 // CanSolveFor says why an axis cannot be solved for, if it cannot.
-func (s *Prepared) CanSolveFor(axis int) error {
-	if axis == dataset.NoAxis || s.Data.Variables[axis].Kind == formula.Category {
+func CanSolveFor(d *dataset.Data, axis int) error {
+	if axis == dataset.NoAxis || d.Variables[axis].Kind == formula.Category {
 		return errors.New("solving needs an input that is a number or a date")
 	}
 	return nil
 }
 
-// NewInverse prepares to solve for the axis, from the mean of some replicate readings.
-func (r *Result) NewInverse(axis, replicates int) (*Inverse, error) {
-	if err := r.Prepared.CanSolveFor(axis); err != nil {
+// New prepares to solve for the axis, from the mean of some replicate readings.
+func New(r *analysis.Result, axis, replicates int) (*Solver, error) {
+	if err := CanSolveFor(r.Data, axis); err != nil {
 		return nil, err
 	}
 	grid := searchGrid(r.Data.Variables[axis], r.Data.Design.ShortestPeriod(axis))
-	return &Inverse{result: r, axis: axis, replicates: float64(replicates), grid: grid, lines: map[string]*line{}}, nil
+	return &Solver{result: r, axis: axis, replicates: float64(replicates), grid: grid, lines: map[string]*line{}}, nil
 }
 
 // Notes says where the search stops short of the whole line.
-func (in *Inverse) Notes() []Note {
+func (in *Solver) Notes() []diagnose.Note {
 	if in.result.Data.Design.ShortestPeriod(in.axis) == 0 {
 		return nil
 	}
 	v := in.result.Data.Variables[in.axis]
-	return []Note{{Code: SearchLimit, Finding: fmt.Sprintf("A seasonal curve may cross without end, so %s was searched from %s to %s; an open end means that far.",
+	return []diagnose.Note{{Code: diagnose.SearchLimit, Finding: fmt.Sprintf("A seasonal curve may cross without end, so %s was searched from %s to %s; an open end means that far.",
 		v.Name, v.Format(in.grid[0]), v.Format(in.grid[len(in.grid)-1]))}}
 }
 
 // Solve answers for the row's Y, with the other inputs as in its Point.
-func (in *Inverse) Solve(row dataset.Row) (Solution, error) {
+func (in *Solver) Solve(row dataset.Row) (Solution, error) {
 	s := Solution{Row: row}
 	if math.IsNaN(row.Y) {
-		return s, &PointError{row.Line, fmt.Errorf("%s has no finite value here", in.result.Data.Design.Response())}
+		return s, &analysis.PointError{Line: row.Line, Err: fmt.Errorf("%s has no finite value here", in.result.Data.Design.Response())}
 	}
 	l := in.line(row.Point)
 	if len(l.pieces) == 0 {
-		return s, &PointError{row.Line, fmt.Errorf("the model has no value at %s", in.result.Data.Describe(row.Point, in.result.Data.Inputs))}
+		return s, &analysis.PointError{Line: row.Line, Err: fmt.Errorf("the model has no value at %s", in.result.Data.Describe(row.Point, in.result.Data.Inputs))}
 	}
 	for _, p := range l.pieces {
 		for _, x := range p.mean.Crossings(row.Y) {
@@ -83,7 +86,7 @@ func (in *Inverse) Solve(row dataset.Row) (Solution, error) {
 			}
 		}
 		s.Latent = append(s.Latent, p.containing(0, row.Y)...)
-		s.Observation = append(s.Observation, p.containing(in.result.errorOf(row)/math.Sqrt(in.replicates), row.Y)...)
+		s.Observation = append(s.Observation, p.containing(in.result.ErrorOf(row)/math.Sqrt(in.replicates), row.Y)...)
 	}
 	v := in.result.Data.Variables[in.axis]
 	s.Extrapolated = len(s.Crossings) > 0 && !slices.ContainsFunc(s.Crossings, func(x float64) bool { return x >= v.Min && x <= v.Max })
@@ -129,13 +132,13 @@ type piece struct {
 
 type band struct{ lower, upper *numeric.Curve }
 
-func (in *Inverse) line(held dataset.Point) *line {
+func (in *Solver) line(held dataset.Point) *line {
 	slice := dataset.Slice{Axis: in.axis, Held: held}
 	key := in.result.Data.Assignments(held, in.result.Data.Others(slice))
 	return remember(&in.mutex, in.lines, key, func() *line { return in.newLine(slice) })
 }
 
-func (in *Inverse) newLine(slice dataset.Slice) *line {
+func (in *Solver) newLine(slice dataset.Slice) *line {
 	r := in.result
 	designAt := func(xs ...float64) [][]float64 {
 		rows, _ := dataset.DesignRows(r.Data.Design.NewEvaluator(), slice.Along(xs)) // Latent refuses the rows at fault

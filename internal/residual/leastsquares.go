@@ -1,4 +1,4 @@
-package analysis
+package residual
 
 import (
 	"context"
@@ -9,6 +9,9 @@ import (
 	"github.com/credible/credible/internal/parallel"
 	"github.com/credible/credible/regression"
 )
+
+// Vague is so wide a prior that it changes nothing. Unlike a flat one, it allows dependent columns.
+var Vague = regression.Auto(1e9)
 
 // leastSquares is a fit without a prior, whose residuals show what is wrong
 // with a formula whatever the prior and noise are set to.
@@ -36,7 +39,7 @@ func newLeastSquares(rows []dataset.Row, weights int) *leastSquares {
 	}
 	degrees := float64(len(fair) - solver.Rank())
 	sigma := math.Sqrt(solver.ResidualSumOfSquares() / degrees)
-	posterior, err := solver.Posterior(regression.Model{Prior: vague, Noise: regression.Known(sigma)})
+	posterior, err := solver.Posterior(regression.Model{Prior: Vague, Noise: regression.Known(sigma)})
 	if err != nil {
 		return nil
 	}

@@ -1,0 +1,79 @@
+// Package diagnose words the reasons to doubt a result as notes.
+package diagnose
+
+import (
+	"fmt"
+
+	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/residual"
+	"github.com/credible/credible/internal/text"
+)
+
+func residualNotes(d *dataset.Data, f residual.Findings) (notes []Note) {
+	if f.Copies > 0 {
+		notes = append(notes, Note{
+			Code: DuplicateRows,
+			Finding: text.Count(f.Copies, "row") +
+				" exactly repeat another, far more than the noise would allow. Copies narrow the bands without adding evidence.",
+			Remedy: "Remove them unless they were measured again.",
+		})
+	}
+	if len(f.Outliers) > 0 {
+		notes = append(notes, outlierNote(f.Outliers, f.Worst))
+	}
+	if f.Bent != "" {
+		notes = append(notes, curvatureNote(d, f.Bent))
+	}
+	if f.Uneven != "" {
+		change := "shrinks"
+		if f.Grows {
+			change = "grows"
+		}
+		notes = append(notes, Note{
+			Code: UnevenNoise,
+			Finding: fmt.Sprintf("The scatter %s with %s, so one noise level makes the band too wide in places and too narrow in others.",
+				change, f.Uneven),
+			Remedy: "Try the log of the response, or --errors.",
+		})
+	}
+	if f.Autocorrelation > 0 {
+		notes = append(notes, Note{
+			Code: Autocorrelation,
+			Finding: fmt.Sprintf("Neighbouring rows err alike (correlation %.2f), ", f.Autocorrelation) +
+				"so they count for less than they seem to and the latent band is too narrow.",
+			Remedy: "Add the missing input, a season or a spline, or average the rows in blocks.",
+		})
+	}
+	return notes
+}
+
+func outlierNote(lines []int, worst float64) Note {
+	var tally dataset.Tally
+	var excluded dataset.Lines
+	for _, line := range lines {
+		tally.Add(line)
+	}
+	for _, line := range tally.Lines {
+		excluded = excluded.Toggle(line)
+	}
+	distance := text.Digits(worst, 2)
+	if worst >= 100 {
+		distance = "over 100"
+	}
+	finding := fmt.Sprintf("The reading on %s lies %s sds from the curve of the others.", tally, distance)
+	if len(lines) > 1 {
+		finding = fmt.Sprintf("The readings on %s lie as far as %s sds from the curve of the others.", tally, distance)
+	}
+	remedy := fmt.Sprintf("Check the data, or compare with --exclude %s.", excluded)
+	return Note{Outlier, finding, remedy, "Check it in the Data view, where Space excludes a row."}
+}
+
+func curvatureNote(d *dataset.Data, input string) Note {
+	remedy := fmt.Sprintf("Try spline(%s, 5), or a transform.", formula.Quote(input))
+	if bendier, err := d.Design.ChangeDegree(input, 1); err == nil {
+		remedy = fmt.Sprintf("Try '%s', a spline or a transform.", bendier)
+	}
+	finding := fmt.Sprintf("The data bend away from the curve along %s.", input)
+	return Note{Curvature, finding, remedy, "Press ] for a higher degree, or f to edit the formula."}
+}
