@@ -40,16 +40,27 @@ func (m Measure) Of(d regression.Distribution) (s Spread) {
 	return s
 }
 
+// Band measures the curve and a new reading at one input.
+func (m Measure) Band(x float64, latent, observation regression.Distribution) Band {
+	return Band{x, latent.Centre(), m.Of(latent), m.Of(observation)}
+}
+
+// Gap returns the band at an input where there is no prediction.
+func Gap(x float64) Band {
+	nan := math.NaN()
+	gap := Spread{nan, Range{nan, nan}}
+	return Band{x, nan, gap, gap}
+}
+
 // Bands predicts at each x, whose row of the design is rows[i]. A row that is
 // missing or not finite leaves a gap.
 func Bands(p *regression.Posterior, xs []float64, rows [][]float64, m Measure) []Band {
-	nan := math.NaN()
-	gap := Spread{nan, Range{nan, nan}}
 	bands := make([]Band, len(xs))
 	for i, x := range xs {
-		bands[i] = Band{x, nan, gap, gap}
+		bands[i] = Gap(x)
 		if latent, err := p.Latent(rowAt(rows, i)); err == nil {
-			bands[i] = Band{x, latent.Centre(), m.Of(latent), m.Of(latent.WithNoise(p.TypicalError()))}
+			observation, _ := p.Observation(rows[i]) // it fails only where Latent does
+			bands[i] = m.Band(x, latent, observation)
 		}
 	}
 	return bands

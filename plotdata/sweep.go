@@ -30,7 +30,8 @@ func NewSweep(ctx context.Context, logScales Range, count int, fit func(scale fl
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if s.posteriors = append(s.posteriors, p.Sketch()); p.LogEvidence() > s.Peak.Y {
+		s.posteriors = append(s.posteriors, p.Sketch())
+		if p.LogEvidence() > s.Peak.Y {
 			best, s.Peak.Y = i, p.LogEvidence()
 		}
 	}
@@ -57,23 +58,29 @@ func (s *Sweep) Evidence() []Point {
 	return points
 }
 
-// Weight returns the mean and interval of weight j at each scale, in Mean and Latent.
-func (s *Sweep) Weight(j int, level float64) []Band {
+// Each returns one band for each scale, made from the posterior there. X is the logarithm of the scale.
+func (s *Sweep) Each(band func(x float64, p *regression.Posterior) Band) []Band {
 	bands := make([]Band, len(s.posteriors))
 	for i, p := range s.posteriors {
-		w := p.Weight(j)
-		spread := Measure{Level: level}.Of(w)
-		bands[i] = Band{s.LogScales[i], w.Centre(), spread, spread}
+		bands[i] = band(s.LogScales[i], p)
 	}
 	return bands
 }
 
+// Weight returns the mean and interval of weight j at each scale, in Mean and Latent.
+func (s *Sweep) Weight(j int, level float64) []Band {
+	return s.Each(func(x float64, p *regression.Posterior) Band {
+		w := p.Weight(j)
+		spread := Measure{Level: level}.Of(w)
+		return Band{x, w.Centre(), spread, spread}
+	})
+}
+
 // Prediction returns the prediction for one row of the design at each scale.
-func (s *Sweep) Prediction(row []float64, level float64) (bands []Band) {
-	for i, p := range s.posteriors {
-		bands = append(bands, Bands(p, s.LogScales[i:i+1], [][]float64{row}, Measure{Level: level})...)
-	}
-	return bands
+func (s *Sweep) Prediction(row []float64, level float64) []Band {
+	return s.Each(func(x float64, p *regression.Posterior) Band {
+		return Bands(p, []float64{x}, [][]float64{row}, Measure{Level: level})[0]
+	})
 }
 
 // Resample interpolates bands, whose X rise, linearly at other places.

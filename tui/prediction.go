@@ -37,7 +37,7 @@ func (p *prediction) overlay(plot chart.Plot, s *stage) {
 	bands, xs := p.bands(plot, f), f.Scene.Samples(plot.X, plot.Area.Dx())
 	if f.state.curves {
 		curves := p.cachedCurves.get(seriesKey{f, plot.X, plot.Area.Dx()}, func() [][]plotdata.Point {
-			return plotdata.Curves(f.Result.Posterior, xs, f.Scene.DesignAlong(xs), curveCount, 1)
+			return f.Scene.Curves(xs, curveCount)
 		})
 		for _, curve := range curves {
 			plot.Curve(curve, curvePen)

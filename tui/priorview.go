@@ -104,7 +104,7 @@ func (v *priorView) draw(s *chart.Screen, area image.Rectangle) {
 	right, _ = chart.SplitBottom(right, chart.AxisRows)
 	upper, lower := chart.SplitTop(right, right.Dy()/2)
 	bands := v.probed.get(probedKey{v.swept.Sweep, f, v.camera.probe}, func() []plotdata.Band {
-		return v.swept.Prediction(f.Scene.DesignAt(v.camera.probe), f.Result.Settings.Level)
+		return f.Scene.Swept(v.swept.Sweep, v.camera.probe)
 	})
 	evidence, y := v.swept.Evidence(), plotdata.Span()
 	for _, p := range evidence {
@@ -212,9 +212,9 @@ func priorVerdict(f *fit, probe float64) string {
 		compare(weight, narrow.Weight(j), wide.Weight(j), f.Result.Posterior.Sketch().Weight(j))
 	}
 	if r, ok := f.readAt(probe); ok {
-		a, _ := narrow.Latent(f.Scene.DesignAt(probe)) // the row was just predicted
-		b, _ := wide.Latent(f.Scene.DesignAt(probe))
-		compare("the prediction at "+f.place(probe), a, b, r.latent)
+		a, _ := f.Result.Under(narrow).At(r.Row) // the row was just predicted
+		b, _ := f.Result.Under(wide).At(r.Row)
+		compare("the prediction at "+f.place(probe), a.Latent, b.Latent, r.latent)
 	}
 	span := fmt.Sprintf("from a third to three times %s", name)
 	switch {

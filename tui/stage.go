@@ -60,9 +60,8 @@ func (f *fit) readAt(x float64) (reading, bool) {
 	if err != nil {
 		return noReading, false
 	}
-	latent, _ := f.Result.Posterior.Latent(p.Design) // it was just predicted
-	observation := latent.WithNoise(f.Result.Posterior.TypicalError())
-	return reading{p, latent, observation, f.Result.Scale(latent), f.Result.Scale(observation)}, true
+	at, _ := f.Result.At(p.Row) // it was just predicted
+	return reading{p, at.Latent, at.Observation, f.Result.Scale(at.Latent), f.Result.Scale(at.Observation)}, true
 }
 
 // place spells a position on the axis: "x = 2".

@@ -43,56 +43,103 @@ func (e *PointError) In(file string) error {
 	return &table.Error{File: file, Line: e.Line, Message: e.Err.Error()}
 }
 
-// Distributions returns those of the curve and of a new reading at each row. A
-// row whose Error is NaN has the typical one. It fills in each row's Design.
-// The error is a [*PointError].
-func (r *Result) Distributions(rows []dataset.Row) (latent, observation []regression.Distribution, err error) {
+// Predictive is what a fit expects at one point.
+type Predictive struct {
+	// Latent is the curve itself, and Observation a new reading with the row's error.
+	Latent, Observation regression.Distribution
+
+	typicalError float64
+}
+
+// Reading returns the distribution of the mean of some replicate readings. Their
+// error is the typical one if it is NaN.
+func (p Predictive) Reading(rowError, replicates float64) regression.Distribution {
+	if math.IsNaN(rowError) {
+		rowError = p.typicalError
+	}
+	return p.Latent.WithNoise(rowError / math.Sqrt(replicates))
+}
+
+// At is the one way to predict. It evaluates the row's Design if that is nil;
+// [Result.Evaluate] is quicker for many rows. The error is a [*PointError].
+func (r *Result) At(row dataset.Row) (Predictive, error) {
+	if row.Design == nil {
+		rows := []dataset.Row{row}
+		if err := r.Evaluate(rows); err != nil {
+			return Predictive{}, err
+		}
+		row = rows[0]
+	}
+	latent, err := r.Posterior.Latent(row.Design)
+	if err != nil {
+		place := r.Data.Describe(row.Point, r.Data.Inputs)
+		return Predictive{}, &PointError{row.Line, fmt.Errorf("%s is too far from the data to predict", place)}
+	}
+	p := Predictive{Latent: latent, typicalError: r.Posterior.TypicalError()}
+	p.Observation = p.Reading(row.Error, 1)
+	return p, nil
+}
+
+// Evaluate fills in the Design of each row. Where the formula has no value, the
+// Design is not finite, and the first such row is reported as a [*PointError].
+func (r *Result) Evaluate(rows []dataset.Row) error {
 	points := make([]dataset.Point, len(rows))
 	for i, row := range rows {
 		points[i] = row.Point
 	}
 	design, fault := dataset.DesignRows(r.Data.Design.NewEvaluator(), points)
+	for i := range rows {
+		rows[i].Design = design[i]
+	}
 	if fault != nil {
-		return nil, nil, &PointError{rows[fault.Row].Line, fault}
+		return &PointError{rows[fault.Row].Line, fault}
 	}
-	latent, observation = make([]regression.Distribution, len(rows)), make([]regression.Distribution, len(rows))
-	for i, row := range rows {
-		if latent[i], err = r.Posterior.Latent(design[i]); err != nil {
-			return nil, nil, &PointError{row.Line, fmt.Errorf("%s is too far from the data to predict", r.Data.Describe(row.Point, r.Data.Inputs))}
-		}
-		rows[i].Design, observation[i] = design[i], latent[i].WithNoise(r.ErrorOf(row))
-	}
-	return latent, observation, nil
+	return nil
 }
 
-// ErrorOf returns the error of a row, or the typical one if it has none.
-func (r *Result) ErrorOf(row dataset.Row) float64 {
-	if math.IsNaN(row.Error) {
-		return r.Data.Solver.TypicalError()
+// Queries returns evaluated rows for some points. [Result.At] refuses those
+// where the formula has no value.
+func (r *Result) Queries(points []dataset.Point) []dataset.Row {
+	rows := make([]dataset.Row, len(points))
+	for i, point := range points {
+		rows[i] = Query(point)
 	}
-	return row.Error
+	_ = r.Evaluate(rows)
+	return rows
 }
 
 // Predict answers at each row, with the chance of exceeding a threshold unless
 // that is NaN. The rows that have a response are scored.
 func (r *Result) Predict(rows []dataset.Row, threshold float64) ([]Prediction, Score, error) {
 	var score Score
-	latent, observation, err := r.Distributions(rows)
-	if err != nil {
+	if err := r.Evaluate(rows); err != nil {
 		return nil, score, err
 	}
 	spread := func(d regression.Distribution) Spread {
 		s := Spread{SD: d.SD(), Above: math.NaN()}
-		if s.Lower, s.Upper = d.Interval(r.Settings.Level); !math.IsNaN(threshold) {
+		s.Lower, s.Upper = d.Interval(r.Settings.Level)
+		if !math.IsNaN(threshold) {
 			s.Above = d.Above(threshold)
 		}
 		return s
 	}
 	predictions := make([]Prediction, len(rows))
 	for i, row := range rows {
-		p := Prediction{row, latent[i].Mean(), latent[i].Centre(), spread(latent[i]), spread(observation[i]), r.Prepared.extrapolated(row.Point, row.Design)}
-		if predictions[i] = p; !math.IsNaN(row.Y) {
-			score.add(observation[i].LogDensity(row.Y), row.Y >= p.Observation.Lower && row.Y <= p.Observation.Upper)
+		at, err := r.At(row)
+		if err != nil {
+			return nil, score, err
+		}
+		observation := spread(at.Observation)
+		predictions[i] = Prediction{
+			Row:          row,
+			Mean:         at.Latent.Mean(),
+			Centre:       at.Latent.Centre(),
+			Latent:       spread(at.Latent),
+			Observation:  observation,
+			Extrapolated: r.Prepared.extrapolated(row.Point, row.Design),
+		}
+		if !math.IsNaN(row.Y) {
+			score.add(at.Observation.LogDensity(row.Y), row.Y >= observation.Lower && row.Y <= observation.Upper)
 		}
 	}
 	return predictions, score, nil

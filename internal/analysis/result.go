@@ -83,14 +83,16 @@ func (r *Result) tune() error {
 		return ErrNotTunable
 	}
 	tau, err := r.Data.Solver.Tune(r.Model)
-	if r.TunedToZero = tau == 0; !r.TunedToZero {
+	r.TunedToZero = tau == 0
+	if !r.TunedToZero {
 		r.Model.Prior = r.Model.Prior.WithScale(tau)
 	}
 	return err
 }
 
 func (r *Result) chooseRows() error {
-	if r.Model.PriorOnly = r.Settings.PriorOnly; r.Model.PriorOnly {
+	r.Model.PriorOnly = r.Settings.PriorOnly
+	if r.Model.PriorOnly {
 		r.Shown = nil
 		return nil
 	}
@@ -128,6 +130,14 @@ func (r *Result) Refit(scale float64) (*regression.Posterior, error) {
 	}
 	model.Prior = model.Prior.WithScale(scale)
 	return r.Solver.Posterior(model)
+}
+
+// Under returns the result with another posterior of the same design, such as
+// its sketch or a refit, to predict from.
+func (r *Result) Under(p *regression.Posterior) *Result {
+	other := *r
+	other.Posterior = p
+	return &other
 }
 
 // Prior returns the prior in the form of a posterior, or nil if it is improper.
@@ -175,7 +185,8 @@ func (r *Result) DescribePrior() string {
 	prior, which := r.Model.Prior, "every weight"
 	var parts []string
 	for _, own := range r.Settings.Own {
-		parts, which = append(parts, fmt.Sprintf("%s ~ N(%s, %s²)", own.Weight, text.Exact(own.Mean), text.Exact(own.SD))), "every other weight"
+		parts = append(parts, fmt.Sprintf("%s ~ N(%s, %s²)", own.Weight, text.Exact(own.Mean), text.Exact(own.SD)))
+		which = "every other weight"
 	}
 	switch prior.Kind() {
 	case regression.ScalePrior:
@@ -184,7 +195,8 @@ func (r *Result) DescribePrior() string {
 			parts[len(parts)-1] += " (tuned)"
 		}
 	case regression.AutoPrior:
-		parts = append(parts, fmt.Sprintf("auto: the curve's sd is %s times the spread of %s", text.Number(prior.Scale()), r.Data.Design.Response()))
+		response := r.Data.Design.Response()
+		parts = append(parts, fmt.Sprintf("auto: the curve's sd is %s times the spread of %s", text.Number(prior.Scale()), response))
 	case regression.FlatPrior:
 		parts = append(parts, "flat on "+which)
 	}

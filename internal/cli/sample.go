@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -54,11 +53,10 @@ func (j *job) sample(printer *report.Printer, where *whereFlags, count int, seed
 		if err != nil {
 			return err
 		}
-		latent, observation, err := j.result.Distributions(rows)
-		if err != nil {
+		if quantities, err = j.curveAndReadings(rows); err != nil {
 			return err
 		}
-		quantities, notes = slices.Concat(latent, observation), remarks
+		notes = remarks
 		encode = func(d analysis.Draws) report.Batch { return printer.EncodePredictiveDraws(j.result, rows, d) }
 	}
 	printer.Preface(j.result)
@@ -66,6 +64,18 @@ func (j *job) sample(printer *report.Printer, where *whereFlags, count int, seed
 		return err
 	}
 	return printer.ConcludeDraws(j.answer(notes...), count, seed)
+}
+
+// curveAndReadings returns the curve at each row, and then a new reading at each.
+func (j *job) curveAndReadings(rows []dataset.Row) ([]regression.Distribution, error) {
+	quantities := make([]regression.Distribution, 2*len(rows))
+	err := j.result.Evaluate(rows)
+	for i := 0; i < len(rows) && err == nil; i++ {
+		var at analysis.Predictive
+		at, err = j.result.At(rows[i])
+		quantities[i], quantities[len(rows)+i] = at.Latent, at.Observation
+	}
+	return quantities, err
 }
 
 // sampledRows returns all the points at once, since a draw is joint over them.
@@ -79,10 +89,11 @@ func (j *job) sampledRows(where *whereFlags) (rows []dataset.Row, notes []diagno
 		return nil, nil, err
 	}
 	err = dataset.ReadQuery(j.ctx, query, func(part []dataset.Row) ([]dataset.Row, error) {
-		_, _, err := j.result.Distributions(part)
+		_, err := j.curveAndReadings(part)
 		return part, err
 	}, func(part []dataset.Row) error {
-		if rows = append(rows, part...); len(rows) > dataset.MaxGrid {
+		rows = append(rows, part...)
+		if len(rows) > dataset.MaxGrid {
 			return fmt.Errorf("%s: a draw can cover at most %s rows; split the file", query.Name(), text.Integer(dataset.MaxGrid))
 		}
 		return nil

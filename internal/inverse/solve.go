@@ -85,8 +85,8 @@ func (in *Solver) Solve(row dataset.Row) (Solution, error) {
 				s.Crossings = append(s.Crossings, x)
 			}
 		}
-		s.Latent = append(s.Latent, p.containing(0, row.Y)...)
-		s.Observation = append(s.Observation, p.containing(in.result.ErrorOf(row)/math.Sqrt(in.replicates), row.Y)...)
+		s.Latent = append(s.Latent, p.containing(reading{}, row.Y)...)
+		s.Observation = append(s.Observation, p.containing(newReading(row.Error, in.replicates), row.Y)...)
 	}
 	v := in.result.Data.Variables[in.axis]
 	s.Extrapolated = len(s.Crossings) > 0 && !slices.ContainsFunc(s.Crossings, func(x float64) bool { return x >= v.Min && x <= v.Max })
@@ -118,16 +118,36 @@ func remember[K comparable, V any](mutex *sync.Mutex, cache map[K]*V, key K, bui
 type line struct{ pieces []*piece }
 
 type piece struct {
-	at      func(x float64) (regression.Distribution, bool)
+	at      func(x float64) (analysis.Predictive, bool)
 	level   float64
 	xs      []float64
-	latent  []regression.Distribution // at xs
+	known   []analysis.Predictive // at xs
 	ends    Range
 	mean    *numeric.Curve
 	hasPole bool // whether the mean may jump
 
 	mutex sync.Mutex
-	bands map[float64]*band // by the multiple of σ
+	bands map[reading]*band
+}
+
+// reading says which band is meant; the zero value is the latent one.
+type reading struct {
+	rowError   float64 // 0 for the typical one, since NaN cannot be a key
+	replicates float64
+}
+
+func newReading(rowError, replicates float64) reading {
+	if math.IsNaN(rowError) {
+		rowError = 0
+	}
+	return reading{rowError, replicates}
+}
+
+func (r reading) distribution(p analysis.Predictive) regression.Distribution {
+	if r.replicates == 0 {
+		return p.Latent
+	}
+	return p.Reading(cmp.Or(r.rowError, math.NaN()), r.replicates)
 }
 
 type band struct{ lower, upper *numeric.Curve }
@@ -140,34 +160,32 @@ func (in *Solver) line(held dataset.Point) *line {
 
 func (in *Solver) newLine(slice dataset.Slice) *line {
 	r := in.result
-	designAt := func(xs ...float64) [][]float64 {
-		rows, _ := dataset.DesignRows(r.Data.Design.NewEvaluator(), slice.Along(xs)) // Latent refuses the rows at fault
-		return rows
-	}
-	at := func(x float64) (regression.Distribution, bool) {
-		d, err := r.Posterior.Latent(designAt(x)[0])
-		return d, err == nil
+	rowsAt := func(xs ...float64) []dataset.Row { return r.Queries(slice.Along(xs)) }
+	at := func(x float64) (analysis.Predictive, bool) {
+		p, err := r.At(rowsAt(x)[0])
+		return p, err == nil
 	}
 	defined := func(x float64) bool { _, ok := at(x); return ok }
-	undefined := func(x float64) bool { return slices.ContainsFunc(designAt(x)[0], math.IsNaN) }
+	undefined := func(x float64) bool { return slices.ContainsFunc(rowsAt(x)[0].Design, math.IsNaN) }
 
 	l := new(line)
 	for _, stretch := range definedStretches(in.grid, defined, undefined) {
-		p := &piece{at: at, level: r.Settings.Level, ends: stretch.ends, hasPole: r.Data.Design.MayJump(), bands: map[float64]*band{}}
-		for i, row := range designAt(stretch.xs...) {
-			if d, err := r.Posterior.Latent(row); err == nil {
-				p.xs, p.latent = append(p.xs, stretch.xs[i]), append(p.latent, d)
+		p := &piece{at: at, level: r.Settings.Level, ends: stretch.ends, hasPole: r.Data.Design.MayJump(), bands: map[reading]*band{}}
+		for i, row := range rowsAt(stretch.xs...) {
+			if d, err := r.At(row); err == nil {
+				p.xs = append(p.xs, stretch.xs[i])
+				p.known = append(p.known, d)
 			}
 		}
-		p.mean = p.curve(regression.Distribution.Centre)
+		p.mean = p.curve(func(at analysis.Predictive) float64 { return at.Latent.Centre() })
 		l.pieces = append(l.pieces, p)
 	}
 	return l
 }
 
-func (p *piece) curve(value func(regression.Distribution) float64) *numeric.Curve {
+func (p *piece) curve(value func(analysis.Predictive) float64) *numeric.Curve {
 	ys := make([]float64, len(p.xs))
-	for i, d := range p.latent {
+	for i, d := range p.known {
 		ys[i] = value(d)
 	}
 	return numeric.NewCurve(func(x float64) float64 {
@@ -181,14 +199,14 @@ func (p *piece) curve(value func(regression.Distribution) float64) *numeric.Curv
 // reaches tells a true crossing from a jump past y, as 1/x makes at zero.
 func (p *piece) reaches(x, y float64) bool {
 	d, ok := p.at(x)
-	return ok && math.Abs(d.Centre()-y) <= 1e-4*(math.Abs(y)+p.latent[len(p.latent)/2].HalfWidth())
+	return ok && math.Abs(d.Latent.Centre()-y) <= 1e-4*(math.Abs(y)+p.known[len(p.known)/2].Latent.HalfWidth())
 }
 
-// containing returns where the band with the given multiple of σ contains y.
-func (p *piece) containing(noise, y float64) (ranges []Range) {
-	b := remember(&p.mutex, p.bands, noise, func() *band {
+// containing returns where a band contains y.
+func (p *piece) containing(of reading, y float64) (ranges []Range) {
+	b := remember(&p.mutex, p.bands, of, func() *band {
 		edge := func(probability float64) *numeric.Curve {
-			return p.curve(func(d regression.Distribution) float64 { return d.WithNoise(noise).Quantile(probability) })
+			return p.curve(func(at analysis.Predictive) float64 { return of.distribution(at).Quantile(probability) })
 		}
 		return &band{edge((1 - p.level) / 2), edge((1 + p.level) / 2)}
 	})

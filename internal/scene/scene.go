@@ -13,6 +13,7 @@ import (
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/plotdata"
+	"github.com/credible/credible/regression"
 )
 
 // MaxGroups is the most levels that are told apart by colour.
@@ -91,7 +92,8 @@ func (s *Scene) adjust(previous *Scene) {
 	if len(s.adjusted) == 0 {
 		return
 	}
-	if previous != nil && previous.Data == s.Data && previous.Slice.Axis == s.Slice.Axis && slices.Equal(previous.Slice.Held, s.Slice.Held) {
+	sameAxis := previous != nil && previous.Data == s.Data && previous.Slice.Axis == s.Slice.Axis
+	if sameAxis && slices.Equal(previous.Slice.Held, s.Slice.Held) {
 		s.differences = previous.differences
 	} else {
 		own, held := make([]dataset.Point, len(s.Dots)), make([]dataset.Point, len(s.Dots))
@@ -147,21 +149,17 @@ func (s *Scene) pointOn(slice dataset.Slice, x float64) dataset.Point {
 	return slice.At(x)
 }
 
-// DesignAlong returns the design row at each place on the axis; nil between the levels of a category.
-func (s *Scene) DesignAlong(xs []float64) [][]float64 { return s.rowsOn(s.Slice, xs) }
-
-// DesignAt returns the design row at one place on the axis.
-func (s *Scene) DesignAt(x float64) []float64 { return s.design([]dataset.Point{s.Point(x)})[0] }
-
-func (s *Scene) rowsOn(slice dataset.Slice, xs []float64) [][]float64 {
+// rowsOn returns an evaluated row for each place on the axis. Between the levels
+// of a category, its Design is empty.
+func (s *Scene) rowsOn(slice dataset.Slice, xs []float64) []dataset.Row {
 	points := make([]dataset.Point, len(xs))
 	for i, x := range xs {
 		points[i] = s.pointOn(slice, x)
 	}
-	rows := s.design(points)
+	rows := s.Result.Queries(points)
 	for i, x := range xs {
 		if s.Axis.Kind == formula.Category && math.Abs(x-points[i][slice.Axis]) > 0.4 {
-			rows[i] = nil
+			rows[i].Design = []float64{}
 		}
 	}
 	return rows
@@ -182,7 +180,37 @@ func (s *Scene) SpreadName() string {
 
 // Bands returns the predictions at each x, to the accuracy that drawing needs.
 func (s *Scene) Bands(xs []float64) []plotdata.Band {
-	return plotdata.Bands(s.Result.Posterior.Sketch(), xs, s.DesignAlong(xs), s.Measure())
+	sketch, measure := s.Result.Under(s.Result.Posterior.Sketch()), s.Measure()
+	bands := make([]plotdata.Band, len(xs))
+	for i, row := range s.rowsOn(s.Slice, xs) {
+		bands[i] = band(sketch, row, xs[i], measure)
+	}
+	return bands
+}
+
+// Swept returns the prediction at one place on the axis, for each prior scale of a sweep.
+func (s *Scene) Swept(sweep *plotdata.Sweep, x float64) []plotdata.Band {
+	row := s.Result.Queries([]dataset.Point{s.Point(x)})[0]
+	return sweep.Each(func(scale float64, p *regression.Posterior) plotdata.Band {
+		return band(s.Result.Under(p), row, scale, plotdata.Measure{Level: s.Result.Settings.Level})
+	})
+}
+
+func band(r *analysis.Result, row dataset.Row, x float64, m plotdata.Measure) plotdata.Band {
+	at, err := r.At(row)
+	if err != nil {
+		return plotdata.Gap(x)
+	}
+	return m.Band(x, at.Latent, at.Observation)
+}
+
+// Curves returns count curves drawn from the posterior, which bend smoothly as the prior changes.
+func (s *Scene) Curves(xs []float64, count int) [][]plotdata.Point {
+	designs := make([][]float64, len(xs))
+	for i, row := range s.rowsOn(s.Slice, xs) {
+		designs[i] = row.Design
+	}
+	return plotdata.Curves(s.Result.Posterior, xs, designs, count, 1)
 }
 
 // GroupMean returns the mean curve of one level of the category shown by colour.
@@ -191,7 +219,7 @@ func (s *Scene) GroupMean(level int, xs []float64) []plotdata.Point {
 	slice.Held[s.grouping] = float64(level)
 	points := make([]plotdata.Point, len(xs))
 	for i, row := range s.rowsOn(slice, xs) {
-		points[i] = plotdata.Point{X: xs[i], Y: s.Result.Posterior.MeanAt(row)}
+		points[i] = plotdata.Point{X: xs[i], Y: s.Result.Posterior.MeanAt(row.Design)}
 	}
 	return points
 }
