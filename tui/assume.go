@@ -1,11 +1,9 @@
 package tui
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"sort"
-	"strconv"
 	"strings"
 
 	"github.com/credible/credible/internal/analysis"
@@ -138,9 +136,13 @@ func (m *model) typeSettings(int) {
 		if strings.Contains(typed, "prior") && strings.Contains(typed, "noise") {
 			settings.Own = nil // the whole list was edited, so a prior that is gone was deleted
 		}
-		if err := assign(&settings, positional(typed, "prior", "noise")); err != nil {
-			return err
+		chosen := recipe.Recipe{Settings: settings}
+		for _, a := range positional(typed, "prior", "noise") {
+			if err := chosen.Assign(a); err != nil {
+				return err
+			}
 		}
+		settings = chosen.Settings
 		if err := settings.CheckWeights(m.fit.Data.Weights); err != nil {
 			return err
 		}
@@ -160,32 +162,4 @@ func positional(typed string, names ...string) []dataset.Assignment {
 		all[i] = dataset.Assignment{Name: names[i], Value: value}
 	}
 	return all
-}
-
-func assign(s *recipe.Settings, all []dataset.Assignment) (err error) {
-	for _, a := range all {
-		switch name := strings.ToLower(a.Name); {
-		case strings.HasPrefix(a.Value, "normal"):
-			err = s.SetPrior(a.Name + "=" + a.Value)
-		case name == "prior" || name == "τ" || name == "tau" || name == "":
-			s.Tune = false
-			if _, notNumber := strconv.ParseFloat(a.Value, 64); notNumber != nil && !errors.Is(notNumber, strconv.ErrRange) {
-				err = s.SetPrior(a.Value)
-			} else {
-				err = s.SetPriorScale(a.Value)
-			}
-		case name == "noise" || name == "σ" || name == "sigma":
-			s.Noise, err = recipe.ParseNoise(a.Value)
-		case name == "repeat":
-			err = s.SetRepeat(a.Value)
-		case name == "level":
-			err = s.SetLevel(a.Value)
-		default:
-			err = fmt.Errorf("unknown setting %q; known: prior, noise, repeat, level, or WEIGHT=normal(MEAN,SD)", a.Name)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

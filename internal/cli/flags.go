@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -25,78 +26,49 @@ type modelFlags struct {
 }
 
 type flagEdit struct {
-	name, value string
-	apply       func(r *recipe.Recipe, value string) error
+	option recipe.Option
+	value  string
 }
 
 // editFlag is a flag value that appends to the edits.
 type editFlag struct {
-	flags       *modelFlags
-	placeholder string
-	edit        flagEdit
+	flags  *modelFlags
+	option recipe.Option
 }
 
 func (f editFlag) String() string { return "" }
-func (f editFlag) Type() string   { return f.placeholder }
+func (f editFlag) Type() string   { return cmp.Or(f.option.Placeholder, "bool") }
 
 func (f editFlag) Set(value string) error {
-	f.edit.value = value
-	f.flags.edits = append(f.flags.edits, f.edit)
+	f.flags.edits = append(f.flags.edits, flagEdit{f.option, value})
 	return nil
 }
 
-func (m *modelFlags) define(c *cobra.Command, name, placeholder, usage string, apply func(*recipe.Recipe, string) error, completions ...string) {
-	c.Flags().Var(editFlag{m, placeholder, flagEdit{name: name, apply: apply}}, name, usage)
-	complete(c, name, completions...)
+func addModelFlags(c *cobra.Command) *modelFlags {
+	c.Flags().SortFlags = false
+	c.ValidArgsFunction = completeData
+	return new(modelFlags).add(c, recipe.OfModel, recipe.OfData)
 }
 
-func (m *modelFlags) defineText(c *cobra.Command, name, placeholder, usage string, field func(*recipe.Recipe) *string, completions ...string) {
-	m.define(c, name, placeholder, usage, func(r *recipe.Recipe, value string) error {
-		*field(r) = value
-		return nil
-	}, completions...)
+// addSliceFlags adds the flags that choose a line through several inputs.
+func (m *modelFlags) addSliceFlags(c *cobra.Command) *modelFlags { return m.add(c, recipe.OfSlice) }
+
+func (m *modelFlags) add(c *cobra.Command, scopes ...recipe.Scope) *modelFlags {
+	for _, o := range recipe.Options {
+		if !slices.Contains(scopes, o.Scope) {
+			continue
+		}
+		flag := c.Flags().VarPF(editFlag{m, o}, o.Name, "", o.Usage)
+		if o.Placeholder == "" {
+			flag.NoOptDefVal = "true"
+		}
+		complete(c, o.Name, o.Choices...)
+	}
+	return m
 }
 
 func complete(c *cobra.Command, flag string, choices ...string) {
 	_ = c.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // the flag was just defined
-}
-
-func addModelFlags(c *cobra.Command) *modelFlags {
-	m := new(modelFlags)
-	c.Flags().SortFlags = false
-	c.ValidArgsFunction = completeData
-	m.define(c, "prior-scale", "SD", "make every weight N(0, SD^2), in the data's own units",
-		func(r *recipe.Recipe, v string) error { return r.Settings.SetPriorScale(v) })
-	m.define(c, "prior", "PRIOR", "auto (the default), auto(C), flat, or NAME=normal(MEAN,SD); repeatable",
-		func(r *recipe.Recipe, v string) error { return r.Settings.SetPrior(v) }, "auto", "flat")
-	m.define(c, "noise", "NOISE", "a known sd, learn (the default), exponential(MEAN), half-normal(SD) or inv-gamma(A,B)",
-		func(r *recipe.Recipe, v string) (err error) {
-			r.Settings.Noise, err = recipe.ParseNoise(v)
-			return err
-		}, "learn")
-	m.defineText(c, "errors", "COLUMN", "each row's own error; --noise 1 takes them at face value", func(r *recipe.Recipe) *string { return &r.Spec.Errors })
-	c.Flags().Bool("tune", false, "set the prior scale to the maximum of the evidence")
-	m.define(c, "repeat", "K", "count each row K times", func(r *recipe.Recipe, v string) error { return r.Settings.SetRepeat(v) })
-	c.Flags().Bool("prior-only", false, "ignore the rows")
-	m.define(c, "exclude", "LINES", "leave out lines of the file, such as 3,7-9", func(r *recipe.Recipe, v string) error {
-		lines, err := dataset.ParseLines(v)
-		r.Spec.Edits.Excluded = r.Spec.Edits.Excluded.Union(lines)
-		return err
-	})
-	m.define(c, "level", "P", "the probability that intervals hold (default 0.95)", func(r *recipe.Recipe, v string) error { return r.Settings.SetLevel(v) })
-	m.defineText(c, "sheet", "SHEET", "the sheet of a workbook, by name or number", func(r *recipe.Recipe) *string { return &r.Table.Sheet })
-	m.defineText(c, "delimiter", "CHAR", "one character, tab or space, if not detected", func(r *recipe.Recipe) *string { return &r.Table.Delimiter }, "tab", "space")
-	m.defineText(c, "decimal", "MARK", "point or comma, if the numbers do not settle it", func(r *recipe.Recipe) *string { return &r.Table.Decimal }, "point", "comma")
-	m.defineText(c, "date-order", "ORDER", "dmy or mdy, if the dates do not settle it", func(r *recipe.Recipe) *string { return &r.Table.DateOrder }, "dmy", "mdy")
-	m.defineText(c, "header", "LINE", "the line of the header, or none, if not detected", func(r *recipe.Recipe) *string { return &r.Table.Header }, "none")
-	return m
-}
-
-// addSliceFlags adds the flags that choose a line through several inputs.
-func (m *modelFlags) addSliceFlags(c *cobra.Command) *modelFlags {
-	m.defineText(c, "x", "INPUT", "the input that varies (default: the first number or date)", func(r *recipe.Recipe) *string { return &r.Axis })
-	m.defineText(c, "hold", "VALUES", "the other inputs, such as 'a=2,site=north' (default: typical values)", func(r *recipe.Recipe) *string { return &r.Held })
-	return m
 }
 
 func completeData(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
@@ -142,13 +114,11 @@ func (m *modelFlags) recipe(c *cobra.Command, source string, formulas []string) 
 		}
 	}
 	for _, edit := range m.edits {
-		if err := edit.apply(&r, edit.value); err != nil {
-			return r, usagef("--%s: %w", edit.name, err)
+		if err := edit.option.Set(&r, edit.value); err != nil {
+			return r, usagef("--%s: %w", edit.option.Name, err)
 		}
 	}
-	r.Settings.Tune, _ = c.Flags().GetBool("tune") // both are defined
-	r.Settings.PriorOnly, _ = c.Flags().GetBool("prior-only")
-	family := slices.ContainsFunc(m.edits, func(e flagEdit) bool { return e.name == "prior" && !strings.Contains(e.value, "=") })
+	family := slices.ContainsFunc(m.edits, func(e flagEdit) bool { return e.option.Name == "prior" && !strings.Contains(e.value, "=") })
 	switch {
 	case family && c.Flags().Changed("prior-scale"):
 		err = errors.New("--prior-scale and --prior auto or flat are different priors; give one")

@@ -1,10 +1,10 @@
+// Package recipe holds all that a user chose, and spells it as a command.
 package recipe
 
 import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -14,7 +14,6 @@ import (
 	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/internal/text"
-	"github.com/credible/credible/regression"
 )
 
 // StandardInput is the data argument that reads a pipe.
@@ -45,14 +44,14 @@ func New(source string) (Recipe, error) {
 // ReadingSaved returns the recipe for a file that holds its edited rows.
 func (r Recipe) ReadingSaved(path string) Recipe {
 	var options table.Options
-	if r.Table.Header != "" { // names that needed pointing out still do
+	if r.Table.Header != "" { // a header that had to be pointed out still must be
 		options.Header = "1"
 	}
 	r.Source, r.Table, r.Spec.Edits = path, options, dataset.Edits{}
 	return r
 }
 
-// KeepingTo returns the recipe without the choices that name inputs which a model lacks.
+// KeepingTo drops the axis and the held values if they name inputs that a model lacks.
 func (r Recipe) KeepingTo(m *formula.Model) Recipe {
 	var inputs []string
 	for _, v := range m.Variables() {
@@ -102,39 +101,19 @@ func (r Recipe) Command(subcommand string, extra ...string) Command {
 	} else if formula != "" {
 		args = append(args, formula)
 	}
-	flag := func(name, value, byDefault string) {
-		if value != byDefault {
-			args = append(args, "--"+name, value)
+	var switches []string
+	for _, o := range Options {
+		for _, value := range o.Spell(&r) {
+			switch {
+			case slices.Contains(o.Spell(&defaults), value):
+			case o.Placeholder == "":
+				switches = append(switches, "--"+o.Name)
+			default:
+				args = append(args, "--"+o.Name, value)
+			}
 		}
 	}
-	s := r.Settings
-	if s.Prior.Kind() == regression.ScalePrior {
-		flag("prior-scale", SpellPrior(s.Prior), SpellPrior(defaults.Settings.Prior))
-	} else {
-		flag("prior", SpellPrior(s.Prior), SpellPrior(defaults.Settings.Prior))
-	}
-	for _, own := range s.Own {
-		flag("prior", own.String(), "")
-	}
-	flag("noise", SpellNoise(s.Noise), SpellNoise(defaults.Settings.Noise))
-	flag("errors", r.Spec.Errors, defaults.Spec.Errors)
-	flag("repeat", strconv.Itoa(s.Repeat), "1")
-	flag("exclude", r.Spec.Edits.Excluded.String(), "")
-	flag("level", text.Exact(s.Level), text.Exact(DefaultLevel))
-	flag("sheet", r.Table.Sheet, "")
-	flag("delimiter", r.Table.Delimiter, "")
-	flag("decimal", r.Table.Decimal, "")
-	flag("date-order", r.Table.DateOrder, "")
-	flag("header", r.Table.Header, "")
-	flag("x", r.Axis, "")
-	flag("hold", r.Held, "")
-	if s.Tune {
-		args = append(args, "--tune")
-	}
-	if s.PriorOnly {
-		args = append(args, "--prior-only")
-	}
-	return append(args, extra...)
+	return slices.Concat(args, switches, extra)
 }
 
 // Command is the words of a command line.

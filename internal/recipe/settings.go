@@ -65,8 +65,8 @@ func FindWeight(name string, weights []string) (int, error) {
 	return text.Find("weight", name, weights)
 }
 
-// SetPrior reads one --prior: auto, auto(C), flat or NAME=normal(MEAN,SD).
-func (s *Settings) SetPrior(typed string) error {
+// setPrior reads one --prior: auto, auto(C), flat or NAME=normal(MEAN,SD).
+func (s *Settings) setPrior(typed string) error {
 	weight, family := "", typed
 	if at := strings.LastIndex(typed, "="); at >= 0 {
 		weight, family = strings.TrimSpace(typed[:at]), typed[at+1:]
@@ -87,8 +87,8 @@ func (s *Settings) SetPrior(typed string) error {
 	return nil
 }
 
-// SetPriorScale reads τ.
-func (s *Settings) SetPriorScale(typed string) error {
+// setPriorScale reads τ.
+func (s *Settings) setPriorScale(typed string) error {
 	tau, err := ParseScale(typed)
 	if err == nil {
 		s.Prior = regression.Scale(tau)
@@ -96,24 +96,29 @@ func (s *Settings) SetPriorScale(typed string) error {
 	return err
 }
 
-// SetRepeat reads how many times each row counts.
-func (s *Settings) SetRepeat(typed string) error {
-	repeat, err := strconv.Atoi(typed)
-	if err != nil || repeat < 1 || repeat > maxRepeat {
-		return fmt.Errorf("%q is not a repeat count; write a whole number from 1 to %s", typed, text.Integer(maxRepeat))
+// spellPriors is the inverse of setPrior.
+func (s *Settings) spellPriors() []string {
+	values := when(s.Prior.Kind() != regression.ScalePrior, SpellPrior(s.Prior))
+	for _, own := range s.Own {
+		values = append(values, own.String())
 	}
-	s.Repeat = repeat
-	return nil
+	return values
 }
 
-// SetLevel reads the probability that intervals hold.
-func (s *Settings) SetLevel(typed string) error {
+func parseRepeat(typed string) (int, error) {
+	repeat, err := strconv.Atoi(typed)
+	if err != nil || repeat < 1 || repeat > maxRepeat {
+		return 0, fmt.Errorf("%q is not a repeat count; write a whole number from 1 to %s", typed, text.Integer(maxRepeat))
+	}
+	return repeat, nil
+}
+
+func parseLevel(typed string) (float64, error) {
 	level, ok := table.ParseNumber(typed)
 	if !ok || level < 0.01 || level > 0.999999999 {
-		return fmt.Errorf("%q is not a level; write a probability from 0.01 to 0.999999999, such as 0.9", typed)
+		return 0, fmt.Errorf("%q is not a level; write a probability from 0.01 to 0.999999999, such as 0.9", typed)
 	}
-	s.Level = level
-	return nil
+	return level, nil
 }
 
 // ParseScale reads a standard deviation.
@@ -129,8 +134,8 @@ var noiseNames = map[regression.NoiseKind]string{
 	regression.HalfNormalNoise: "half-normal", regression.InverseGammaNoise: "inv-gamma",
 }
 
-// ParseNoise reads a --noise: a number, learn or a stated prior.
-func ParseNoise(typed string) (regression.Noise, error) {
+// parseNoise reads a --noise: a number, learn or a stated prior.
+func parseNoise(typed string) (regression.Noise, error) {
 	if sigma, err := ParseScale(typed); err == nil {
 		return regression.Known(sigma), nil
 	}
@@ -138,17 +143,19 @@ func ParseNoise(typed string) (regression.Noise, error) {
 	if !slices.ContainsFunc(args, func(x float64) bool { return !regression.ValidScale(x) }) {
 		padded := append(slices.Clone(args), 0, 0)
 		for _, noise := range []regression.Noise{
-			regression.Learn(), regression.Exponential(padded[0]), regression.HalfNormal(padded[0]), regression.InverseGamma(padded[0], padded[1]),
+			regression.Learn(), regression.Exponential(padded[0]), regression.HalfNormal(padded[0]),
+			regression.InverseGamma(padded[0], padded[1]),
 		} {
 			if noiseNames[noise.Kind()] == name && len(noise.Parameters()) == len(args) {
 				return noise, nil
 			}
 		}
 	}
-	return regression.Noise{}, fmt.Errorf("%q is not a noise; write a positive number, learn, exponential(MEAN), half-normal(SD) or inv-gamma(A,B)", typed)
+	const forms = "a positive number, learn, exponential(MEAN), half-normal(SD) or inv-gamma(A,B)"
+	return regression.Noise{}, fmt.Errorf("%q is not a noise; write %s", typed, forms)
 }
 
-// SpellNoise is the inverse of ParseNoise.
+// SpellNoise is the inverse of parseNoise.
 func SpellNoise(n regression.Noise) string {
 	if n.Kind() == regression.KnownNoise {
 		return text.Exact(n.Parameters()[0])
@@ -165,7 +172,7 @@ func RoundedNoise(n regression.Noise) string {
 	return spellCall(noiseNames[n.Kind()], values...)
 }
 
-// SpellPrior spells τ as a number, and any other prior as SetPrior reads it.
+// SpellPrior spells τ as a number, and any other prior as setPrior reads it.
 func SpellPrior(p regression.Prior) string {
 	switch {
 	case p.Kind() == regression.ScalePrior:
