@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"cmp"
 	"fmt"
 	"image"
 	"math"
@@ -35,6 +34,7 @@ type trial struct {
 	rows             string // identifies the rows and response that it was scored on
 	formula, assumed string
 	score            analysis.Score
+	scores           analysis.Scores
 	logEvidence      float64
 }
 
@@ -65,7 +65,7 @@ func newTrial(f *fit, checks *analysis.Checks) trial {
 	if len(f.Result.Settings.Own) > 0 {
 		assumed += fmt.Sprint(", ", f.Result.Settings.Own)
 	}
-	return trial{f.state, rowsKey(f), f.Data.Spec.Formula, assumed, checks.Score, f.Result.Posterior.LogEvidence()}
+	return trial{f.state, rowsKey(f), f.Data.Spec.Formula, assumed, checks.Score, checks.Scores, f.Result.Posterior.LogEvidence()}
 }
 
 // record remembers a checked model. Of each formula it keeps the newest and the
@@ -87,7 +87,22 @@ func (v *checksView) record(f *fit, checks *analysis.Checks) {
 		return t.assumed == latest.assumed || kept > 2
 	})
 	v.trials = append(v.trials[:min(len(v.trials), most)], latest)
-	slices.SortStableFunc(v.trials, func(a, b trial) int { return cmp.Compare(b.score.LogDensity, a.score.LogDensity) })
+	var rivals, others []trial
+	var scores []analysis.Scores
+	for _, t := range v.trials {
+		if t.rows == latest.rows {
+			rivals = append(rivals, t)
+			scores = append(scores, t.scores)
+		} else {
+			others = append(others, t)
+		}
+	}
+	v.trials = nil
+	for _, standing := range analysis.Rank(scores) {
+		rivals[standing.Model].score = standing.Score
+		v.trials = append(v.trials, rivals[standing.Model])
+	}
+	v.trials = append(v.trials, others...)
 }
 
 // rivals returns the trials that were scored on the rows now on screen.

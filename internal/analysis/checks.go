@@ -18,15 +18,15 @@ type Checks struct {
 	Score Score
 	// Unscored counts the rows that could not be left out.
 	Unscored int
-
-	fair []float64 // the probabilities behind Score
+	// Scores are the rows behind Score, for ranking.
+	Scores Scores
 }
 
 // Coverage returns the share of the scored rows within the interval of any level.
 func (c *Checks) Coverage(level float64) float64 {
 	var s Score
-	for _, probability := range c.fair {
-		s.add(0, Covers(probability, level))
+	for _, row := range c.Scores.rows {
+		s.add(0, Covers(row.probability, level))
 	}
 	return s.Coverage()
 }
@@ -43,11 +43,15 @@ func (s Score) Coverage() float64 { return float64(s.Covered) / float64(s.Rows) 
 
 // Merge adds the rows of other.
 func (s *Score) Merge(other Score) {
-	s.Rows, s.LogDensity, s.Covered = s.Rows+other.Rows, s.LogDensity+other.LogDensity, s.Covered+other.Covered
+	s.Rows += other.Rows
+	s.LogDensity += other.LogDensity
+	s.Covered += other.Covered
 }
 
 func (s *Score) add(logDensity float64, covered bool) {
-	if s.Rows, s.LogDensity = s.Rows+1, s.LogDensity+logDensity; covered {
+	s.Rows++
+	s.LogDensity += logDensity
+	if covered {
 		s.Covered++
 	}
 }
@@ -74,11 +78,12 @@ func (r *Result) Check(ctx context.Context) (*Checks, error) {
 }
 
 func (r *Result) leaveOneOut(ctx context.Context) (*Checks, error) {
-	c := &Checks{LeftOut: make([]regression.LeftOut, len(r.Shown))}
+	c := &Checks{LeftOut: make([]regression.LeftOut, len(r.Shown)), Scores: Scores{level: r.Settings.Level}}
 	err := parallel.Each(ctx, len(r.Shown), parallel.Cheap, func(i int) (err error) {
 		row := r.Shown[i]
 		c.LeftOut[i], err = r.Posterior.LeaveOneOut(row.Design, row.Y, row.Error)
-		if nan := math.NaN(); errors.Is(err, regression.ErrImproper) || errors.Is(err, regression.ErrScales) {
+		if errors.Is(err, regression.ErrImproper) || errors.Is(err, regression.ErrScales) {
+			nan := math.NaN()
 			c.LeftOut[i], err = regression.LeftOut{LogDensity: nan, Probability: nan, Residual: nan, Leverage: nan}, nil
 		}
 		return err
@@ -93,7 +98,7 @@ func (r *Result) leaveOneOut(ctx context.Context) (*Checks, error) {
 			c.Unscored++
 		default:
 			c.Score.add(out.LogDensity, Covers(out.Probability, r.Settings.Level))
-			c.fair = append(c.fair, out.Probability)
+			c.Scores.rows = append(c.Scores.rows, rowScore{r.Shown[i].Line, out.LogDensity, out.Probability})
 		}
 	}
 	return c, nil

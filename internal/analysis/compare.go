@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/recipe"
@@ -19,11 +18,8 @@ import (
 
 // Comparison is one model's standing among several fitted to the same rows.
 type Comparison struct {
-	Result *Result
-	Score  Score
-	// Difference is the leave-one-out log density less the best model's, and
-	// DifferenceSE its standard error.
-	Difference, DifferenceSE float64
+	Result   *Result
+	Standing Standing
 	// Probability is the posterior probability of the model; NaN unless the
 	// user stated the prior and the models share one prior on the noise.
 	Probability float64
@@ -37,7 +33,7 @@ func Compare(ctx context.Context, t *table.Table, chosen recipe.Recipe, formulas
 		return nil, err
 	}
 	var results []*Result
-	var checks []*Checks
+	var scores []Scores
 	var weights []string
 	for _, spec.Formula = range formulas {
 		data, err := dataset.Load(ctx, t, spec, reading)
@@ -52,13 +48,15 @@ func Compare(ctx context.Context, t *table.Table, chosen recipe.Recipe, formulas
 		if err != nil {
 			return nil, err
 		}
-		results, checks, weights = append(results, result), append(checks, checked), append(weights, data.Weights...)
+		results = append(results, result)
+		scores = append(scores, checked.Scores)
+		weights = append(weights, data.Weights...)
 	}
 	slices.Sort(weights)
 	if err := chosen.Settings.CheckWeights(slices.Compact(weights)); err != nil {
 		return nil, err
 	}
-	return rank(results, checks)
+	return compared(results, scores)
 }
 
 // commonRows returns a spec that requires every column that any formula uses.
@@ -69,48 +67,24 @@ func commonRows(t *table.Table, spec dataset.Spec, formulas []string) (dataset.S
 		if err != nil {
 			return spec, err
 		}
-		if response = cmp.Or(response, model.Response()); model.Response() != response {
-			return spec, fmt.Errorf("densities of %s and of %s cannot be compared; give every formula the same response", response, model.Response())
+		response = cmp.Or(response, model.Response())
+		if model.Response() != response {
+			return spec, fmt.Errorf("densities of %s and of %s cannot be compared; give every formula the same response",
+				response, model.Response())
 		}
 		spec.Required = append(spec.Required, model.Variables()...)
 	}
 	return spec, nil
 }
 
-func rank(results []*Result, checks []*Checks) ([]Comparison, error) {
-	// A row counts only if every model could leave it out.
-	byLine := map[int][]regression.LeftOut{}
-	for m, r := range results {
-		for i, out := range checks[m].LeftOut {
-			if row := r.Shown[i]; !row.Extreme && !math.IsNaN(out.LogDensity) {
-				byLine[row.Line] = append(byLine[row.Line], out)
-			}
+func compared(results []*Result, scores []Scores) (models []Comparison, err error) {
+	probability := probabilities(results)
+	for _, s := range Rank(scores) {
+		if s.Score.Rows == 0 {
+			return nil, errors.New("no row can be left out of every model, so there is nothing to rank them by")
 		}
+		models = append(models, Comparison{results[s.Model], s, probability[s.Model]})
 	}
-	models, densities := make([]Comparison, len(results)), make([][]float64, len(results))
-	for _, row := range results[0].Shown {
-		for m := 0; m < len(models) && len(byLine[row.Line]) == len(models); m++ {
-			out := byLine[row.Line][m]
-			models[m].Score.add(out.LogDensity, Covers(out.Probability, results[m].Settings.Level))
-			densities[m] = append(densities[m], out.LogDensity)
-		}
-	}
-	if len(densities[0]) == 0 {
-		return nil, errors.New("no row can be left out of every model, so there is nothing to rank them by")
-	}
-	best := 0
-	for m := range models {
-		if models[m].Score.LogDensity > models[best].Score.LogDensity {
-			best = m
-		}
-	}
-	for m, probability := range probabilities(results) {
-		differences := floats.SubTo(make([]float64, len(densities[m])), densities[m], densities[best])
-		models[m].Result, models[m].Probability = results[m], probability
-		models[m].Difference = floats.Sum(differences)
-		models[m].DifferenceSE = math.Sqrt(float64(len(differences)) * stat.Variance(differences, nil))
-	}
-	slices.SortStableFunc(models, func(a, b Comparison) int { return cmp.Compare(b.Score.LogDensity, a.Score.LogDensity) })
 	return models, nil
 }
 

@@ -119,12 +119,12 @@ func (p *Printer) Compare(models []analysis.Comparison, command recipe.Command, 
 		evidence := m.Result.Posterior.LogEvidence()
 		ranking.add(p.Format, []field{
 			word("formula", m.Result.Data.Spec.Formula), number("weights", float64(len(m.Result.Data.Weights))),
-			number("log_evidence", evidence), number("probability", m.Probability), number("loo_log_density", m.Score.LogDensity),
-			number("loo_difference", m.Difference), number("loo_difference_se", m.DifferenceSE), number("loo_coverage", m.Score.Coverage()),
+			number("log_evidence", evidence), number("probability", m.Probability), number("loo_log_density", m.Standing.Score.LogDensity),
+			number("loo_difference", m.Standing.Difference), number("loo_difference_se", m.Standing.DifferenceSE), number("loo_coverage", m.Standing.Score.Coverage()),
 		})
 		ranking.cells = append(ranking.cells, []string{
-			leftAligned + m.Result.Data.Spec.Formula, text.Integer(len(m.Result.Data.Weights)), text.Within(m.Score.LogDensity, 1), text.Digits(m.Difference, 3),
-			text.Digits(m.DifferenceSE, 2), text.Percent(m.Score.Coverage()), text.Within(evidence, 1), text.Percent(m.Probability),
+			leftAligned + m.Result.Data.Spec.Formula, text.Integer(len(m.Result.Data.Weights)), text.Within(m.Standing.Score.LogDensity, 1), text.Digits(m.Standing.Difference, 3),
+			text.Digits(m.Standing.DifferenceSE, 2), text.Percent(m.Standing.Score.Coverage()), text.Within(evidence, 1), text.Percent(m.Probability),
 		}[:len(ranking.heading)])
 	}
 	if err := p.stream("models", ranking); err != nil {
@@ -135,20 +135,20 @@ func (p *Printer) Compare(models []analysis.Comparison, command recipe.Command, 
 	return p.conclude(struct {
 		assumptions
 		LeaveOneOutRows int `json:"loo_rows"`
-	}{Answer{best.Result, command, remarks}.assumptions(), best.Score.Rows}, remarks)
+	}{Answer{best.Result, command, remarks}.assumptions(), best.Standing.Score.Rows}, remarks)
 }
 
 // verdict names the simplest model within two standard errors of the best.
 func verdict(models []analysis.Comparison) string {
 	best, simplest, rivals := models[0], models[0], 0
 	for _, m := range models[1:] {
-		if !(-m.Difference > 2*m.DifferenceSE) {
+		if !(-m.Standing.Difference > 2*m.Standing.DifferenceSE) {
 			if rivals++; len(m.Result.Data.Weights) < len(simplest.Result.Data.Weights) {
 				simplest = m
 			}
 		}
 	}
-	sentence := fmt.Sprintf("'%s' predicts best on %s left out", best.Result.Data.Spec.Formula, text.Count(best.Score.Rows, "row"))
+	sentence := fmt.Sprintf("'%s' predicts best on %s left out", best.Result.Data.Spec.Formula, text.Count(best.Standing.Score.Rows, "row"))
 	switch {
 	case simplest.Result != best.Result:
 		return fmt.Sprintf("%s, but the simpler '%s' is within two standard errors.", sentence, simplest.Result.Data.Spec.Formula)
