@@ -9,7 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/tui/chart"
 )
@@ -62,7 +62,7 @@ func weightedFit(t *testing.T) (*user, closedForm) {
 	leverage := func(x float64) float64 { return (1 + (x-centre)*(x-centre)/spread) / total }
 	typicalVariance := float64(len(xs)) / total // of a new reading, as a multiple of σ²
 
-	opening := must(analysis.NewRecipe(writeFile(t, csv)))
+	opening := must(recipe.New(writeFile(t, csv)))
 	opening.Spec.Formula = "y ~ x"
 	opening.Spec.Errors = "e"
 	u := launch(t, opening, must(table.File(opening.Source))).settle().keys("=").answer("prior=flat, noise=learn").keys("0")
