@@ -58,7 +58,8 @@ func newLeastSquares(rows []dataset.Row, weights int) *leastSquares {
 			return err
 		}
 		leverage := math.Pow(curve.SD()/(sigma*row.Error), 2)
-		if l.slack[i] = 1 - leverage; row.Extreme { // which was not fitted
+		l.slack[i] = 1 - leverage
+		if row.Extreme { // which was not fitted
 			l.slack[i] = 1 + leverage
 		}
 		return nil
