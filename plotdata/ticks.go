@@ -201,7 +201,8 @@ func (s calendarStep) ticks(r Range) (ticks []Tick) {
 		if value := float64(t.Unix()); value >= r.Min {
 			ticks = append(ticks, Tick{value, t.Format(layout)})
 		}
-		if t = t.AddDate(0, s.months, 0); s.months == 0 {
+		t = t.AddDate(0, s.months, 0)
+		if s.months == 0 {
 			t = t.Add(time.Duration(s.seconds) * time.Second)
 		}
 	}

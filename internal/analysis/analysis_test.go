@@ -31,18 +31,22 @@ func TestTypedPowersPredictAsWellAsPoly(t *testing.T) {
 
 func TestCompareUsesTheSameRows(t *testing.T) {
 	const csv = "x,z,y\n-1,1,-1\n0,0,1\n1,1,3\n7,NA,9\n"
+	compare := func(chosen recipe.Recipe, formulas ...string) ([]analysis.Comparison, error) {
+		return analysis.Compare(t.Context(), fixture.Table(t, csv), chosen, formulas, dataset.Reading{})
+	}
 	chosen := fixture.Must(recipe.New("example:lesson"))
-	models := fixture.Must(analysis.Compare(t.Context(), fixture.Table(t, csv), chosen, []string{"y ~ 0 + z", "y ~ x"}, dataset.Reading{}))
+	models := fixture.Must(compare(chosen, "y ~ 0 + z", "y ~ x"))
 	// Without the last row, y ~ x is the lesson. For z alone, y ~ N(0, I + 4zzᵀ).
 	lesson, other := -5.697731626841956, -1.5*math.Log(2*math.Pi)-math.Log(9)/2-(11-4./9*4)/2
-	if best := models[0]; best.Result.Data.Spec.Formula != "y ~ x" || best.Result.Data.Count != 3 || math.Abs(best.Probability-1/(1+math.Exp(other-lesson))) > 1e-12 {
-		t.Errorf("best %s on %d rows, with probability %v", best.Result.Data.Spec.Formula, best.Result.Data.Count, best.Probability)
+	best, data := models[0], models[0].Result.Data
+	if data.Spec.Formula != "y ~ x" || data.Count != 3 || math.Abs(best.Probability-1/(1+math.Exp(other-lesson))) > 1e-12 {
+		t.Errorf("best %s on %d rows, with probability %v", data.Spec.Formula, data.Count, best.Probability)
 	}
 	chosen.Settings.Prior = regression.Prior{}
-	if p := fixture.Must(analysis.Compare(t.Context(), fixture.Table(t, csv), chosen, []string{"y ~ z", "y ~ x"}, dataset.Reading{}))[0].Probability; !math.IsNaN(p) {
+	if p := fixture.Must(compare(chosen, "y ~ z", "y ~ x"))[0].Probability; !math.IsNaN(p) {
 		t.Errorf("under the auto prior the probability should be withheld, not %v", p)
 	}
-	if _, err := analysis.Compare(t.Context(), fixture.Table(t, csv), chosen, []string{"y ~ x", "exp(y) ~ x"}, dataset.Reading{}); err == nil {
+	if _, err := compare(chosen, "y ~ x", "exp(y) ~ x"); err == nil {
 		t.Error("different responses were compared")
 	}
 }

@@ -32,7 +32,10 @@ type Draws struct {
 // Sample makes count exact draws of some quantities, in blocks. It encodes blocks
 // on all cores and emits them in order, holding only a few at a time. The draws
 // depend on the seed alone.
-func Sample[T any](ctx context.Context, p *regression.Posterior, quantities []regression.Distribution, count int, seed uint64, encode func(Draws) T, emit func(T) error) error {
+func Sample[T any](
+	ctx context.Context, p *regression.Posterior, quantities []regression.Distribution, count int, seed uint64,
+	encode func(Draws) T, emit func(T) error,
+) error {
 	blockDraws := max(1, 8192/len(quantities))
 	return parallel.InOrder(ctx, (count-1)/blockDraws+1, func(block int) (T, error) {
 		first := block * blockDraws

@@ -26,7 +26,8 @@ func (a *answers) count(row dataset.Row, extrapolated bool) {
 	if math.IsNaN(row.Error) {
 		a.typical++
 	}
-	if a.rows++; extrapolated {
+	a.rows++
+	if extrapolated {
 		a.extrapolated++
 	}
 }

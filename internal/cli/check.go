@@ -58,7 +58,8 @@ func expand(patterns []string) (files []string, err error) {
 	for _, pattern := range patterns {
 		matches := []string{pattern}
 		if _, err := os.Stat(pattern); err != nil && pattern != recipe.StandardInput {
-			if matches, _ = filepath.Glob(pattern); matches == nil { // a malformed pattern matches nothing
+			matches, _ = filepath.Glob(pattern)
+			if matches == nil { // a malformed pattern matches nothing
 				return nil, fmt.Errorf("--draws: no file matches %q", pattern)
 			}
 		}

@@ -92,7 +92,8 @@ func buildVersion() string {
 }
 
 func (a *app) spell(s string) string {
-	if s = table.Harmless(s); a.ascii {
+	s = table.Harmless(s)
+	if a.ascii {
 		return text.ASCII(s)
 	}
 	return s
@@ -110,6 +111,7 @@ func (a *app) complain(err error) {
 	if errors.As(err, &fault) && fault.Formula != "" && len(fault.Formula) < 500 {
 		width := func(s string) int { return ansi.StringWidth(a.spell(s)) }
 		a.aside("  %s", fault.Formula)
-		a.aside("  %s%s", strings.Repeat(" ", width(fault.Formula[:fault.From])), strings.Repeat("^", max(1, width(fault.Formula[fault.From:fault.To]))))
+		before, within := width(fault.Formula[:fault.From]), width(fault.Formula[fault.From:fault.To])
+		a.aside("  %s%s", strings.Repeat(" ", before), strings.Repeat("^", max(1, within)))
 	}
 }

@@ -75,7 +75,8 @@ func (f *themeFlag) String() string { return string(*f) }
 func (f *themeFlag) Type() string   { return "THEME" }
 
 func (f *themeFlag) Set(value string) error {
-	if *f = themeFlag(value); !slices.Contains([]string{"dark", "light"}, value) {
+	*f = themeFlag(value)
+	if !slices.Contains([]string{"dark", "light"}, value) {
 		return errors.New("write dark or light")
 	}
 	return nil

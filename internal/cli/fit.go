@@ -65,7 +65,8 @@ func (j *job) compare(formulas []string, format *formatFlag) error {
 	}
 	show, finish := j.progress()
 	models, err := analysis.Compare(j.ctx, t, j.recipe, formulas, dataset.Reading{Progress: show})
-	if finish(); err != nil {
+	finish()
+	if err != nil {
 		return err
 	}
 	j.recipe.Spec.Formula = ""

@@ -83,7 +83,8 @@ func (j *job) fit(otherFiles ...string) error {
 	}
 	show, finish := j.progress()
 	data, err := dataset.Load(j.ctx, t, j.recipe.Spec, dataset.Reading{Once: true, Progress: show})
-	if finish(); err != nil {
+	finish()
+	if err != nil {
 		return err
 	}
 	j.recipe.Spec = data.Spec
@@ -118,7 +119,8 @@ func inFile(err error, name string) error {
 
 // answer returns the result with the command that reproduces it, and its notes after the given ones.
 func (j *job) answer(notes ...diagnose.Note) report.Answer {
-	return report.Answer{Result: j.result, Command: j.recipe.Command(j.command.Name(), j.ownFlags()...), Notes: append(notes, diagnose.AllNotes(j.result)...)}
+	command := j.recipe.Command(j.command.Name(), j.ownFlags()...)
+	return report.Answer{Result: j.result, Command: command, Notes: append(notes, diagnose.AllNotes(j.result)...)}
 }
 
 // ownFlags returns the flags that were given and that the recipe does not hold.

@@ -30,7 +30,8 @@ func (a *app) plotCommand() *cobra.Command {
 			return j.writeFigure(*output)
 		}
 		var size image.Point
-		if _, err := fmt.Sscanf(*typedSize+"\n", "%dx%d\n", &size.X, &size.Y); *typedSize != "" && (err != nil || !size.In(image.Rect(40, 12, 1001, 501))) {
+		_, err := fmt.Sscanf(*typedSize+"\n", "%dx%d\n", &size.X, &size.Y)
+		if *typedSize != "" && (err != nil || !size.In(image.Rect(40, 12, 1001, 501))) {
 			return usagef("--size: write COLUMNSxROWS, from 40x12 to 1000x500")
 		}
 		return j.printFrame(string(*background), size)

@@ -65,7 +65,8 @@ func (a *app) progress() (show func(done, total int64), finish func()) {
 		if time.Now().Before(next) {
 			return
 		}
-		if next, shown = time.Now().Add(100*time.Millisecond), true; total > 0 {
+		next, shown = time.Now().Add(100*time.Millisecond), true
+		if total > 0 {
 			write(fmt.Sprintf("reading: %d%% of %d MB", 100*done/total, total>>20))
 		} else {
 			write(fmt.Sprintf("reading: %d MB", done>>20))

@@ -90,7 +90,8 @@ func rawRow(r *analysis.Result, row dataset.Row) []*big.Rat {
 	raw := append(slices.Clone(row.Design), row.Y)
 	for _, shear := range slices.Backward(r.Data.Design.Shears()) {
 		moved := shear.By * raw[shear.From]
-		if raw[shear.Column] += moved; math.Abs(raw[shear.Column]) < 1e-14*math.Abs(moved) {
+		raw[shear.Column] += moved
+		if math.Abs(raw[shear.Column]) < 1e-14*math.Abs(moved) {
 			raw[shear.Column] = 0
 		}
 	}
@@ -138,7 +139,8 @@ func derive(before, data rationalMatrix) *Derivation {
 		for j := range p + 1 {
 			row[j].Add(before[i][j], data[i][j])
 		}
-		if row[p+1+i].SetInt64(1); before[i][p].Sign() != 0 {
+		row[p+1+i].SetInt64(1)
+		if before[i][p].Sign() != 0 {
 			d.PullName = "S₀⁻¹m₀+Φᵀy/σ²"
 		}
 	}

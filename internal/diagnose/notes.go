@@ -72,8 +72,9 @@ func (n Note) KeyMessage() string {
 // Notes returns the notes that need no pass over the rows, most serious first.
 func Notes(r *analysis.Result) []Note {
 	notes := slices.Concat(priorNotes(r), noiseNotes(r), columnNotes(r), DroppedNotes(r.Data.Dropped, r.Data.Name))
-	if r.Data.Skipped.Count > 0 {
-		notes = append(notes, Note{Code: SkippedRows, Finding: fmt.Sprintf("Left out %s of totals, notes or repeated headings: %s.", text.Count(r.Data.Skipped.Count, "row"), r.Data.Skipped)})
+	if skipped := r.Data.Skipped; skipped.Count > 0 {
+		finding := fmt.Sprintf("Left out %s of totals, notes or repeated headings: %s.", text.Count(skipped.Count, "row"), skipped)
+		notes = append(notes, Note{Code: SkippedRows, Finding: finding})
 	}
 	if r.Settings.Repeat > 1 && r.Fitted() > 0 {
 		notes = append(notes, Note{
@@ -119,10 +120,15 @@ func scatter(r *analysis.Result) (sigma, degrees float64) {
 func priorNotes(r *analysis.Result) (notes []Note) {
 	switch {
 	case r.TunedToZero:
-		notes = append(notes, Note{Code: Tuned, Finding: "The evidence is greatest at τ = 0, where every weight is zero, so τ was left alone.", Remedy: "The inputs may explain nothing."})
+		notes = append(notes, Note{
+			Code:    Tuned,
+			Finding: "The evidence is greatest at τ = 0, where every weight is zero, so τ was left alone.",
+			Remedy:  "The inputs may explain nothing.",
+		})
 	case r.Settings.Tune:
 		notes = append(notes, Note{
-			Tuned, fmt.Sprintf("τ = %s was tuned on these same data, so the intervals may be too narrow.", text.Number(r.Model.Prior.Scale())),
+			Tuned,
+			fmt.Sprintf("τ = %s was tuned on these same data, so the intervals may be too narrow.", text.Number(r.Model.Prior.Scale())),
 			"Check on new rows with predict --on.", "See how much it matters in the Prior view.",
 		})
 	}
@@ -161,7 +167,8 @@ func noiseNotes(r *analysis.Result) []Note {
 		}
 		return []Note{{NoiseUnknown, finding, "Add rows, or give --noise.", "Add rows, or press n to state it."}}
 	case r.Solver.ExactFit():
-		finding := fmt.Sprintf("The curve fits exactly, so σ is held above %s, the rounding of %s.", text.Digits(noise.Prior().Lower, 2), r.Data.Design.Response())
+		finding := fmt.Sprintf("The curve fits exactly, so σ is held above %s, the rounding of %s.",
+			text.Digits(noise.Prior().Lower, 2), r.Data.Design.Response())
 		if r.Model.Prior.Kind() == regression.FlatPrior || noise.Prior().Lower == 0 {
 			finding = "The curve fits exactly, so the data show no noise and the bands may be far too narrow."
 		}
@@ -184,7 +191,8 @@ func mismatchNotes(r *analysis.Result, ratio, degrees float64) []Note {
 		verdict = "too wide"
 	}
 	return []Note{{
-		NoiseMismatch, fmt.Sprintf("The points scatter %s times as much as the stated noise, so the bands are %s.", text.Digits(ratio, 2), verdict),
+		NoiseMismatch,
+		fmt.Sprintf("The points scatter %s times as much as the stated noise, so the bands are %s.", text.Digits(ratio, 2), verdict),
 		"Try --noise learn.", "Press n to learn it.",
 	}}
 }
@@ -241,7 +249,8 @@ func HeldNotes(r *analysis.Result, held dataset.Point, given []int) []Note {
 	if len(rest) == 0 {
 		return nil
 	}
-	return []Note{{Code: HeldInputs, Finding: "Where no value was given, typical ones were used: " + r.Data.Describe(held, rest) + ".", Remedy: "Choose others with --hold."}}
+	finding := "Where no value was given, typical ones were used: " + r.Data.Describe(held, rest) + "."
+	return []Note{{Code: HeldInputs, Finding: finding, Remedy: "Choose others with --hold."}}
 }
 
 // TypicalErrorNotes says what noise was assumed for some readings without an error of their own.
@@ -250,8 +259,9 @@ func TypicalErrorNotes(r *analysis.Result, readings int) []Note {
 		return nil
 	}
 	return []Note{{
-		Code:    TypicalError,
-		Finding: fmt.Sprintf("For %s without a value of %s, the typical one was used: %s.", text.Count(readings, "reading"), r.Data.Spec.Errors, text.Number(r.Data.Solver.TypicalError())),
-		Remedy:  "To give each its own, use --on with that column.",
+		Code: TypicalError,
+		Finding: fmt.Sprintf("For %s without a value of %s, the typical one was used: %s.",
+			text.Count(readings, "reading"), r.Data.Spec.Errors, text.Number(r.Data.Solver.TypicalError())),
+		Remedy: "To give each its own, use --on with that column.",
 	}}
 }

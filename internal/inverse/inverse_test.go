@@ -65,7 +65,8 @@ func TestSolveTellsEveryShapeTruthfully(t *testing.T) {
 			t.Errorf("%s = %v: %q, want %q", c.formula, c.y, joined, c.want)
 		}
 	}
-	if s := solve(fixture.Fit(t, "x,y\n1,1\n4,2\n9,3\n", "y ~ sqrt(x)", regression.Flat(), regression.Known(1)), 0, 1); s.Latent[0].From != 0 {
+	root := fixture.Fit(t, "x,y\n1,1\n4,2\n9,3\n", "y ~ sqrt(x)", regression.Flat(), regression.Known(1))
+	if s := solve(root, 0, 1); s.Latent[0].From != 0 {
 		t.Errorf("the range should end at the edge of the domain: %v", s.Latent)
 	}
 }

@@ -65,8 +65,9 @@ func (in *Solver) Notes() []diagnose.Note {
 		return nil
 	}
 	v := in.result.Data.Variables[in.axis]
-	return []diagnose.Note{{Code: diagnose.SearchLimit, Finding: fmt.Sprintf("A seasonal curve may cross without end, so %s was searched from %s to %s; an open end means that far.",
-		v.Name, v.Format(in.grid[0]), v.Format(in.grid[len(in.grid)-1]))}}
+	finding := fmt.Sprintf("A seasonal curve may cross without end, so %s was searched from %s to %s; an open end means that far.",
+		v.Name, v.Format(in.grid[0]), v.Format(in.grid[len(in.grid)-1]))
+	return []diagnose.Note{{Code: diagnose.SearchLimit, Finding: finding}}
 }
 
 // Solve answers for the row's Y, with the other inputs as in its Point.
@@ -77,7 +78,8 @@ func (in *Solver) Solve(row dataset.Row) (Solution, error) {
 	}
 	l := in.line(row.Point)
 	if len(l.pieces) == 0 {
-		return s, &analysis.PointError{Line: row.Line, Err: fmt.Errorf("the model has no value at %s", in.result.Data.Describe(row.Point, in.result.Data.Inputs))}
+		place := in.result.Data.Describe(row.Point, in.result.Data.Inputs)
+		return s, &analysis.PointError{Line: row.Line, Err: fmt.Errorf("the model has no value at %s", place)}
 	}
 	for _, p := range l.pieces {
 		for _, x := range p.mean.Crossings(row.Y) {

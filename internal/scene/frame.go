@@ -34,7 +34,8 @@ func (s *Scene) Frame() Frame {
 	case formula.Category:
 		x = plotdata.Range{Min: -0.5, Max: s.Axis.Max + 0.5}
 	case formula.Date: // the future is the interesting side
-		if x = s.Extent().Pad(0.1); s.Extent().Width() == 0 {
+		x = s.Extent().Pad(0.1)
+		if s.Extent().Width() == 0 {
 			x = plotdata.Range{Min: s.Axis.Min - formula.SecondsPerDay, Max: s.Axis.Max + formula.SecondsPerDay}
 		}
 		x.Max += max(s.reach(), 0.6) * s.Extent().Width()
