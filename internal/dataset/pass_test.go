@@ -13,7 +13,7 @@ import (
 	"github.com/credible/credible/internal/dataset"
 )
 
-// The file spans many batches. Its commonest site is absent from the later ones, which number their levels differently.
+// The file spans many batches, which number their levels differently. Its commonest site is the rarest in the last ones.
 func TestEveryAccumulatorSeesTheSameRows(t *testing.T) {
 	const rows, firstExcluded, lastExcluded = 150_000, 100_000, 100_099
 	random := rand.New(rand.NewPCG(3, 3))
@@ -23,7 +23,7 @@ func TestEveryAccumulatorSeesTheSameRows(t *testing.T) {
 	sites, errors := map[int]string{}, map[int]float64{} // by line
 	for line := 2; line < rows+2; line++ {
 		sites[line], errors[line] = []string{"c", "a"}[random.IntN(2)], float64(1+random.IntN(5))
-		if line < rows*2/3 && random.IntN(10) > 0 {
+		if early := line < rows*2/3; early == (random.IntN(10) > 0) {
 			sites[line] = "b"
 		}
 		x := float64(random.IntN(1e6))
