@@ -29,16 +29,19 @@ func write(t testing.TB, dir, name, contents string) string {
 func TestFitAsJSON(t *testing.T) {
 	credible("", "fit", "example:lesson", "--format", "json").expect(t, 1e-14, map[string]any{
 		"formula": "y ~ x", "rows": 3.0, "dropped": 0.0, "level": 0.95, "prior.scale": 2.0, "noise.known": true, "ranges.1.min": -1.0,
-		"weights.0.name": "intercept", "weights.1.mean": 16. / 9, "precision.0.0": 13. / 4, "loo.rows": 3.0, "command": "credible fit example:lesson 'y ~ x'",
+		"weights.0.name": "intercept", "weights.1.mean": 16. / 9, "precision.0.0": 13. / 4, "loo.rows": 3.0,
+		"command": "credible fit example:lesson 'y ~ x'",
 	})
 	credible("x,y\n1,1\n2,3\n3,4\n", "fit", "-", "--prior", "flat", "--format", "json").expect(t, 1e-9, map[string]any{
-		"weights.1.mean": nil, "weights.1.sd": nil, "weights.1.median": 1.5, "log_evidence": nil, "covariance.0.0": nil, "loo.log_density": nil,
+		"weights.1.mean": nil, "weights.1.sd": nil, "weights.1.median": 1.5, "log_evidence": nil,
+		"covariance.0.0": nil, "loo.log_density": nil,
 	})
 }
 
 func TestPredictOnAFile(t *testing.T) {
 	held := write(t, t.TempDir(), "new.csv", "Y;x\n1;0\nNA;2\n5;\n40;2\n")
-	density := distuv.Normal{Mu: 12. / 13, Sigma: math.Sqrt(17. / 13)}.LogProb(1) + distuv.Normal{Mu: 12./13 + 32./9, Sigma: math.Sqrt(361. / 117)}.LogProb(40)
+	density := distuv.Normal{Mu: 12. / 13, Sigma: math.Sqrt(17. / 13)}.LogProb(1) +
+		distuv.Normal{Mu: 12./13 + 32./9, Sigma: math.Sqrt(361. / 117)}.LogProb(40)
 	credible("", "predict", "example:lesson", "--on", held, "--format", "json").expect(t, 1e-13, map[string]any{
 		"held_out.rows": 2.0, "held_out.coverage": 0.5, "held_out.log_density": density,
 		"predictions.1.inputs.x": 2.0, "predictions.1.extrapolated": true, "predictions.2.line": 5.0, "notes.1.code": "dropped-rows",
@@ -47,7 +50,8 @@ func TestPredictOnAFile(t *testing.T) {
 
 func TestARowsOwnErrorSetsItsBand(t *testing.T) {
 	dir := t.TempDir()
-	args := []string{write(t, dir, "a.csv", "x,y,e\n0,0,1\n1,1,0.5\n"), "--errors", "e", "--noise", "1", "--prior", "flat", "--format", "json"}
+	data := write(t, dir, "a.csv", "x,y,e\n0,0,1\n1,1,0.5\n")
+	args := []string{data, "--errors", "e", "--noise", "1", "--prior", "flat", "--format", "json"}
 	on := write(t, dir, "b.csv", "x,y,e\n0,0,3\n0,0,\n")
 	credible("", append([]string{"predict", "--on", on}, args...)...).expect(t, 1e-13, map[string]any{
 		"predictions.0.observation_sd": math.Sqrt(1 + 9), "predictions.1.observation_sd": math.Sqrt(1 + 1/2.5),
@@ -58,12 +62,15 @@ func TestDatesGoInAndComeOutInAnyZone(t *testing.T) {
 	t.Setenv("TZ", "Pacific/Kiritimati")
 	const disk = "day,used\n2026-03-03,14\n2026-03-01,10\n2026-03-02,12\n"
 	args := []string{"-", "--prior", "flat", "--noise", "0.1", "--format", "json"}
-	credible(disk, append([]string{"solve", "--y", "21"}, args...)...).expect(t, 0, map[string]any{"solutions.0.crossings.0": "2026-03-06T12:00:00Z"})
+	credible(disk, append([]string{"solve", "--y", "21"}, args...)...).expect(t, 0, map[string]any{
+		"solutions.0.crossings.0": "2026-03-06T12:00:00Z",
+	})
 	const logged = "Sun Mar  1 00:00:00 UTC 2026 10%\nMon Mar  2 00:00:00 UTC 2026 12%\nTue Mar 10 00:00:00 UTC 2026 28%\n"
 	credible(logged, append([]string{"solve", "--y", "31", "--y", "5"}, args...)...).expect(t, 0, map[string]any{
 		"solutions.0.ahead.crossing": "2026-03-11T12:00:00Z", "solutions.1.ahead.crossing": nil, "solutions.1.ahead.latent": nil,
 	})
-	credible(disk, append([]string{"predict", "--grid", "2026-03-01T06:00:2026-03-05T06:00:3"}, args...)...).expect(t, 1e-13, map[string]any{
+	const grid = "2026-03-01T06:00:2026-03-05T06:00:3"
+	credible(disk, append([]string{"predict", "--grid", grid}, args...)...).expect(t, 1e-13, map[string]any{
 		"predictions.1.inputs.day": "2026-03-03T06:00:00Z", "predictions.1.mean": 14.5,
 	})
 }
@@ -72,7 +79,8 @@ func TestCommandReproducesTheResult(t *testing.T) {
 	dir := t.TempDir()
 	write(t, dir, "it's $(here).csv", "dose °C;g;y\n1,5;a;2\n2;b;3\n3;a;5\n4;b;6\n5;a;9\n6;b;9\n")
 	for _, script := range []string{
-		`credible fit it*.csv 'y ~ ` + "`dose °C`" + ` + g' --prior 'auto(3)' --prior 'g[b]=normal(-1,2)' --noise 'half-normal(2)' --exclude 3 --repeat 2 --level 0.8`,
+		`credible fit it*.csv 'y ~ ` + "`dose °C`" + ` + g' --prior 'auto(3)' --prior 'g[b]=normal(-1,2)' ` +
+			`--noise 'half-normal(2)' --exclude 3 --repeat 2 --level 0.8`,
 		`credible predict it*.csv 'y ~ .' --prior-scale 1 --tune --at -2 --at 'g=b' --above 3`,
 		`credible solve example:growth --hold site=river --y 30 --replicates 2`,
 		`credible sample example:lesson --prior-only --seed 9 --count 3`,
@@ -120,7 +128,8 @@ func TestFaultsAreExplained(t *testing.T) {
 		{"", "fit example:lesson --prior flat --prior-only", 1, "use the auto prior"},
 		{"", "solve example:growth height~site --y 1", 1, "number or a date"},
 	} {
-		if got := credible(c.stdin, strings.Fields(c.args)...); got.status != c.status || !strings.Contains(got.stderr, c.words) || got.stdout != "" {
+		got := credible(c.stdin, strings.Fields(c.args)...)
+		if got.status != c.status || !strings.Contains(got.stderr, c.words) || got.stdout != "" {
 			t.Errorf("%s: %+v; want status %d and %q", c.args, got, c.status, c.words)
 		}
 	}
@@ -128,7 +137,8 @@ func TestFaultsAreExplained(t *testing.T) {
 
 func TestUsersTextStaysText(t *testing.T) {
 	dir := t.TempDir()
-	data := write(t, dir, "in\x1b[2J.csv", "=1+1\x1b[2J,<script>&,y\n1,@SUM(A1),2\n2,\"東京,\x1b]0;x\a\",3\n3,@SUM(A1),5\n4,\"東京,\x1b]0;x\a\",6\n5,@SUM(A1),9\n")
+	data := write(t, dir, "in\x1b[2J.csv", "=1+1\x1b[2J,<script>&,y\n"+
+		"1,@SUM(A1),2\n2,\"東京,\x1b]0;x\a\",3\n3,@SUM(A1),5\n4,\"東京,\x1b]0;x\a\",6\n5,@SUM(A1),9\n")
 	for _, args := range []string{"", "fit", "predict --on " + data, "solve --y 3", "sample --count 1", "plot"} {
 		for _, flags := range []string{"", "--format csv", "--format json", "--ascii", "--format csv --ascii", "--format json --ascii"} {
 			if strings.Contains(flags, "format") && (args == "" || args == "plot") {
@@ -183,7 +193,8 @@ func TestFiguresHaveTheirFormat(t *testing.T) {
 
 func TestSampledReadingsReproduceTheLesson(t *testing.T) {
 	const count = 30_000
-	records := must(csv.NewReader(strings.NewReader(credible("", "sample", "example:lesson", "--at", "0", "--count", "30000").stdout)).ReadAll())
+	draws := credible("", "sample", "example:lesson", "--at", "0", "--count", "30000").stdout
+	records := must(csv.NewReader(strings.NewReader(draws)).ReadAll())
 	for column, want := range map[int]float64{2: 4. / 13, 3: 17. / 13} {
 		var values []float64
 		for _, record := range records[1:] {
@@ -230,7 +241,8 @@ func TestExamplesInHelpRun(t *testing.T) {
 		write(t, dir, "output-1.csv", credible("", "sample", "example:evidence").stdout)
 		for line := range strings.Lines(examples) {
 			if strings.Contains(line, " example") {
-				if ran++; shell(t, dir, line).status != 0 {
+				ran++
+				if shell(t, dir, line).status != 0 {
 					t.Errorf("%s failed", line)
 				}
 			}

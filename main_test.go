@@ -19,7 +19,8 @@ var binary string
 
 func TestMain(m *testing.M) {
 	dir := must(os.MkdirTemp("", "credible"))
-	if binary = filepath.Join(dir, "credible"); runtime.GOOS == "windows" {
+	binary = filepath.Join(dir, "credible")
+	if runtime.GOOS == "windows" {
 		binary += ".exe"
 	}
 	if output, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
@@ -46,7 +47,8 @@ type outcome struct {
 
 func execute(command *exec.Cmd, stdin string) outcome {
 	var stdout, stderr strings.Builder
-	if command.Stdout, command.Stderr = &stdout, &stderr; stdin != "" {
+	command.Stdout, command.Stderr = &stdout, &stderr
+	if stdin != "" {
 		command.Stdin = strings.NewReader(stdin)
 	}
 	if err, exit := command.Run(), new(exec.ExitError); err != nil && !errors.As(err, &exit) {

@@ -59,7 +59,8 @@ func TestNIST(t *testing.T) {
 		}
 		// The half-width of an interval of t between −1 and 1 is the standard error, whether or not an sd exists.
 		level := 2*distuv.StudentsT{Sigma: 1, Nu: float64(set.N - len(set.Estimates))}.CDF(1) - 1
-		fit := credible("", "fit", shared(t, "data/nist/"+name+".csv"), formula, "--prior", "flat", "--level", fmt.Sprint(level), "--format", "json")
+		file := shared(t, "data/nist/"+name+".csv")
+		fit := credible("", "fit", file, formula, "--prior", "flat", "--level", fmt.Sprint(level), "--format", "json")
 		estimates, errors := 15.0, 15.0
 		for j := range set.Estimates {
 			value := func(field string) any { return fit.at(t, fmt.Sprintf("weights.%d.%s", j, field)) }
@@ -72,7 +73,8 @@ func TestNIST(t *testing.T) {
 				errors = min(errors, digits(standardError, set.StandardErrors[j]))
 			}
 		}
-		if t.Logf("%s: estimates %.1f, standard errors %.1f", name, estimates, errors); !(estimates >= 13 && errors >= 10) {
+		t.Logf("%s: estimates %.1f, standard errors %.1f", name, estimates, errors)
+		if !(estimates >= 13 && errors >= 10) {
 			t.Errorf("%s has too few digits", name)
 		}
 	}

@@ -64,7 +64,8 @@ func TestErrorRates(t *testing.T) {
 		return verdicts
 	}
 	for _, stickiness := range []float64{-0.5, 0.5, 0.85} {
-		if v := count(sampler{chains: 4, length: 1000, stickiness: stickiness, scale: 1}); v[audit.Differs] > runs/50 || v[audit.Agrees] < runs*9/10 {
+		v := count(sampler{chains: 4, length: 1000, stickiness: stickiness, scale: 1})
+		if v[audit.Differs] > runs/50 || v[audit.Agrees] < runs*9/10 {
 			t.Errorf("correct draws with autocorrelation %v: %v", stickiness, v)
 		}
 	}
@@ -99,13 +100,16 @@ func TestHeavyTailsRaiseNoFalseAlarms(t *testing.T) {
 			if random.Float64() < 0.3 {
 				draw = p.Draw(random)
 			}
-			chain = [][]float64{append(chain[0], p.Weight(0).Value(draw, nil)), append(chain[1], p.Weight(1).Value(draw, nil)), append(chain[2], draw.Noise)}
+			for j, value := range []float64{p.Weight(0).Value(draw, nil), p.Weight(1).Value(draw, nil), draw.Noise} {
+				chain[j] = append(chain[j], value)
+			}
 		}
 		d.Chains = append(d.Chains, chain)
 		if must(audit.Compare(t.Context(), p, d)).Verdict != audit.Agrees {
 			differs++
 		}
-		if slices.Reverse(chain[2]); seed == 0 && !strings.Contains(must(audit.Compare(t.Context(), p, d)).Explanation, "do not vary together") {
+		slices.Reverse(chain[2])
+		if seed == 0 && !strings.Contains(must(audit.Compare(t.Context(), p, d)).Explanation, "do not vary together") {
 			t.Error("σ out of step with the weights was not caught")
 		}
 	}

@@ -8,11 +8,11 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
-// layout holds the lengths of the chains that a series joins end to end.
-type layout []int
+// lengths holds the length of each of the chains that a series joins end to end.
+type lengths []int
 
 // halves splits each chain in two, so that a drift shows as a disagreement.
-func (l layout) halves(series []float64) (halves [][]float64) {
+func (l lengths) halves(series []float64) (halves [][]float64) {
 	for _, length := range l {
 		if half := length / 2; half >= 2 {
 			halves = append(halves, series[:half], series[length-half:length])
@@ -26,7 +26,7 @@ func (l layout) halves(series []float64) (halves [][]float64) {
 // length is divided to give the effective sample size, and its split R-hat. It
 // follows Vehtari and others (2021), with Geyer's initial monotone sequence. A
 // series that is constant, or too short, gives NaN.
-func (l layout) mixing(series []float64) (time, rHat float64) {
+func (l lengths) mixing(series []float64) (time, rHat float64) {
 	halves := l.halves(series)
 	var total, within float64
 	means, shortest := make([]float64, len(halves)), len(series)

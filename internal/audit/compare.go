@@ -29,7 +29,7 @@ const (
 	falseAlarm = 0.005 // the chance that correct draws are said to differ
 	maxRHat    = 1.05
 	minSize    = 100 // effective draws for any verdict; with fewer, Monte Carlo errors are guesses
-	agreeSize  = 200 // effective draws before the lack of a difference means anything
+	agreeSize  = 200 // effective draws for the verdict that the draws agree
 	maxPairs   = 45  // the strongest correlations are the ones tested
 )
 
@@ -50,7 +50,7 @@ func Compare(ctx context.Context, p *regression.Posterior, d *Draws) (*Outcome, 
 	if d.Count() == 0 {
 		return nil, errors.New("there are no draws after the warm-up")
 	}
-	var l layout
+	var l lengths
 	values := make([][]float64, len(d.Parameters))
 	for _, chain := range d.Chains {
 		l = append(l, len(chain[0]))
@@ -80,7 +80,7 @@ func Compare(ctx context.Context, p *regression.Posterior, d *Draws) (*Outcome, 
 		i, j := pairs[k][0], pairs[k][1]
 		name, time := d.Parameters[i]+" & "+d.Parameters[j], max(audits[i].time, audits[j].time)
 		if j == sigma {
-			joint[k] = l.auditCoupling(name, values[i], p.Weight(i), values[j], audits[j].scores, time)
+			joint[k] = l.auditCoupling(name, values[i], p.Weight(i), audits[j], time)
 		} else {
 			joint[k] = l.auditPair(name, values[i], values[j], p.Weight(i), p.Weight(j), time)
 		}
@@ -94,7 +94,7 @@ func strongestPairs(p *regression.Posterior) [][2]int {
 	strength := map[[2]int]float64{}
 	for j := range p.Weights() {
 		for i := range j {
-			// A pair so tight that rounding in a file could part it is left out.
+			// A pair is left out if its correlation is so near ±1 that the rounding in a file would lower it.
 			if r := math.Abs(p.Weight(i).Correlation(p.Weight(j))); r < 1-1e-9 {
 				pairs, strength[[2]int{i, j}] = append(pairs, [2]int{i, j}), r
 			}
@@ -127,7 +127,8 @@ func judge(audits []parameterAudit, joint []Quantity, draws int) *Outcome {
 		if math.IsNaN(size) {
 			size = 0
 		}
-		if o.RHat = max(o.RHat, a.rHat); size < o.EffectiveSize {
+		o.RHat = max(o.RHat, a.rHat)
+		if size < o.EffectiveSize {
 			o.EffectiveSize, slowest = size, a
 		}
 		if largest(a.quantities).size() > largest(furthest.quantities).size() {
@@ -141,22 +142,27 @@ func judge(audits []parameterAudit, joint []Quantity, draws int) *Outcome {
 	o.Verdict, o.Shown = Inconclusive, slowest.marginal
 	switch {
 	case o.RHat > maxRHat:
-		o.Explanation = fmt.Sprintf("The chains disagree with each other or drift (split R-hat %.2f, above %v). Run them longer, or drop the warm-up.", o.RHat, maxRHat)
+		o.Explanation = fmt.Sprintf("The chains disagree with each other or drift (split R-hat %.2f, above %v). "+
+			"Run them longer, or drop the warm-up.", o.RHat, maxRHat)
 	case o.EffectiveSize < minSize || (o.EffectiveSize < agreeSize && worst.size() <= o.Threshold):
-		o.Explanation = fmt.Sprintf("The draws of %s are worth only %.0f independent ones, and %d are needed. Run the chains longer.", slowest.marginal.Name, o.EffectiveSize, agreeSize)
+		o.Explanation = fmt.Sprintf("The draws of %s are worth only %.0f independent ones, and %d are needed. Run the chains longer.",
+			slowest.marginal.Name, o.EffectiveSize, agreeSize)
 	case worst.size() > o.Threshold:
 		o.Verdict, o.Shown = Differs, furthest.marginal
-		o.Explanation = fmt.Sprintf("%s That is %s Monte Carlo errors, where chance would give at most %.1f.", worst.describe(), text.Digits(worst.size(), 3), o.Threshold)
+		o.Explanation = fmt.Sprintf("%s That is %s Monte Carlo errors, where chance would give at most %.1f.",
+			worst.describe(), text.Digits(worst.size(), 3), o.Threshold)
 	default:
 		o.Verdict, o.Shown = Agrees, furthest.marginal
-		o.Explanation = fmt.Sprintf("All %d comparisons are within Monte Carlo error. The largest gap is %.1f errors, in the %s of %s, where chance would give up to %.1f.",
+		o.Explanation = fmt.Sprintf("All %d comparisons are within Monte Carlo error. "+
+			"The largest gap is %.1f errors, in the %s of %s, where chance would give up to %.1f.",
 			len(o.Quantities), worst.size(), statisticNames[worst.Statistic], worst.Name, o.Threshold)
 	}
 	return o
 }
 
 var statisticNames = map[Statistic]string{
-	Mean: "mean", SD: "standard deviation", LowerQuantile: "5% quantile", UpperQuantile: "95% quantile", Correlation: "correlation", Coupling: "coupling",
+	Mean: "mean", SD: "standard deviation", LowerQuantile: "5% quantile", UpperQuantile: "95% quantile",
+	Correlation: "correlation", Coupling: "coupling",
 }
 
 func (q Quantity) describe() string {
@@ -165,11 +171,13 @@ func (q Quantity) describe() string {
 		fault = map[bool]string{true: "too wide", false: "too narrow"}[q.Z > 0]
 	}
 	if q.Statistic == Coupling {
-		return fmt.Sprintf("The draws of %s do not vary together as they should: the weight's spread must follow the noise of the same draw.", q.Name)
+		return fmt.Sprintf("The draws of %s do not vary together as they should: "+
+			"the weight's spread must follow the noise of the same draw.", q.Name)
 	}
 	if math.IsNaN(q.Exact) {
 		return fmt.Sprintf("The draws of %s are %s.", q.Name, fault)
 	}
 	gap := math.Abs(q.Estimate - q.Exact)
-	return fmt.Sprintf("The %s of %s is %s: %s, where the exact value is %s.", statisticNames[q.Statistic], q.Name, fault, text.Within(q.Estimate, gap), text.Within(q.Exact, gap))
+	return fmt.Sprintf("The %s of %s is %s: %s, where the exact value is %s.",
+		statisticNames[q.Statistic], q.Name, fault, text.Within(q.Estimate, gap), text.Within(q.Exact, gap))
 }

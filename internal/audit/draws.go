@@ -71,12 +71,14 @@ func (d *Draws) Read(ctx context.Context, t *table.Table) error {
 		if kind := t.Columns()[at].Kind; kind == table.Text || kind == table.Date {
 			return &table.Error{File: t.Name(), Column: names[at], Message: "draws must be numbers; name another column with --map"}
 		}
-		if request.Fields = append(request.Fields, table.Field{Column: at}); len(d.Matches) < len(columns) {
+		request.Fields = append(request.Fields, table.Field{Column: at})
+		if len(d.Matches) < len(columns) {
 			d.Matches = append(d.Matches, Match{d.Parameters[j], names[at]})
 		}
 	}
-	if at := slices.IndexFunc(names, func(name string) bool { return slices.Contains(chainColumns, strings.ToLower(name)) }); at >= 0 && !slices.Contains(columns, at) {
-		request.Fields = append(request.Fields, table.Field{Column: at, AsText: true})
+	chain := slices.IndexFunc(names, func(name string) bool { return slices.Contains(chainColumns, strings.ToLower(name)) })
+	if chain >= 0 && !slices.Contains(columns, chain) {
+		request.Fields = append(request.Fields, table.Field{Column: chain, AsText: true})
 	}
 	sigma := slices.Index(names, "sigma")
 	d.unusedSigma = d.unusedSigma || (sigma >= 0 && !slices.Contains(columns, sigma) && len(d.Parameters) == d.weights)
@@ -102,11 +104,12 @@ func (f *fileReader) add(b *table.Batch) error {
 			if field < parameters {
 				what = f.Parameters[field]
 			}
-			return &table.Error{File: f.name, Line: b.Lines[from+row], Message: what + " is missing or NaN; a draw cannot be dropped without biasing the rest"}
+			message := what + " is missing or NaN; a draw cannot be dropped without biasing the rest"
+			return &table.Error{File: f.name, Line: b.Lines[from+row], Message: message}
 		}
 	}
 	for from < len(b.Lines) {
-		label, to := "", len(b.Lines) // the rows up to there are of one chain
+		label, to := "", len(b.Lines) // the rows before to are of one chain
 		if len(b.Values) > parameters {
 			labels := b.Values[parameters]
 			if run := slices.IndexFunc(labels[from:], func(l float64) bool { return l != labels[from] }); run >= 0 {

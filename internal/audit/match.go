@@ -40,7 +40,7 @@ func (d *Draws) match(columns []string) ([]int, error) {
 	if d.weights == 2 && byName[1] < 0 {
 		byName[1] = slices.Index(columns, "slope")
 	}
-	// The weights that were not mapped are matched all in one way, lest a vector be mixed with a name.
+	// Unmapped weights are matched either all by name or all from one vector, never by a mixture.
 	if weights := byName[:d.weights]; slices.Contains(weights, -1) {
 		var open []int
 		for j := range weights {
@@ -48,7 +48,7 @@ func (d *Draws) match(columns []string) ([]int, error) {
 				open = append(open, j)
 			}
 		}
-		if slices.Index(weights, -1) > 0 && !slices.ContainsFunc(weights[1:], func(at int) bool { return at >= 0 }) && len(vectors(columns, len(open))) == 0 {
+		if onlyFirstNamed := weights[0] >= 0 && slices.Max(weights[1:]) < 0; onlyFirstNamed && len(vectors(columns, len(open))) == 0 {
 			open = slices.DeleteFunc(open, func(j int) bool { return weights[j] >= 0 }) // an intercept beside a vector of slopes
 		}
 		if candidates := vectors(columns, len(open)); len(candidates) == 1 {
@@ -60,7 +60,7 @@ func (d *Draws) match(columns []string) ([]int, error) {
 	return byName, d.checkMatch(byName, columns)
 }
 
-// applyMapping sets one parameter's column, or with no name every weight's from a vector.
+// applyMapping sets the column of the named parameter. Without a name, column is the stem of a vector of all the weights.
 func (d *Draws) applyMapping(name, column string, columns []string, found []int) (err error) {
 	if name == "" {
 		for _, vector := range vectors(columns, d.weights) {

@@ -21,7 +21,7 @@ const (
 	LowerQuantile Statistic = "q05"
 	UpperQuantile Statistic = "q95"
 	Correlation   Statistic = "correlation"
-	// Coupling is the correlation with σ of a weight's distance from its mean, standardised given σ.
+	// Coupling is the correlation between σ and the size of a weight's z-score given σ. It should be 0.
 	Coupling Statistic = "coupling"
 )
 
@@ -83,8 +83,8 @@ func (s scorer) all(values []float64) []float64 {
 	return scores
 }
 
-// landmarks returns a scorer for the draws' own distribution: it normalises their ranks.
-func landmarks(sorted []float64) scorer {
+// rankScorer returns a scorer for the draws' own distribution: it normalises their ranks.
+func rankScorer(sorted []float64) scorer {
 	s := scorer{}
 	count := min(len(sorted), 500)
 	for k := range count {
@@ -106,7 +106,7 @@ type parameterAudit struct {
 // effective returns the mean of f over the scores, and how many independent draws it is worth.
 // A function that varies little can seem to mix well by luck, so it is given at
 // least half the autocorrelation time of the draws themselves.
-func (l layout) effective(scores []float64, drawTime float64, f func(i int) float64) (mean, size float64) {
+func (l lengths) effective(scores []float64, drawTime float64, f func(i int) float64) (mean, size float64) {
 	series := make([]float64, len(scores))
 	for i := range series {
 		series[i] = f(i)
@@ -118,15 +118,15 @@ func (l layout) effective(scores []float64, drawTime float64, f func(i int) floa
 	return stat.Mean(series, nil), float64(len(series)) / max(time, drawTime/2, 0.5)
 }
 
-func (l layout) auditParameter(name string, values []float64, d exact) parameterAudit {
+func (l lengths) auditParameter(name string, values []float64, d exact) parameterAudit {
 	sorted := slices.Clone(values)
 	slices.Sort(sorted)
 	quantile := func(p float64) float64 { return stat.Quantile(p, stat.Empirical, sorted, nil) }
-	a := parameterAudit{marginal: Marginal{name, values, plotdata.Span(quantile(0.002), quantile(0.998), d.Quantile(0.002), d.Quantile(0.998)).Pad(0.03), d.Density}}
-	a.time, a.rHat = l.mixing(landmarks(sorted).all(values))
-
+	shown := plotdata.Span(quantile(0.002), quantile(0.998), d.Quantile(0.002), d.Quantile(0.998)).Pad(0.03)
 	scores := newScorer(d).all(values)
-	a.scores = scores
+	a := parameterAudit{marginal: Marginal{name, values, shown, d.Density}, scores: scores}
+	a.time, a.rHat = l.mixing(rankScorer(sorted).all(values))
+
 	mean, sd := stat.MeanStdDev(values, nil)
 	centre, size := l.effective(scores, a.time, func(i int) float64 { return scores[i] })
 	a.quantities = append(a.quantities, Quantity{name, Mean, d.Mean(), mean, centre * math.Sqrt(size)})
@@ -146,7 +146,8 @@ func (l layout) auditParameter(name string, values []float64, d exact) parameter
 	}{{LowerQuantile, tail, -1}, {UpperQuantile, 1 - tail, 1}} {
 		edge := d.Quantile(side.p)
 		share, size := l.effective(scores, a.time, func(i int) float64 { return max(0, math.Copysign(1, side.sign*(values[i]-edge))) })
-		a.quantities = append(a.quantities, Quantity{name, side.statistic, edge, quantile(side.p), side.sign * binomialScore(share, tail, size)})
+		z := side.sign * binomialScore(share, tail, size)
+		a.quantities = append(a.quantities, Quantity{name, side.statistic, edge, quantile(side.p), z})
 	}
 	return a
 }
@@ -160,7 +161,7 @@ func binomialScore(share, p, size float64) float64 {
 // auditPair tests a correlation through the sum and the difference of the two
 // standardised weights, whose exact distributions are known: too high a
 // correlation widens the one and narrows the other.
-func (l layout) auditPair(name string, x, y []float64, dx, dy regression.Distribution, drawTime float64) Quantity {
+func (l lengths) auditPair(name string, x, y []float64, dx, dy regression.Distribution, drawTime float64) Quantity {
 	ratio := dx.HalfWidth() / dy.HalfWidth()
 	combined := func(factor float64) []float64 {
 		values := make([]float64, len(x))
@@ -175,7 +176,7 @@ func (l layout) auditPair(name string, x, y []float64, dx, dy regression.Distrib
 		a, b := sum[i]-sumCentre, difference[i]-differenceCentre
 		return a*a - b*b
 	})
-	// Each square has variance 2. Dividing by their level leaves out a mere error of scale.
+	// Each square has variance 2. Dividing by their mean keeps a wrong scale from counting as a wrong correlation.
 	level := (stat.Variance(sum, nil) + stat.Variance(difference, nil)) / 2
 	z := excess / level * math.Sqrt(size/4)
 	if max(math.Abs(sumCentre), math.Abs(differenceCentre)) > maxScore/2 {
@@ -186,15 +187,15 @@ func (l layout) auditPair(name string, x, y []float64, dx, dy regression.Distrib
 
 // auditCoupling tests that a weight spreads with σ as it should. Standardised by
 // its distribution given σ, it is normal and independent of σ.
-func (l layout) auditCoupling(name string, values []float64, d regression.Distribution, sigmas, sigmaScores []float64, drawTime float64) Quantity {
+func (l lengths) auditCoupling(name string, values []float64, d regression.Distribution, sigma parameterAudit, drawTime float64) Quantity {
 	sizes := make([]float64, len(values))
 	for i, x := range values {
-		given := d.Given(sigmas[i])
+		given := d.Given(sigma.marginal.Values[i])
 		z := (x - given.Mean) / given.SD
 		sizes[i] = math.Sqrt(min(math.Abs(z), maxScore)) // a root is near enough to normal to correlate
 	}
-	r := stat.Correlation(sizes, sigmaScores, nil)
-	centre, sigmaCentre := stat.Mean(sizes, nil), stat.Mean(sigmaScores, nil)
-	_, size := l.effective(sizes, drawTime, func(i int) float64 { return (sizes[i] - centre) * (sigmaScores[i] - sigmaCentre) })
+	r := stat.Correlation(sizes, sigma.scores, nil)
+	centre, sigmaCentre := stat.Mean(sizes, nil), stat.Mean(sigma.scores, nil)
+	_, size := l.effective(sizes, drawTime, func(i int) float64 { return (sizes[i] - centre) * (sigma.scores[i] - sigmaCentre) })
 	return Quantity{name, Coupling, 0, r, r * math.Sqrt(size)}
 }
