@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
@@ -60,31 +61,27 @@ func unwrap(r io.Reader, c container) (io.Reader, error) {
 	return enc.NewDecoder().Reader(buffered), nil
 }
 
-// otherFormats are files that people mistake for tables, by their first bytes.
-var otherFormats = [...]struct{ magic, name string }{
-	{"\xd0\xcf\x11\xe0", "an old .xls or a password-protected workbook"},
-	{"PK\x03\x04", "a compressed archive"},
-	{"\x28\xb5\x2f\xfd", "a zstd archive"},
-	{"\xfd7zXZ", "an xz archive"},
-	{"BZh9", "a bzip2 archive"},
-	{"PAR1\x15", "a Parquet file"},
-	{"%PDF-", "a PDF document"},
-	{"<?xml", "XML"},
-	{"<!DOCTYPE", "a web page"},
-	{"<!doctype", "a web page"},
-	{"<html", "a web page"},
-	{`{"`, "JSON"},
-	{"[{", "JSON"},
-	{"{\n", "JSON"},
-	{"[\n", "JSON"},
+// otherFormats names the files that people mistake for tables, and gives the ways that each can start.
+var otherFormats = map[string][]string{
+	"an old .xls or a password-protected workbook": {"\xd0\xcf\x11\xe0"},
+
+	"a compressed archive": {"PK\x03\x04"},
+	"a zstd archive":       {"\x28\xb5\x2f\xfd"},
+	"an xz archive":        {"\xfd7zXZ"},
+	"a bzip2 archive":      {"BZh9"},
+	"a Parquet file":       {"PAR1\x15"},
+	"a PDF document":       {"%PDF-"},
+	"XML":                  {"<?xml"},
+	"a web page":           {"<!DOCTYPE", "<!doctype", "<html"},
+	"JSON":                 {`{"`, "[{", "{\n", "[\n"},
 }
 
 // CheckIsText refuses a source whose first bytes are not those of a text table.
 func CheckIsText(start []byte) error {
 	const remedy = "; save the table as CSV or .xlsx"
-	for _, format := range otherFormats {
-		if bytes.HasPrefix(start, []byte(format.magic)) {
-			return errors.New("this is " + format.name + remedy)
+	for name, magics := range otherFormats {
+		if slices.ContainsFunc(magics, func(magic string) bool { return bytes.HasPrefix(start, []byte(magic)) }) {
+			return errors.New("this is " + name + remedy)
 		}
 	}
 	controls := 0

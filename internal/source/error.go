@@ -46,18 +46,17 @@ func Errorf(line int, format string, args ...any) *Error {
 
 func NoRows(message string) *Error { return &Error{Message: message, cause: ErrNoRows} }
 
-// InFile returns err as an *Error that names the file.
+// InFile returns err as an *Error that names the file, or nil if err is nil.
 func InFile(name string, err error) error {
 	if err == nil {
 		return nil
 	}
+	named := Error{Message: err.Error(), cause: err}
 	if fault, ok := errors.AsType[*Error](err); ok {
-		named := *fault
-		named.File = name
-		return &named
+		named = *fault
+	} else if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == name {
+		named.Message = failed.Err.Error()
 	}
-	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == name {
-		return &Error{File: name, Message: failed.Err.Error(), cause: err}
-	}
-	return &Error{File: name, Message: err.Error(), cause: err}
+	named.File = name
+	return &named
 }

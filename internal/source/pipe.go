@@ -22,7 +22,12 @@ type pipe struct {
 	inputLock sync.Mutex // held while blocked on input; guards buffer
 	buffer    []byte
 
-	mu      sync.Mutex
+	mu sync.Mutex
+	pipeState
+}
+
+// pipeState is what has arrived so far.
+type pipeState struct {
 	start   []byte        // the first bytes, which tell the container
 	size    int64         // bytes stored
 	lines   int64         // bytes up to the last line break
@@ -30,16 +35,10 @@ type pipe struct {
 	changed chan struct{} // closed and replaced when any of these changes
 }
 
-type pipeState struct {
-	size, lines int64
-	end         error
-	changed     <-chan struct{}
-}
-
 func (p *pipe) state() pipeState {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	state := pipeState{p.size, p.lines, p.end, p.changed}
+	state := p.pipeState
 	if p.end != nil {
 		state.lines = p.size
 	} else if containerOf(p.start) != plainText {
@@ -71,9 +70,6 @@ func (p *pipe) pull(size int64) {
 	if state := p.state(); state.size > size || state.end != nil {
 		return
 	}
-	if p.buffer == nil {
-		p.buffer = make([]byte, 64<<10)
-	}
 	n, end := p.readInput()
 	if _, err := p.store.Write(p.buffer[:n]); err != nil {
 		n, end = 0, err
@@ -86,14 +82,11 @@ func (p *pipe) readInput() (n int, err error) {
 	return p.input.Read(p.buffer)
 }
 
-func (p *pipe) follow() {
-	p.following.Do(func() {
-		go func() {
-			for state := p.state(); state.end == nil; state = p.state() {
-				p.pull(state.size)
-			}
-		}()
-	})
+// drain stores the input until it ends.
+func (p *pipe) drain() {
+	for state := p.state(); state.end == nil; state = p.state() {
+		p.pull(state.size)
+	}
 }
 
 // ReadAt blocks until the bytes have arrived or the input has ended.
@@ -117,39 +110,33 @@ func (p *pipe) Close() error {
 	return p.store.Close()
 }
 
-// detach stops the storing and returns the rest of the input, provided that
-// offset is where the stored bytes end. Otherwise it returns nil.
-func (p *pipe) detach(offset int64) io.Reader {
+// detach stops the storing, so that the caller can read the input directly. It
+// fails if the input has ended, or if bytes beyond offset have been stored.
+func (p *pipe) detach(offset int64) bool {
 	p.inputLock.Lock()
 	defer p.inputLock.Unlock()
 	if state := p.state(); state.size > offset || state.end != nil {
-		return nil
+		return false
 	}
 	p.record(nil, errPipeSpent)
-	return p.input
+	return true
 }
 
 // lastReader reads what a pipe has stored and then takes over its input.
 type lastReader struct {
-	pipe   *pipe
-	offset int64
-	rest   io.Reader
+	pipe     *pipe
+	offset   int64
+	detached bool
 }
 
 func (r *lastReader) Read(b []byte) (int, error) {
-	if r.rest == nil && r.offset == r.pipe.state().size {
-		r.rest = r.pipe.detach(r.offset)
+	stored := r.pipe.state().size - r.offset
+	r.detached = r.detached || stored == 0 && r.pipe.detach(r.offset)
+	if r.detached {
+		return r.pipe.input.Read(b)
 	}
-	if r.rest != nil {
-		return r.rest.Read(b)
-	}
-	n, err := r.pipe.store.ReadAt(b, r.offset)
+	// If nothing was stored, the failed detach shows that a byte or the end is ready, so this never waits.
+	n, err := r.pipe.ReadAt(b[:min(int64(len(b)), max(stored, 1))], r.offset)
 	r.offset += int64(n)
-	if errors.Is(err, io.EOF) {
-		if state := r.pipe.state(); r.offset == state.size {
-			return n, state.end
-		}
-		return n, nil
-	}
 	return n, err
 }

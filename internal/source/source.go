@@ -68,7 +68,7 @@ func Bytes(name string, data []byte) *Source {
 // Pipe returns a source that reads r once, as far as needed, and remembers
 // it: a few megabytes in memory and the rest in an unlinked temporary file.
 func Pipe(name string, r io.Reader) *Source {
-	p := &pipe{input: r, changed: make(chan struct{})}
+	p := &pipe{input: r, buffer: make([]byte, 64<<10), pipeState: pipeState{changed: make(chan struct{})}}
 	return &Source{name: name, data: p, pipe: p, closer: p}
 }
 
@@ -105,7 +105,7 @@ func (s *Source) Close() error {
 // Follow starts draining a pipe in the background. It does nothing for a file.
 func (s *Source) Follow() {
 	if s.pipe != nil {
-		s.pipe.follow()
+		s.pipe.following.Do(func() { go s.pipe.drain() })
 	}
 }
 

@@ -17,32 +17,25 @@ type spool struct {
 	closed bool
 }
 
-func (s *spool) Write(b []byte) (int, error) {
+func (s *spool) Write(b []byte) (_ int, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed {
 		return 0, os.ErrClosed
 	}
 	kept := min(len(b), memoryLimit-len(s.memory))
-	if err := s.spill(b[kept:]); err != nil {
+	if kept < len(b) && s.file == nil {
+		s.file, err = vanishingFile()
+	}
+	if kept < len(b) && err == nil {
+		_, err = s.file.Write(b[kept:])
+	}
+	if err != nil {
 		return 0, fmt.Errorf("cannot keep the data in a temporary file: %w", err)
 	}
 	s.memory = append(s.memory, b[:kept]...)
 	s.size += int64(len(b))
 	return len(b), nil
-}
-
-func (s *spool) spill(b []byte) (err error) {
-	if len(b) == 0 {
-		return nil
-	}
-	if s.file == nil {
-		if s.file, err = vanishingFile(); err != nil {
-			return err
-		}
-	}
-	_, err = s.file.Write(b)
-	return err
 }
 
 func (s *spool) ReadAt(b []byte, offset int64) (int, error) {
