@@ -153,7 +153,7 @@ func appendUnescaped(out, text []byte) []byte {
 // sharedTexts is the table of texts that cells refer to by number.
 type sharedTexts struct {
 	joined []byte
-	ends   []uint32
+	bounds []uint32 // text i is joined[bounds[i]:bounds[i+1]]
 }
 
 func (s *sharedTexts) read(part io.Reader) error {
@@ -163,19 +163,8 @@ func (s *sharedTexts) read(part io.Reader) error {
 		if r.opens && string(r.name) == "si" {
 			text = r.appendContent(text[:0])
 			s.joined = append(s.joined, text...)
-			s.ends = append(s.ends, uint32(len(s.joined)))
+			s.bounds = append(s.bounds, uint32(len(s.joined)))
 		}
 	}
 	return r.err
-}
-
-func (s *sharedTexts) text(index int) ([]byte, bool) {
-	if index < 0 || index >= len(s.ends) {
-		return nil, false
-	}
-	start := uint32(0)
-	if index > 0 {
-		start = s.ends[index-1]
-	}
-	return s.joined[start:s.ends[index]], true
 }

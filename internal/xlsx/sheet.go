@@ -98,7 +98,7 @@ func (u *sheetUnpacker) endRow() {
 }
 
 func (u *sheetUnpacker) addCell(r *tagReader) error {
-	column, style, kind := u.column+1, 0, numberCell
+	column, style, kind := u.column+1, 0, "n"
 	for name, value := r.nextAttribute(); len(name) > 0; name, value = r.nextAttribute() {
 		switch string(name) {
 		case "r":
@@ -106,7 +106,7 @@ func (u *sheetUnpacker) addCell(r *tagReader) error {
 		case "s":
 			style = smallInteger(value)
 		case "t":
-			kind = cellTypeOf(value)
+			kind = string(value)
 		}
 	}
 	if column <= u.column || column > maxColumns || u.line == 0 {
@@ -127,45 +127,23 @@ func (u *sheetUnpacker) padTo(column int) {
 	}
 }
 
-type cellType int
-
-const (
-	numberCell cellType = iota
-	sharedCell
-	booleanCell
-	errorCell
-	textCell
-)
-
-func cellTypeOf(attribute []byte) cellType {
-	switch string(attribute) {
-	case "n":
-		return numberCell
-	case "s":
-		return sharedCell
-	case "b":
-		return booleanCell
-	case "e":
-		return errorCell
-	}
-	return textCell
-}
-
-func (u *sheetUnpacker) addContent(kind cellType, style int) error {
+// addContent writes the current cell. Its kind is the t attribute: n for a number, s for
+// a shared text, b for a boolean and e for an error. Any other kind is text.
+func (u *sheetUnpacker) addContent(kind string, style int) error {
 	switch {
-	case kind == sharedCell:
-		text, ok := u.texts.text(smallInteger(u.content))
-		if !ok {
+	case kind == "s":
+		i, bounds := smallInteger(u.content), u.texts.bounds
+		if i < 0 || i+1 >= len(bounds) {
 			return errMarkup
 		}
-		u.addText(text)
-	case kind == booleanCell && string(u.content) == "0":
+		u.addText(u.texts.joined[bounds[i]:bounds[i+1]])
+	case kind == "b" && string(u.content) == "0":
 		u.text = append(u.text, "FALSE"...)
-	case kind == booleanCell:
+	case kind == "b":
 		u.text = append(u.text, "TRUE"...)
-	case kind == errorCell:
+	case kind == "e":
 		u.text = append(u.text, "#N/A"...)
-	case kind == textCell || !isStoredNumber(u.content):
+	case kind != "n" || !isStoredNumber(u.content):
 		u.addText(u.content)
 	case 0 <= style && style < len(u.dateStyles) && u.dateStyles[style]:
 		u.addDate()
@@ -197,14 +175,7 @@ func (u *sheetUnpacker) addText(text []byte) {
 	}
 }
 
-func isStoredNumber(content []byte) bool {
-	for _, c := range content {
-		if !ascii.IsDigit(c) && c != '.' && c != '-' && c != '+' && c|0x20 != 'e' {
-			return false
-		}
-	}
-	return true
-}
+func isStoredNumber(content []byte) bool { return len(bytes.TrimLeft(content, "0123456789.+-eE")) == 0 }
 
 // addNumber writes a stored number so that it agrees with --decimal and cannot pass for grouped thousands.
 func (u *sheetUnpacker) addNumber() {
@@ -236,14 +207,10 @@ func (u *sheetUnpacker) addDate() {
 
 // smallInteger reads up to nine digits, or returns -1.
 func smallInteger(text []byte) int {
-	if len(text) == 0 || len(text) > 9 || ascii.DigitCount(text) < len(text) {
-		return -1
+	if n, err := strconv.Atoi(string(text)); err == nil && len(text) <= 9 && ascii.IsDigit(text[0]) {
+		return n
 	}
-	n := 0
-	for _, c := range text {
-		n = n*10 + int(c-'0')
-	}
-	return n
+	return -1
 }
 
 // columnNumber reads the letters of a reference such as AB12.

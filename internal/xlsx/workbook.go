@@ -80,21 +80,23 @@ func Open(ctx context.Context, s *source.Source) (*Workbook, error) {
 	if err != nil {
 		return nil, damagedWorkbook(err)
 	}
-	w := &Workbook{parts: map[string]*zip.File{}}
+	w := &Workbook{parts: map[string]*zip.File{}, texts: sharedTexts{bounds: []uint32{0}}}
 	for _, file := range archive.File {
 		w.parts[partKey(file.Name)] = file
 	}
 	if w.parts[workbookPart] == nil {
 		return nil, errors.New("this is a zip archive but not an .xlsx workbook; unpack it, or save the table as CSV or .xlsx")
 	}
-	links, err := w.readLinks()
-	if err != nil {
+	var relations struct {
+		Links []link `xml:"Relationship"`
+	}
+	if err := w.decodePart("xl/_rels/workbook.xml.rels", &relations); err != nil {
 		return nil, err
 	}
-	if err := w.readSheets(links); err != nil {
+	if err := w.readSheets(relations.Links); err != nil {
 		return nil, err
 	}
-	for _, l := range links {
+	for _, l := range relations.Links {
 		switch path.Base(l.Type) {
 		case "styles":
 			err = w.readFormats(l.part())
@@ -168,14 +170,6 @@ func (l link) part() string {
 		return partKey(l.Target)
 	}
 	return partKey(path.Join("xl", l.Target))
-}
-
-func (w *Workbook) readLinks() ([]link, error) {
-	var part struct {
-		Links []link `xml:"Relationship"`
-	}
-	err := w.decodePart("xl/_rels/workbook.xml.rels", &part)
-	return part.Links, err
 }
 
 func (w *Workbook) readSheets(links []link) error {
