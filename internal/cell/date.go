@@ -26,18 +26,15 @@ func FormatDate(seconds float64) string {
 		return moment.Format(time.DateOnly)
 	}
 	fraction := "0"
-	for places := 1; places <= 20 && whole+parseFraction([]byte(fraction[1:])) != seconds; places++ {
+	for places := 1; places <= 20 && whole+parseFraction([]byte(fraction[min(2, len(fraction)):])) != seconds; places++ {
 		fraction = strconv.FormatFloat(seconds-whole, 'f', places, 64)
 	}
 	return moment.Format("2006-01-02T15:04:05") + fraction[1:] + "Z"
 }
 
-// parseFraction reads a decimal mark and the digits after it.
-func parseFraction(text []byte) float64 {
-	if len(text) < 2 {
-		return 0
-	}
-	value, _ := strconv.ParseFloat("."+string(text[1:]), 64) // only digits, so it cannot fail
+// parseFraction reads the digits after a decimal mark, of which there may be none.
+func parseFraction(digits []byte) float64 {
+	value, _ := strconv.ParseFloat("0."+string(digits), 64) // only digits, so it cannot fail
 	return value
 }
 
@@ -63,15 +60,11 @@ func ReadDate(cell []byte, order Convention) (float64, bool) {
 	if !p.date(order) || p.at < len(cell) && !p.timeOfDay() || p.at < len(cell) {
 		return 0, false
 	}
-	if p.month < 1 || p.month > 12 || p.day < 1 || p.day > 28 && p.day > daysIn(p.year, p.month) {
+	midnight := time.Date(p.year, time.Month(p.month), p.day, 0, 0, 0, 0, time.UTC)
+	if p.month < 1 || p.month > 12 || p.day < 1 || p.day > 28 && midnight.Day() != p.day { // 30 February rolls over
 		return 0, false
 	}
-	midnight := time.Date(p.year, time.Month(p.month), p.day, 0, 0, 0, 0, time.UTC).Unix()
-	return float64(midnight+int64(p.seconds)) + p.fraction, true
-}
-
-func daysIn(year, month int) int {
-	return time.Date(year, time.Month(month+1), 0, 0, 0, 0, 0, time.UTC).Day()
+	return float64(midnight.Unix()+int64(p.seconds)) + p.fraction, true
 }
 
 type dateParser struct {
@@ -297,7 +290,7 @@ func (p *dateParser) clock(compact bool) (hour, minute, second int, ok bool) {
 		if _, digits = p.number(); digits == 0 {
 			return 0, 0, 0, false
 		}
-		p.fraction = parseFraction(p.text[start:p.at])
+		p.fraction = parseFraction(p.text[start+1 : p.at])
 	}
 	return hour, minute, second, true
 }

@@ -56,9 +56,8 @@ type fieldReader struct {
 }
 
 func (t *Table) newBatcher(r Request) *batcher {
-	fields := r.Fields
-	b := &batcher{table: t, fields: make([]fieldReader, len(fields))}
-	for i, field := range fields {
+	b := &batcher{table: t, fields: make([]fieldReader, len(r.Fields))}
+	for i, field := range r.Fields {
 		f := &b.fields[i]
 		f.valueReader, f.forgive = t.newValueReader(field.Column), r.Forgive
 		if field.AsText || f.Kind == Text {
@@ -90,35 +89,24 @@ func (b *batcher) parse(ctx context.Context, c chunk, index int) (*Batch, error)
 	return &b.batch, fault
 }
 
-// readAll fills f.values, and returns how many rows precede an error.
+// readAll fills f.values, and returns how many rows precede an error. For
+// numbers it tries the quickest conversion first, except right after a long one.
 func (f *fieldReader) readAll(ctx context.Context, g *grid) (done int, err error) {
 	f.values, f.missing = slices.Grow(f.values[:0], len(g.rows))[:len(g.rows)], false
-	switch {
-	case f.levels != nil:
+	if f.levels != nil {
 		return f.readLevels(ctx, g)
-	case f.Kind == Date:
-		for i := range g.rows {
-			if err := f.readCell(ctx, g, i); err != nil {
-				return i, err
-			}
-		}
-		return len(g.rows), nil
 	}
-	return f.readNumbers(ctx, g)
-}
-
-// readNumbers tries the quickest conversion first, except right after a long number.
-func (f *fieldReader) readNumbers(ctx context.Context, g *grid) (int, error) {
 	const shortBytes = 10
+	isNumber := f.Kind != Date
 	wasLong := false
 	for i := 0; i < len(g.rows); i++ {
-		if !wasLong {
+		if isNumber && !wasLong {
 			if i += g.shortDecimals(f.values[i:], g.rows[i:], f.position, f.current.Point()); i == len(g.rows) {
 				break
 			}
 		}
 		ok := false
-		if r := g.rows[i]; f.position < int(r.width) {
+		if r := g.rows[i]; isNumber && f.position < int(r.width) {
 			at := int(r.at) + f.position
 			start, end := unpadded(g.text, int(g.marks[at])+1, int(g.marks[at+1]))
 			if wasLong = end-start > shortBytes; start < end {

@@ -2,7 +2,6 @@ package table
 
 import (
 	"bytes"
-	"strconv"
 
 	"github.com/credible/credible/internal/cell"
 )
@@ -18,12 +17,7 @@ const (
 	Empty // no value in the head of the source; scanned as Number
 )
 
-func (k Kind) String() string {
-	if k < Number || k > Empty {
-		return "Kind(" + strconv.Itoa(int(k)) + ")"
-	}
-	return [...]string{"number", "date", "text", "empty"}[k]
-}
+func (k Kind) String() string { return [...]string{"number", "date", "text", "empty"}[k] }
 
 // A Column has a unique name that is safe to print.
 type Column struct {

@@ -93,15 +93,8 @@ func (h head) before(number int) []byte {
 	return h.text[:end]
 }
 
-// line returns a 1-based line with its break, or nil past the end.
-func (h head) line(number int) []byte {
-	for line := range bytes.Lines(h.text) {
-		if number--; number == 0 {
-			return line
-		}
-	}
-	return nil
-}
+// line returns a 1-based line with its break, or nothing past the end.
+func (h head) line(number int) []byte { return h.before(number + 1)[len(h.before(number)):] }
 
 // rows splits up to limit rows, from a line on, without comments and blank
 // rows. It stops at a faulty quote, and returns that error too.

@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -76,14 +77,10 @@ func parseDelimiter(text string) (byte, error) {
 	return text[0], nil
 }
 
-func parseConvention(flag, text, firstName, secondName string) (cell.Convention, error) {
-	switch strings.ToLower(text) {
-	case "":
-		return cell.Unsettled, nil
-	case firstName:
-		return cell.First, nil
-	case secondName:
-		return cell.Second, nil
+func parseConvention(flag, text, first, second string) (cell.Convention, error) {
+	names := []string{cell.Unsettled: "", cell.First: first, cell.Second: second}
+	if i := slices.Index(names, strings.ToLower(text)); i >= 0 {
+		return cell.Convention(i), nil
 	}
-	return cell.Unsettled, fmt.Errorf("%s takes %s or %s, not %q", flag, firstName, secondName, text)
+	return cell.Unsettled, fmt.Errorf("%s takes %s or %s, not %q", flag, first, second, text)
 }

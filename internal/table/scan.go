@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -137,11 +138,8 @@ func (s *scan[T]) mergeAll(ctx context.Context, merge func(T) error) error {
 			return err
 		}
 		out, err := receive(ctx, reply)
-		if err != nil {
+		if err := cmp.Or(err, out.err); err != nil {
 			return err
-		}
-		if out.err != nil {
-			return out.err
 		}
 		if err := merge(out.result); err != nil {
 			return err

@@ -120,8 +120,8 @@ func (l *layout) roleOf(r *row, line int) (role, error) {
 	width := l.width()
 	for i := r.width() - 1; i >= width; i-- {
 		if extra := r.cell(i); len(extra) > 0 {
-			if l.delimiter == whitespace && l.hasTrailingComment(r) {
-				break
+			if l.delimiter == whitespace && bytes.HasPrefix(r.cell(width), []byte("#")) {
+				break // a trailing comment
 			}
 			return ignoredRow, source.Errorf(line, "the row has %d cells but the table has %d, so %s has no column; put quotes around a cell that contains the delimiter, or set --delimiter or --header", i+1, width, excerpt(extra))
 		}
@@ -130,10 +130,6 @@ func (l *layout) roleOf(r *row, line int) (role, error) {
 		return ignoredRow, source.Errorf(line, "the row has %d of %d cells, and spaces do not show which are missing; write NA for those, or set --delimiter", r.width(), width)
 	}
 	return dataRow, nil
-}
-
-func (l *layout) hasTrailingComment(r *row) bool {
-	return bytes.HasPrefix(r.cell(l.width()), []byte("#"))
 }
 
 // isSummary judges a row by its first filled cell, at position lead, and by its first text column.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/credible/credible/internal/source"
 	"github.com/credible/credible/internal/text"
@@ -28,17 +29,13 @@ func openWorkbook(ctx context.Context, s *source.Source, settings settings) (*Ta
 		t, err := openSheet(ctx, w, s.Name(), sheet, settings)
 		switch {
 		case errors.Is(err, source.ErrNoRows):
-		case err != nil || t.hasValues():
+		case err != nil || slices.ContainsFunc(t.columns, func(c *column) bool { return c.Kind == Number || c.Kind == Date }):
 			return t, err
 		default:
 			_ = t.Close() // a temporary file
 		}
 	}
 	return openSheet(ctx, w, s.Name(), sheets[0], settings)
-}
-
-func (l *layout) hasValues() bool {
-	return countFunc(l.columns, func(c *column) bool { return c.Kind == Number || c.Kind == Date }) > 0
 }
 
 // openSheet unpacks a sheet to comma-separated text and opens that.
