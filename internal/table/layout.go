@@ -3,14 +3,9 @@ package table
 import (
 	"bytes"
 	"slices"
-	"strconv"
-	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/credible/credible/internal/cell"
 	"github.com/credible/credible/internal/source"
-	"github.com/credible/credible/internal/text"
 )
 
 // A layout is everything that the head settles about a table.
@@ -103,117 +98,4 @@ func (p profile) detectHeading(h head, rows []headRow) heading {
 		top.names = p.commentedNames(h, top.data[0])
 	}
 	return top
-}
-
-// joinedNames rescues a header with more words than there are columns: names
-// set apart by wider gaps, or two words over a date with its time. Otherwise it returns nil.
-func (p profile) joinedNames(r, data headRow) *headRow {
-	if p.delimiter != whitespace {
-		return nil
-	}
-	names := strings.Split(strings.ReplaceAll(string(r.whole()), "\t", "  "), "  ")
-	names = slices.DeleteFunc(names, func(name string) bool { return strings.TrimSpace(name) == "" })
-	if len(names) != p.width {
-		names = strings.Fields(string(r.whole()))
-		for i := 0; i < min(p.width, len(names)-1) && len(names) > p.width; i++ {
-			if content := data.cell(i); bytes.ContainsRune(content, ' ') && cell.IsDate(content) {
-				names = slices.Replace(names, i, i+2, names[i]+" "+names[i+1])
-			}
-		}
-	}
-	if r = (dialect{delimiter: '\t'}).splitLine([]byte(strings.Join(names, "\t")+"\n"), r.line); r.width() != p.width {
-		return nil
-	}
-	return &r
-}
-
-// lacksRowNames reports whether each row starts with a name that the header
-// has no cell for, as R writes them.
-func (d dialect) lacksRowNames(top heading) bool {
-	width := top.names.width() + 1
-	if commonest(top.data, headRow.width) != width || !slices.ContainsFunc(top.data, func(r headRow) bool { return r.extent == width }) {
-		return false
-	}
-	names := present(nil, top.data, 0)
-	if distinct(names) < len(top.data) {
-		return false
-	}
-	// Bare numbers may be data instead: under a title, or cut at a decimal comma.
-	isQuoted := bytes.HasPrefix(cell.Trim(top.data[0].raw(0)), quote)
-	isCounted := string(names[0]) == "1" || string(names[0]) == "0"
-	return isQuoted || width > 2 && (!cell.IsValue(names[0]) || isCounted && (d.delimiter == whitespace || d.delimiter == '\t'))
-}
-
-// nameColumns creates the columns, leaving out those at the edges that have neither name nor data.
-func (l *layout) nameColumns(top heading) {
-	names := l.headerNames(top)
-	isUnused := func(i int) bool {
-		return names[i] == "" && !slices.ContainsFunc(top.data, func(r headRow) bool { return len(r.cell(i)) > 0 })
-	}
-	start, end := 0, len(names)
-	for end > 1 && isUnused(end-1) {
-		end--
-	}
-	for start < end-1 && isUnused(start) {
-		start++
-	}
-	for i, name := range uniqueNames(names[start:end], top.names != nil) {
-		l.columns = append(l.columns, &column{Column: Column{Name: name}, position: start + i})
-	}
-}
-
-// headerNames returns a name, perhaps empty, for each position in a row.
-func (l *layout) headerNames(top heading) []string {
-	if top.names == nil {
-		return make([]string, commonest(top.data, headRow.width))
-	}
-	var names []string
-	if l.lacksRowNames(top) {
-		names = append(names, "")
-	}
-	for i := range top.names.width() {
-		content := top.names.cell(i)
-		l.header = append(l.header, bytes.Clone(content))
-		if g := top.groups; len(content) == 0 && g != nil && g.filled > 1 && g.nextLine == top.names.line {
-			content = g.cell(i)
-		}
-		names = append(names, cleanName(content))
-	}
-	return names
-}
-
-// cleanName joins a name that is wrapped over lines, and makes it safe to print.
-func cleanName(content []byte) string {
-	lines := strings.FieldsFunc(string(content), func(r rune) bool { return r == '\n' || r == '\r' })
-	for i, line := range lines {
-		lines[i] = strings.TrimSpace(line)
-	}
-	return text.Sanitize(norm.NFC.String(unguarded(strings.Join(lines, " "))))
-}
-
-// uniqueNames fills in the empty names and numbers the repeated ones.
-func uniqueNames(names []string, hasHeader bool) []string {
-	if !hasHeader && len(names) <= 2 {
-		return []string{"x", "y"}[2-len(names):]
-	}
-	written := map[string]bool{}
-	for _, name := range names {
-		written[name] = true
-	}
-	uses := map[string]int{}
-	unique := make([]string, len(names))
-	for i, name := range names {
-		base := name
-		if name == "" && i == 0 && hasHeader {
-			base = "row"
-		} else if name == "" {
-			base = "c" + strconv.Itoa(i+1)
-		}
-		for unique[i] = base; uses[unique[i]] > 0 || unique[i] != name && written[unique[i]]; {
-			uses[base] = max(uses[base], 1) + 1
-			unique[i] = base + "_" + strconv.Itoa(uses[base])
-		}
-		uses[unique[i]]++
-	}
-	return unique
 }

@@ -15,6 +15,8 @@ const (
 	singleColumn = '\n' // a row is one cell
 )
 
+const byteOrderMark = "\ufeff"
+
 var (
 	newline = []byte{'\n'}
 	quote   = []byte{'"'}
