@@ -30,17 +30,21 @@ func (p *dateParser) clock(compact bool) (hour, minute, second int, ok bool) {
 		hour, minute, second = value/10000, value/100%100, value%100
 	case (digits == 1 || digits == 2) && p.accept(':'):
 		hour = value
-		if minute, digits = p.number(); digits != 2 || !p.accept(':') {
+		minute, digits = p.number()
+		if digits != 2 || !p.accept(':') {
 			return hour, minute, 0, digits == 2
 		}
-		if second, digits = p.number(); digits != 2 {
+		second, digits = p.number()
+		if digits != 2 {
 			return 0, 0, 0, false
 		}
 	default:
 		return value, 0, 0, compact && digits == 2
 	}
-	if start := p.at; p.accept('.') || p.accept(',') {
-		if _, digits = p.number(); digits == 0 {
+	start := p.at
+	if p.accept('.') || p.accept(',') {
+		_, digits = p.number()
+		if digits == 0 {
 			return 0, 0, 0, false
 		}
 		p.fraction = parseFraction(p.text[start+1 : p.at])

@@ -182,7 +182,8 @@ func (p *dateParser) afterYear() bool {
 	}
 	p.at++
 	if !ascii.IsLetter(p.peek()) || !p.monthName() {
-		if p.month = p.small(); !p.accept(separator) {
+		p.month = p.small()
+		if !p.accept(separator) {
 			p.day = 1
 			return separator == '-' && len(p.text) == len("2024-01")
 		}
@@ -224,13 +225,15 @@ func (p *dateParser) afterMonthName() bool {
 func (p *dateParser) afterSmallNumber(order Convention, digits int) bool {
 	p.acceptWord("st", "nd", "rd", "th")
 	separator, start := p.peek(), p.at
-	if p.skip(" .-/"); p.monthName() {
+	p.skip(" .-/")
+	if p.monthName() {
 		return p.yearNumber(true)
 	}
 	if p.at != start+1 || separator == ' ' || order == Unsettled {
 		return false
 	}
-	if p.month = p.small(); order == MonthFirst {
+	p.month = p.small()
+	if order == MonthFirst {
 		p.day, p.month = p.month, p.day
 	}
 	// 24-01-31 may start with the year, and 1.2.10 is more likely a version.
@@ -240,7 +243,8 @@ func (p *dateParser) afterSmallNumber(order Convention, digits int) bool {
 // yearNumber reads four digits or, if allowed, two that mean 1969 to 2068, as in POSIX.
 func (p *dateParser) yearNumber(allowShort bool) bool {
 	year, digits := p.number()
-	if p.year = year; digits == 2 && allowShort {
+	p.year = year
+	if digits == 2 && allowShort {
 		p.year = 1969 + (year+31)%100
 		return true
 	}

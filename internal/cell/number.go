@@ -110,7 +110,8 @@ func appendWhole(plain, body []byte, c Convention) (_, rest []byte, ok bool) {
 	}
 	threes := 0
 	for separator := rest[0]; len(rest) > 0 && rest[0] == separator; rest = rest[1+n:] {
-		if n = ascii.DigitCount(rest[1:]); n == 3 {
+		n = ascii.DigitCount(rest[1:])
+		if n == 3 {
 			threes++
 		} else if n != 2 || separator != ',' || threes > 0 {
 			return nil, nil, false

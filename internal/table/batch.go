@@ -101,7 +101,8 @@ func (f *fieldReader) readAll(ctx context.Context, g *grid) (done int, err error
 	wasLong := false
 	for i := 0; i < len(g.rows); i++ {
 		if isNumber && !wasLong {
-			if i += g.shortDecimals(f.values[i:], g.rows[i:], f.position, f.current.Point()); i == len(g.rows) {
+			i += g.shortDecimals(f.values[i:], g.rows[i:], f.position, f.current.Point())
+			if i == len(g.rows) {
 				break
 			}
 		}
@@ -109,7 +110,8 @@ func (f *fieldReader) readAll(ctx context.Context, g *grid) (done int, err error
 		if r := g.rows[i]; isNumber && f.position < int(r.width) {
 			at := int(r.at) + f.position
 			start, end := unpadded(g.text, int(g.marks[at])+1, int(g.marks[at+1]))
-			if wasLong = end-start > shortBytes; start < end {
+			wasLong = end-start > shortBytes
+			if start < end {
 				f.values[i], ok = cell.LongDecimal(g.text, start, end, f.current.Point())
 			}
 		}

@@ -29,7 +29,8 @@ func (t *Table) settle(ctx context.Context, c *column) (cell.Convention, error) 
 		return c.late.found, nil
 	}
 	err := t.eachRow(ctx, func(r *row, _ int) error {
-		if c.late.found = c.evidence(r.cell(c.position)); c.late.found != cell.Unsettled {
+		c.late.found = c.evidence(r.cell(c.position))
+		if c.late.found != cell.Unsettled {
 			return errFound
 		}
 		return nil

@@ -47,7 +47,8 @@ func (g *grid) shortDecimals(values []float64, rows []span, position int, point 
 				values[i] = float64(int64(ascii.EightDigits(digits))) * divisors[7][sign]
 				continue
 			}
-			if at = ascii.FirstMarked(others) & 7; others == 0 || rune(window[9+at]) != point {
+			at = ascii.FirstMarked(others) & 7
+			if others == 0 || rune(window[9+at]) != point {
 				return i
 			}
 		}
@@ -59,7 +60,8 @@ func (g *grid) shortDecimals(values []float64, rows []span, position int, point 
 		}
 		mantissa := ascii.EightDigits(digits)
 		if uint(count-1) >= 8 {
-			if digits = (ascii.WordAt(window[:], 0) ^ ascii.Zeros) & ascii.LastBytes[(count-8)&15]; uint(count-1) >= 14 || ascii.NonDigits(digits) != 0 {
+			digits = (ascii.WordAt(window[:], 0) ^ ascii.Zeros) & ascii.LastBytes[(count-8)&15]
+			if uint(count-1) >= 14 || ascii.NonDigits(digits) != 0 {
 				return i
 			}
 			mantissa += ascii.EightDigits(digits) * 1e8

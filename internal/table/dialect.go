@@ -29,7 +29,8 @@ func detectDialect(h head, s settings) (d dialect, fromLine int, err error) {
 	d = dialect{delimiter: s.delimiter, bareReturns: h.bareReturns, hashLabels: hasHashLabels(h.text)}
 	fromLine = max(s.headerLine, 1)
 	if declared, ok := declaredDelimiter(h.line(1)); ok {
-		if fromLine = max(fromLine, 2); d.delimiter == 0 {
+		fromLine = max(fromLine, 2)
+		if d.delimiter == 0 {
 			d.delimiter = declared
 		}
 	}
@@ -57,7 +58,8 @@ func hasHashLabels(text []byte) bool {
 		if startsWithHashLabel(line) {
 			labels++
 		} else if line[0] != '#' && len(cell.Trim(line)) > 0 {
-			if others++; others > 1 || labels > 0 {
+			others++
+			if others > 1 || labels > 0 {
 				return false
 			}
 		}
@@ -79,7 +81,8 @@ func detectDelimiter(h head, d dialect, fromLine int, s settings) (byte, error) 
 			best = t
 		}
 	}
-	if d.delimiter = whitespace; bytes.ContainsAny(h.text, " \t") {
+	d.delimiter = whitespace
+	if bytes.ContainsAny(h.text, " \t") {
 		if t := try(h, d, fromLine); t.width > 1 && t.beats(best) {
 			best = t
 		}
@@ -101,7 +104,8 @@ func try(h head, d dialect, fromLine int) trial {
 		t.fits++
 		for c := 0; c < t.width && cells < trialCells; c++ {
 			if content := r.cell(c); !cell.IsMissingValue(content) {
-				if cells++; cell.IsValue(content) {
+				cells++
+				if cell.IsValue(content) {
 					t.found++
 				}
 			}

@@ -20,7 +20,8 @@ func checkReads(t *testing.T, data []byte, o Options) {
 		}
 	}
 	table, err := Open(t.Context(), source.Bytes("f", data), o)
-	if checkError(err); err != nil {
+	checkError(err)
+	if err != nil {
 		return
 	}
 	defer func() { must(t, table.Close()) }()
@@ -32,7 +33,8 @@ func checkReads(t *testing.T, data []byte, o Options) {
 		names[c.Name] = true
 	}
 	all, err := scanAll(t, table, Request{Fields: allFields(table)})
-	if checkError(err); err != nil {
+	checkError(err)
+	if err != nil {
 		return
 	}
 	var lines []int
@@ -67,7 +69,8 @@ func checkShortcuts(t *testing.T, table *Table, text []byte) {
 			}
 		}
 	}
-	if end := l.lastRowEnd(text[:len(text)/2]); generalErr == nil {
+	end := l.lastRowEnd(text[:len(text)/2])
+	if generalErr == nil {
 		if err := general.addEach(&l, chunk{text: text[:end], line: 1}); err != nil {
 			t.Fatalf("cut inside a row at %d: %v", end, err)
 		}

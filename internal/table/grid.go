@@ -54,7 +54,8 @@ func (g *grid) addEach(l *layout, c chunk) error {
 		}
 		start := len(g.marks)
 		marks, breaks, err := l.split(g.marks, c.text, at)
-		if g.marks = marks; err != nil {
+		g.marks = marks
+		if err != nil {
 			return source.Errorf(line+breaks, "%v", err)
 		}
 		if err := g.add(l, span{int32(start), int32(len(marks) - start - 1)}, line); err != nil {
@@ -82,7 +83,8 @@ func (g *grid) addRegular(l *layout, c chunk, width int) error {
 	plain := width == l.width() && c.line > l.lastSummaryLine()
 	for i := 0; i < c.lines; i++ {
 		if plain {
-			if i += g.addPlain(l, c, width, i); i == c.lines {
+			i += g.addPlain(l, c, width, i)
+			if i == c.lines {
 				break
 			}
 		}
@@ -120,7 +122,8 @@ func (g *grid) markRegular(l *layout, c chunk) (width int, ok bool) {
 	}
 	g.marks = ascii.AppendMarks(append(g.marks[:0], -1), c.text, l.delimiter)
 	cells := len(g.marks) - 1
-	if width = cells / c.lines; width*c.lines != cells {
+	width = cells / c.lines
+	if width*c.lines != cells {
 		return 0, false
 	}
 	marks := g.marks

@@ -39,7 +39,8 @@ func readHead(ctx context.Context, s source.Text, headerLine int) (head, error) 
 		start := len(h.text)
 		h.text = slices.Grow(h.text, size+1)
 		n, err := stream.Fill(ctx, h.text[start:start+size])
-		if h.text, h.whole = h.text[:start+n], n < size; err != nil {
+		h.text, h.whole = h.text[:start+n], n < size
+		if err != nil {
 			return head{}, err
 		}
 		if err := source.CheckIsText(h.text); err != nil {
@@ -149,7 +150,8 @@ func commonest(rows []headRow, measure func(headRow) int) int {
 		if bytes.ContainsAny(r.whole(), "0123456789") {
 			weight = 4
 		}
-		if votes[m] += weight; votes[m] > votes[best] || votes[m] == votes[best] && m > best {
+		votes[m] += weight
+		if votes[m] > votes[best] || votes[m] == votes[best] && m > best {
 			best = m
 		}
 	}

@@ -99,7 +99,8 @@ func expect(t testing.TB, got, want string) {
 	if strings.HasPrefix(want, "error") {
 		rest := got
 		for part := range strings.SplitSeq(want, "…") {
-			if _, rest, matches = strings.Cut(rest, part); !matches {
+			_, rest, matches = strings.Cut(rest, part)
+			if !matches {
 				break
 			}
 		}

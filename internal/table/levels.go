@@ -59,7 +59,8 @@ func (f *fieldReader) readLevels(ctx context.Context, g *grid) (done int, err er
 	f.levels.reset()
 	for i, s := range g.rows {
 		var start, end int
-		if at := int(s.at) + f.position; f.position < int(s.width) {
+		at := int(s.at) + f.position
+		if f.position < int(s.width) {
 			start, end = int(g.marks[at])+1, int(g.marks[at+1])
 		}
 		key, isShort := shortCellAt(g.text, start, end)
@@ -83,7 +84,8 @@ func (f *fieldReader) readLevel(ctx context.Context, raw []byte) (float64, error
 	}
 	text, missing, err := f.clean(ctx, cellText(raw))
 	index := math.NaN()
-	if f.missing = f.missing || missing; !missing {
+	f.missing = f.missing || missing
+	if !missing {
 		index = f.levels.indexOf(text)
 	}
 	f.levels.byCell[string(raw)] = index

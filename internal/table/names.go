@@ -28,7 +28,8 @@ func (p profile) joinedNames(r, data headRow) *headRow {
 			}
 		}
 	}
-	if r = (dialect{delimiter: '\t'}).splitLine([]byte(strings.Join(names, "\t")+"\n"), r.line); r.width() != p.width {
+	r = (dialect{delimiter: '\t'}).splitLine([]byte(strings.Join(names, "\t")+"\n"), r.line)
+	if r.width() != p.width {
 		return nil
 	}
 	return &r

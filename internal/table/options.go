@@ -53,7 +53,8 @@ func (o Options) parse() (s settings, err error) {
 	if s.dateOrder, err = parseConvention("--date-order", o.DateOrder, "dmy", "mdy"); err != nil {
 		return s, err
 	}
-	if s.noHeader = o.Header == "none"; s.noHeader || o.Header == "" {
+	s.noHeader = o.Header == "none"
+	if s.noHeader || o.Header == "" {
 		return s, nil
 	}
 	if s.headerLine, err = strconv.Atoi(o.Header); err != nil || s.headerLine < 1 {

@@ -95,7 +95,8 @@ func (s *scan[T]) run(ctx context.Context, worker int) {
 		}
 		out := outcome[T]{read: t.read, last: t.last}
 		out.result, out.err = s.process(ctx, worker, parser, t, &b)
-		if reply <- out; out.err != nil {
+		reply <- out
+		if out.err != nil {
 			return
 		}
 	}

@@ -187,7 +187,8 @@ func TestSnapshotsOfALivePipe(t *testing.T) {
 		}
 		must(t, s.Wait(t.Context(), size))
 		snap, grown, done := s.Snapshot()
-		if size = grown; done != (step.written == "") {
+		size = grown
+		if done != (step.written == "") {
 			t.Errorf("after %q, done is %v", step.written, done)
 		}
 		expect(t, describe(t, snap, Options{}), step.want)

@@ -122,12 +122,16 @@ func (d dialect) split(marks []int32, text []byte, start int) (_ []int32, breaks
 // skipQuoted returns the position after the quote that closes the one at text[open].
 func (d dialect) skipQuoted(text []byte, open int) (at, breaks int, err error) {
 	for at = open + 1; ; at++ {
-		if at = ascii.IndexEither(text, at, '"', '\n'); at == len(text) {
+		at = ascii.IndexEither(text, at, '"', '\n')
+		if at == len(text) {
 			return at, breaks, errOpenQuote
 		}
 		if text[at] == '\n' {
 			breaks++
-		} else if at++; text[at] != '"' {
+			continue
+		}
+		at++
+		if text[at] != '"' { // a doubled quote stands for itself
 			break
 		}
 	}
@@ -188,7 +192,8 @@ func spelledDateEnd(text []byte, start, end int) int {
 		for text[at] == ' ' {
 			at++
 		}
-		if at = ascii.IndexBlank(text, at); words >= 3 && bytes.IndexByte(text[start:at], ':') >= 0 && cell.IsDate(text[start:at]) {
+		at = ascii.IndexBlank(text, at)
+		if words >= 3 && bytes.IndexByte(text[start:at], ':') >= 0 && cell.IsDate(text[start:at]) {
 			return timestampEnd(text, start, at)
 		}
 	}

@@ -109,7 +109,8 @@ func (l *layout) findPlainStarts() {
 func (l *layout) roleOf(r *row, line int) (role, error) {
 	lead, content := 0, r.cell(0)
 	for len(content) == 0 {
-		if lead++; lead >= r.width() {
+		lead++
+		if lead >= r.width() {
 			return ignoredRow, nil
 		}
 		content = r.cell(lead)
@@ -269,7 +270,8 @@ func (l *layout) countSums(r headRow, above []headRow) (sums, numbers int) {
 				sum, terms = sum+value, terms+1
 			}
 		}
-		if numbers++; terms > 1 && math.Abs(sum-total) <= 1e-9*math.Abs(total) {
+		numbers++
+		if terms > 1 && math.Abs(sum-total) <= 1e-9*math.Abs(total) {
 			sums++
 		}
 	}

@@ -87,7 +87,8 @@ func (r *tagReader) refill() bool {
 	r.buffer = slices.Grow(append(r.buffer[:0], r.unread...), step)
 	var n int
 	n, r.err = source.Fill(r.input, r.buffer[kept:kept+step])
-	if r.unread = r.buffer[:kept+n]; n == 0 && r.err == nil && r.depth != 0 {
+	r.unread = r.buffer[:kept+n]
+	if n == 0 && r.err == nil && r.depth != 0 {
 		r.err = errMarkup
 	}
 	return n > 0 && r.err == nil

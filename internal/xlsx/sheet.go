@@ -59,7 +59,8 @@ func (u *sheetUnpacker) unpack(part io.Reader) error {
 }
 
 func (u *sheetUnpacker) flush() error {
-	if u.size += int64(len(u.text)); u.size > maxSheetBytes {
+	u.size += int64(len(u.text))
+	if u.size > maxSheetBytes {
 		return source.Errorf(u.line, "the sheet unpacks to more than the limit of %d MB; save it as CSV", maxSheetBytes>>20)
 	}
 	if _, err := u.out.Write(u.text); err != nil {
@@ -91,7 +92,8 @@ func (u *sheetUnpacker) startRow(r *tagReader) error {
 
 // endRow pads the row to the widest so far, since a sheet does not store empty cells.
 func (u *sheetUnpacker) endRow() {
-	if u.width = max(u.width, u.written); u.written > 0 {
+	u.width = max(u.width, u.written)
+	if u.written > 0 {
 		u.padTo(min(u.width, u.written+maxPadding))
 	}
 	u.text, u.column, u.written = append(u.text, '\n'), 0, 0
@@ -113,7 +115,8 @@ func (u *sheetUnpacker) addCell(r *tagReader) error {
 		return errMarkup
 	}
 	u.column = column
-	if u.content = r.appendContent(u.content[:0]); len(u.content) == 0 {
+	u.content = r.appendContent(u.content[:0])
+	if len(u.content) == 0 {
 		return nil
 	}
 	u.padTo(column)

@@ -52,7 +52,8 @@ func (w *Workbook) Candidates(wanted string) ([]Sheet, error) {
 		if strings.EqualFold(strings.TrimSpace(s.Name), strings.TrimSpace(wanted)) {
 			return w.sheets[i : i+1], nil
 		}
-		if names = append(names, strconv.Quote(s.Name)); !s.hidden {
+		names = append(names, strconv.Quote(s.Name))
+		if !s.hidden {
 			visible = append(visible, s)
 		}
 	}
