@@ -86,7 +86,9 @@ func BenchmarkScan(b *testing.B) {
 	numbers := func(format string) func() []byte { return func() []byte { return twoNumbers(format, 2*million) } }
 	labelled := func(label func(r *rand.Rand, i int) string) func() []byte {
 		return func() []byte {
-			return generated("x,y\n", 2*million, func(r *rand.Rand, i int) string { return fmt.Sprintf("%s,%.6f\n", label(r, i), r.NormFloat64()) })
+			return generated("x,y\n", 2*million, func(r *rand.Rand, i int) string {
+				return fmt.Sprintf("%s,%.6f\n", label(r, i), r.NormFloat64())
+			})
 		}
 	}
 	pick := func(levels ...string) func(*rand.Rand, int) string {

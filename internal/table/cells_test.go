@@ -20,8 +20,10 @@ var decimalTexts = rapid.OneOf(
 	rapid.StringMatching(`-?0{0,3}[0-9]{1,4}\.0{0,9}[0-9]{0,19}([eE][-+]?[0-3]?[0-9])?`),
 	rapid.Map(rapid.Float64Range(-1e6, 1e6), func(f float64) string { return strconv.FormatFloat(f, 'e', 18, 64) }),
 	rapid.Custom(func(t *rapid.T) string {
-		odd, places := rapid.Uint64Range(1<<52, 1<<53-1).Draw(t, "m")*2+1, rapid.IntRange(0, 3).Draw(t, "places")
-		return strconv.FormatUint(odd*[]uint64{1, 5, 25, 125}[places]+rapid.Uint64Range(0, 2).Draw(t, "nudge")-1, 10) + "e-" + strconv.Itoa(places)
+		odd := rapid.Uint64Range(1<<52, 1<<53-1).Draw(t, "m")*2 + 1
+		places := rapid.IntRange(0, 3).Draw(t, "places")
+		tie := odd * []uint64{1, 5, 25, 125}[places]
+		return strconv.FormatUint(tie+rapid.Uint64Range(0, 2).Draw(t, "nudge")-1, 10) + "e-" + strconv.Itoa(places)
 	}),
 )
 
@@ -36,7 +38,8 @@ func TestShortcutsMatchTheGeneralPathAndStrconv(t *testing.T) {
 		for _, text := range texts {
 			file += strings.Replace(wrapping, "@", spelled(text), 1)
 		}
-		table, err := Open(ctx, source.Bytes("f", []byte(file)), Options{Delimiter: ";", Header: "1", Decimal: []string{cell.First: "point", cell.Second: "comma"}[as]})
+		options := Options{Delimiter: ";", Header: "1", Decimal: decimalNames[as]}
+		table, err := Open(ctx, source.Bytes("f", []byte(file)), options)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -47,7 +50,8 @@ func TestShortcutsMatchTheGeneralPathAndStrconv(t *testing.T) {
 		for i, text := range texts {
 			want, _ := strconv.ParseFloat(text, 64)
 			general, _ := cell.ReadNumber([]byte(spelled(text)), as)
-			if got := batch.Values[0][i]; math.Float64bits(got) != math.Float64bits(want) || math.Float64bits(general) != math.Float64bits(want) {
+			got := batch.Values[0][i]
+			if math.Float64bits(got) != math.Float64bits(want) || math.Float64bits(general) != math.Float64bits(want) {
 				t.Fatalf("%s: scanned %v, general path %v, strconv %v", text, got, general, want)
 			}
 		}

@@ -99,9 +99,9 @@ func (v *valueReader) fault(content []byte, line int) error {
 	case r.Ambiguous:
 		problem = "could have a decimal mark or a thousands separator; name the decimal mark with --decimal point or --decimal comma"
 	case r.Valid && isDate:
-		problem = "is not a date in this column's order (" + [...]string{cell.First: "dmy", cell.Second: "mdy"}[v.current] + "); correct the cell or set --date-order"
+		problem = "is not a date in this column's order (" + orderNames[v.current] + "); correct the cell or set --date-order"
 	case r.Valid:
-		problem = "is not a number with this column's decimal " + [...]string{cell.First: "point", cell.Second: "comma"}[v.current] + "; correct the cell or set --decimal"
+		problem = "is not a number with this column's decimal " + decimalNames[v.current] + "; correct the cell or set --decimal"
 	case isDate:
 		problem = "is not a date; write it like 2024-01-31 or 2024-01-31T14:30:00+01:00, or leave it empty"
 	default:

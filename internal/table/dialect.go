@@ -149,7 +149,8 @@ func (t trial) orSingleColumn(s settings) (byte, error) {
 	case s.decimal == cell.DecimalComma || t.fits < len(body) || top.width() == 1 && !hasTitle:
 		return singleColumn, nil
 	case hasTitle && top.nextLine == body[0].line:
-		return 0, source.Errorf(body[0].line, "%s could be one number or several; say which with --decimal comma or --delimiter ,", excerpt(body[0].whole()))
+		return 0, source.Errorf(body[0].line,
+			"%s could be one number or several; say which with --decimal comma or --delimiter ,", excerpt(body[0].whole()))
 	}
 	return t.delimiter, nil
 }

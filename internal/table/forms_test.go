@@ -71,9 +71,21 @@ var formats = []form{
 	{name: "one column by flag", file: "m\n1,5\n2,5\n", options: Options{Decimal: "comma"}, want: "m: 1.5; 2.5"},
 	{name: "one column of dates", file: "day\n2 Jan 2024\n3 Jan 2024\n", want: "day: 2024-01-02; 2024-01-03"},
 	{name: "log of days", file: "2026-01-01 41%\n2026-01-02 43%\n", want: "x|y: 2026-01-01 41; 2026-01-02 43"},
-	{name: "log of times", file: "2026-01-01 12:00:00 41\n2026-01-01 13:00:00 -1200\n", want: "x|y: 2026-01-01T12:00:00Z 41; 2026-01-01T13:00:00Z -1200"},
-	{name: "log with zones", file: "t v\n2026-01-01 12:00:00 +0100 41\n2026-01-01 1:00 PM 5\n", want: "t|v: 2026-01-01T11:00:00Z 41; 2026-01-01T13:00:00Z 5"},
-	{name: "log with date and time named", file: "date time v\n2026-01-01 12:00 41\n2026-01-01 13:00 5\n", want: "date time|v: 2026-01-01T12:00:00Z 41; 2026-01-01T13:00:00Z 5"},
+	{
+		name: "log of times",
+		file: "2026-01-01 12:00:00 41\n2026-01-01 13:00:00 -1200\n",
+		want: "x|y: 2026-01-01T12:00:00Z 41; 2026-01-01T13:00:00Z -1200",
+	},
+	{
+		name: "log with zones",
+		file: "t v\n2026-01-01 12:00:00 +0100 41\n2026-01-01 1:00 PM 5\n",
+		want: "t|v: 2026-01-01T11:00:00Z 41; 2026-01-01T13:00:00Z 5",
+	},
+	{
+		name: "log with date and time named",
+		file: "date time v\n2026-01-01 12:00 41\n2026-01-01 13:00 5\n",
+		want: "date time|v: 2026-01-01T12:00:00Z 41; 2026-01-01T13:00:00Z 5",
+	},
 	{name: "empty", file: "", want: "error: f: there is no data"},
 	{name: "only comments", file: "# a\n\n", want: "error: f: there is no data"},
 	{name: "only a header", file: "x,y\n", want: "error…no rows"},
@@ -177,10 +189,18 @@ var values = []form{
 	{name: "one unit", file: "x,y\n1,2.5 kg\n2,4 kg\n3,-6.25 kg\n", want: clean},
 	{name: "two units", file: "x,y\n1,2 kg\n2,400 g\n", want: `error…"2 kg" is not a number`},
 	{name: "labels with digits", file: "g,y\n1A,1\n2A,2\n", want: "g|y: '1A' 1; '2A' 2"},
-	{name: "missing", file: "x,y\n#N/A,1\n2,NA\n3,n/a\n4,***\n5,#DIV/0!\n6,NaN\n7,\n8,9\n", want: "x|y: _ 1; 2 _; 3 _; 4 _; 5 _; 6 _; 7 _; 8 9"},
+	{
+		name: "missing",
+		file: "x,y\n#N/A,1\n2,NA\n3,n/a\n4,***\n5,#DIV/0!\n6,NaN\n7,\n8,9\n",
+		want: "x|y: _ 1; 2 _; 3 _; 4 _; 5 _; 6 _; 7 _; 8 9",
+	},
 	{name: "missing levels", file: "g,y\nNa,1\nNA,2\nNone,3\nK,4\n", want: "g|y: 'Na' 1; _ 2; 'None' 3; 'K' 4"},
 	{name: "empty column", file: "x,y\n1,\n2,\n", want: "x|y: 1 _; 2 _"},
-	{name: "dirty", file: "x,y\n1,2\n2,about 1.5\n3,4\n", want: `error: f, line 3, column "y": "about 1.5" is not a number; correct the cell or leave it empty`},
+	{
+		name: "dirty",
+		file: "x,y\n1,2\n2,about 1.5\n3,4\n",
+		want: `error: f, line 3, column "y": "about 1.5" is not a number; correct the cell or leave it empty`,
+	},
 	{name: "dirty first row", file: "g,y\na,oops\nb,2\nc,3\n", want: `error…line 2…"oops"`},
 	{name: "half dirty", file: "x,y\n1,2\n2,high\n3,low\n4,5\n", want: `error…line 3…"high"`},
 	{name: "mostly limits", file: "x,y\n1,<5\n2,<5\n3,<5\n4,7\n", want: `error…line 2…"<5"`},
@@ -212,7 +232,11 @@ func TestGzip(t *testing.T) {
 func TestLimits(t *testing.T) {
 	checkForms(t, []form{
 		{name: "long first row", file: strings.Repeat("7", 2*maxRowBytes+1), want: "error…line 1…limit of 4 MB"},
-		{name: "long later row", file: strings.Repeat("1,2\n", 99) + strings.Repeat("7", maxRowBytes+2*blockBytes), want: "error…line 100…limit of 4 MB"},
+		{
+			name: "long later row",
+			file: strings.Repeat("1,2\n", 99) + strings.Repeat("7", maxRowBytes+2*blockBytes),
+			want: "error…line 100…limit of 4 MB",
+		},
 		{name: "columns", file: strings.Repeat("1,", maxColumns) + "1\n", want: "error…limit of 16384 columns"},
 	})
 	if _, err := source.File(t.TempDir()); err == nil || !strings.Contains(err.Error(), "folder") {
@@ -270,7 +294,8 @@ func TestRealFiles(t *testing.T) {
 }
 
 func TestCSVSpectrum(t *testing.T) {
-	for name := range strings.FieldsSeq("comma_in_quotes empty empty_crlf escaped_quotes json newlines newlines_crlf quotes_and_newlines simple simple_crlf utf8") {
+	const names = "comma_in_quotes empty empty_crlf escaped_quotes json newlines newlines_crlf quotes_and_newlines simple simple_crlf utf8"
+	for name := range strings.FieldsSeq(names) {
 		table := referenceFile(t, "csv-spectrum/csvs/"+name+".csv")
 		var got, want []map[string]string
 		must(t, table.eachRow(t.Context(), func(r *row, _ int) error {

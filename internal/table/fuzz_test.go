@@ -55,7 +55,8 @@ func checkShortcuts(t *testing.T, table *Table, text []byte) {
 	var quick, general grid
 	general.text = text
 	quickErr, generalErr := quick.load(&l, c), general.addEach(&l, c)
-	if (quickErr == nil) != (generalErr == nil) || !slices.Equal(quick.lines, general.lines) || !slices.Equal(quick.skipped, general.skipped) {
+	sameRows := slices.Equal(quick.lines, general.lines) && slices.Equal(quick.skipped, general.skipped)
+	if !sameRows || (quickErr == nil) != (generalErr == nil) {
 		t.Fatalf("rows %v, %v by the shortcut; %v, %v in general", quick.lines, quickErr, general.lines, generalErr)
 	}
 	for _, f := range table.newBatcher(Request{Fields: allFields(table)}).fields {
@@ -81,7 +82,10 @@ func FuzzTable(f *testing.F) {
 	for _, form := range slices.Concat(formats, layouts, values) {
 		f.Add([]byte(form.file), uint8(0))
 	}
-	options := []Options{{}, {Header: "none"}, {Header: "2"}, {Delimiter: "space"}, {Delimiter: ",", Decimal: "comma", DateOrder: "mdy"}, {Delimiter: "."}}
+	options := []Options{
+		{}, {Header: "none"}, {Header: "2"}, {Delimiter: "space"},
+		{Delimiter: ",", Decimal: "comma", DateOrder: "mdy"}, {Delimiter: "."},
+	}
 	f.Fuzz(func(t *testing.T, data []byte, choice uint8) { checkReads(t, data, options[int(choice)%len(options)]) })
 }
 

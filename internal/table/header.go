@@ -198,7 +198,8 @@ func (p profile) isUnits(r headRow) bool {
 		case isValued && cell.IsValue(content):
 			return false
 		case len(bytes.Trim(content, "-=:+")) == 0, cell.EqualsAny(content, "unit", "units"),
-			isValued && !cell.ResemblesNumber(content) && cell.IsUnit(string(content)), !isValued && (content[0] == '(' || content[0] == '['):
+			isValued && !cell.ResemblesNumber(content) && cell.IsUnit(string(content)),
+			!isValued && (content[0] == '(' || content[0] == '['):
 			units++
 		}
 	}

@@ -76,7 +76,7 @@ func (p profile) headingAt(h head, rows []headRow, line int) heading {
 	top := heading{names: &rows[0], data: rows[1:]}
 	if rows[0].line != line {
 		names := p.splitLine(bytes.TrimLeft(h.line(line), "# "), line)
-		top = (heading{names: p.commentedNames(h, rows[0]), data: rows})
+		top = heading{names: p.commentedNames(h, rows[0]), data: rows}
 		if top.names == nil || top.names.line != line {
 			top.names = &names
 		}

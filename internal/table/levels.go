@@ -34,7 +34,9 @@ func shortCellAt(text []byte, start, end int) (key shortCell, ok bool) {
 	}
 	headSize := size - 8
 	headSize &^= headSize >> 31 // max(headSize, 0) without a branch to mispredict
-	return shortCell{ascii.WordAt(text, end-16) & ascii.LastBytes[headSize&15], ascii.WordAt(text, end-8) & ascii.LastBytes[(size-headSize)&15], size + 1}, true
+	head := ascii.WordAt(text, end-16) & ascii.LastBytes[headSize&15]
+	tail := ascii.WordAt(text, end-8) & ascii.LastBytes[(size-headSize)&15]
+	return shortCell{head, tail, size + 1}, true
 }
 
 func (k shortCell) slot() uint8 { return uint8((k.head*31 + k.tail) * 0x9e3779b97f4a7c15 >> 56) }

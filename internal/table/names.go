@@ -28,7 +28,7 @@ func (p profile) joinedNames(r, data headRow) *headRow {
 			}
 		}
 	}
-	r = (dialect{delimiter: '\t'}).splitLine([]byte(strings.Join(names, "\t")+"\n"), r.line)
+	r = dialect{delimiter: '\t'}.splitLine([]byte(strings.Join(names, "\t")+"\n"), r.line)
 	if r.width() != p.width {
 		return nil
 	}

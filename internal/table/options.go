@@ -47,10 +47,10 @@ func (o Options) parse() (s settings, err error) {
 	if s.delimiter, err = parseDelimiter(o.Delimiter); err != nil {
 		return s, err
 	}
-	if s.decimal, err = parseConvention("--decimal", o.Decimal, "point", "comma"); err != nil {
+	if s.decimal, err = parseConvention("--decimal", o.Decimal, decimalNames); err != nil {
 		return s, err
 	}
-	if s.dateOrder, err = parseConvention("--date-order", o.DateOrder, "dmy", "mdy"); err != nil {
+	if s.dateOrder, err = parseConvention("--date-order", o.DateOrder, orderNames); err != nil {
 		return s, err
 	}
 	s.noHeader = o.Header == "none"
@@ -78,10 +78,15 @@ func parseDelimiter(text string) (byte, error) {
 	return text[0], nil
 }
 
-func parseConvention(flag, text, first, second string) (cell.Convention, error) {
-	names := []string{cell.Unsettled: "", cell.First: first, cell.Second: second}
+// The conventions as their flags spell them.
+var (
+	decimalNames = []string{cell.DecimalPoint: "point", cell.DecimalComma: "comma"}
+	orderNames   = []string{cell.DayFirst: "dmy", cell.MonthFirst: "mdy"}
+)
+
+func parseConvention(flag, text string, names []string) (cell.Convention, error) {
 	if i := slices.Index(names, strings.ToLower(text)); i >= 0 {
 		return cell.Convention(i), nil
 	}
-	return cell.Unsettled, fmt.Errorf("%s takes %s or %s, not %q", flag, first, second, text)
+	return cell.Unsettled, fmt.Errorf("%s takes %s or %s, not %q", flag, names[cell.First], names[cell.Second], text)
 }

@@ -41,7 +41,13 @@ func Scan[T any](ctx context.Context, t *Table, r Request, work func(worker int,
 	if t.source.Seekable() {
 		workers = int(min(int64(workers), t.source.Size()/blockBytes+1))
 	}
-	s := &scan[T]{table: t, request: r, work: work, chunks: t.newChunker(mayForget, len(r.Fields)), queue: make(chan chan outcome[T], 4*workers)}
+	s := &scan[T]{
+		table:   t,
+		request: r,
+		work:    work,
+		chunks:  t.newChunker(mayForget, len(r.Fields)),
+		queue:   make(chan chan outcome[T], 4*workers),
+	}
 	var running sync.WaitGroup
 	defer running.Wait()
 	ctx, stop := context.WithCancel(ctx)

@@ -15,14 +15,17 @@ const (
 	singleColumn = '\n' // a row is one cell
 )
 
-const byteOrderMark = "\ufeff"
+const (
+	byteOrderMark = "\ufeff"
+	quoteRemedy   = `; close it, or write a quote inside a cell as ""`
+)
 
 var (
 	newline = []byte{'\n'}
 	quote   = []byte{'"'}
 
-	errOpenQuote  = errors.New(`a quote opens here and is never closed; close it, or write a quote inside a cell as ""`)
-	errStrayQuote = errors.New(`a quote opens here and closes in the middle of a cell on a later line; close it, or write a quote inside a cell as ""`)
+	errOpenQuote  = errors.New("a quote opens here and is never closed" + quoteRemedy)
+	errStrayQuote = errors.New("a quote opens here and closes in the middle of a cell on a later line" + quoteRemedy)
 )
 
 // A dialect is how text divides into rows and cells. Text given to its

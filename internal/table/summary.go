@@ -51,7 +51,8 @@ var labels = [...][]string{
 	otherLabel:   {"min", "max", "minimum", "maximum", "count", "sd", "std", "stdev", "std dev", "all"},
 	averageLabel: {"mean", "average", "avg", "median", "mittelwert", "moyenne", "overall"},
 	totalLabel:   {"total", "sum", "summe", "gesamt", "insgesamt", "totale", "totaal", "totalt", "somme", "suma", "итого"},
-	certainLabel: {"grand total", "subtotal", "sub-total", "sub total", "totals", "gesamtergebnis", "total général", "total general", "合計", "合计", "总计"},
+	certainLabel: {"grand total", "subtotal", "sub-total", "sub total", "totals", "gesamtergebnis",
+		"total général", "total general", "合計", "合计", "总计"},
 }
 
 // labelStarts[a][b] tells whether a label starts with two bytes, by their low five bits, which letter case leaves alone.
@@ -124,11 +125,13 @@ func (l *layout) roleOf(r *row, line int) (role, error) {
 			if l.delimiter == whitespace && bytes.HasPrefix(r.cell(width), []byte("#")) {
 				break // a trailing comment
 			}
-			return ignoredRow, source.Errorf(line, "the row has %d cells but the table has %d, so %s has no column; put quotes around a cell that contains the delimiter, or set --delimiter or --header", i+1, width, excerpt(extra))
+			return ignoredRow, source.Errorf(line, "the row has %d cells but the table has %d, so %s has no column; "+
+				"put quotes around a cell that contains the delimiter, or set --delimiter or --header", i+1, width, excerpt(extra))
 		}
 	}
 	if l.delimiter == whitespace && r.width() < width {
-		return ignoredRow, source.Errorf(line, "the row has %d of %d cells, and spaces do not show which are missing; write NA for those, or set --delimiter", r.width(), width)
+		return ignoredRow, source.Errorf(line, "the row has %d of %d cells, and spaces do not show which are missing; "+
+			"write NA for those, or set --delimiter", r.width(), width)
 	}
 	return dataRow, nil
 }

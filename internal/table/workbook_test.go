@@ -28,17 +28,29 @@ func setRows(t testing.TB, f *excelize.File, sheet, corner string, rows ...[]any
 func TestWorkbooks(t *testing.T) {
 	book := string(workbookOf(t, func(f *excelize.File) {
 		setRows(t, f, "Sheet1", "A1", []any{"Read me"}, []any{"Exported today"})
-		setRows(t, f, "Data", "B2", []any{"A title"}, nil, []any{"x", "y"}, []any{1, 2.5}, []any{2, "4"}, []any{3, -6.25}, []any{"Total", 0.25})
-		setRows(t, f, "Types", "A1", []any{"g", "n", "b"}, []any{"a, \"b\" <&>\nc", 1.234, true}, []any{"_x_", 0.123456789012345}, []any{nil, 1e-20, false})
+		setRows(t, f, "Data", "B2", []any{"A title"}, nil, []any{"x", "y"},
+			[]any{1, 2.5}, []any{2, "4"}, []any{3, -6.25}, []any{"Total", 0.25})
+		setRows(t, f, "Types", "A1", []any{"g", "n", "b"},
+			[]any{"a, \"b\" <&>\nc", 1.234, true}, []any{"_x_", 0.123456789012345}, []any{nil, 1e-20, false})
 		setRows(t, f, "Marks", "A1", []any{"n"}, []any{1.234}, []any{"2,5"}, []any{"3,5"})
 	}))
 	checkForms(t, []form{
 		{name: "first table", file: book, want: clean + " skipped [8]"},
-		{name: "by name", file: book, options: Options{Sheet: "types"}, want: `g|n|b: 'a, "b" <&> c' 1.234 'TRUE'; '_x_' 0.123456789012345 _; _ 1e-20 'FALSE'`},
+		{
+			name:    "by name",
+			file:    book,
+			options: Options{Sheet: "types"},
+			want:    `g|n|b: 'a, "b" <&> c' 1.234 'TRUE'; '_x_' 0.123456789012345 _; _ 1e-20 'FALSE'`,
+		},
 		{name: "by number", file: book, options: Options{Sheet: "1"}, want: "Read me: 'Exported today'"},
 		{name: "no such sheet", file: book, options: Options{Sheet: "9"}, want: `error…--sheet…"Data"`},
 		{name: "stored numbers have no thousands", file: book, options: Options{Sheet: "Marks"}, want: "error…line 2…--decimal"},
-		{name: "stored numbers and decimal commas", file: book, options: Options{Sheet: "Marks", Decimal: "comma"}, want: "n: 1.234; 2.5; 3.5"},
+		{
+			name:    "stored numbers and decimal commas",
+			file:    book,
+			options: Options{Sheet: "Marks", Decimal: "comma"},
+			want:    "n: 1.234; 2.5; 3.5",
+		},
 		{name: "cut short", file: book[:len(book)/2], want: "error…damaged"},
 		{name: "empty", file: string(workbookOf(t, func(*excelize.File) {})), want: "error…no data"},
 	})

@@ -9,7 +9,9 @@ import (
 )
 
 func TestSanitizedTextsAreSafeAndDistinct(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{"\x1b", "␛", "<U+241B>", "<", "U+003C>", "U+241B>", "\u202e", "<U+202E>", "\xff", "<0xFF>", "\u009b", "a"})
+	pieces := rapid.SampledFrom([]string{
+		"\x1b", "␛", "<U+241B>", "<", "U+003C>", "U+241B>", "\u202e", "<U+202E>", "\xff", "<0xFF>", "\u009b", "a",
+	})
 	texts := rapid.Map(rapid.SliceOfN(pieces, 0, 3), func(p []string) string { return strings.Join(p, "") })
 	rapid.Check(t, func(t *rapid.T) {
 		seen := map[string]string{}
