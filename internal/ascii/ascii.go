@@ -3,10 +3,13 @@ package ascii
 
 import "unicode/utf8"
 
+// IsDigit reports whether c is 0 to 9.
 func IsDigit(c byte) bool { return c-'0' < 10 }
 
+// IsLetter reports whether c is A to Z in either case.
 func IsLetter(c byte) bool { return (c|0x20)-'a' < 26 }
 
+// IsBlank reports whether c is a space, a tab or a carriage return.
 func IsBlank(c byte) bool { return c == ' ' || c == '\t' || c == '\r' }
 
 // Prefix counts the bytes before the first that is not ASCII.
@@ -24,6 +27,7 @@ func Prefix(text []byte) int {
 	return len(text) - len(rest)
 }
 
+// DigitCount counts the digits at the start of text.
 func DigitCount(text []byte) int {
 	n := 0
 	for n < len(text) && IsDigit(text[n]) {

@@ -6,20 +6,21 @@ import (
 	"slices"
 )
 
-// These helpers treat a uint64 as eight bytes of text, the first in the low bits.
+// A word is a uint64 that holds eight bytes of text, the first in the low bits.
 
 const (
 	eachByte = 0x0101010101010101
 	allBytes = 0xff * eachByte
 	highBits = 0x80 * eachByte
 	lowBits  = 0x7f * eachByte
-	Zeros    = '0' * eachByte
+	Zeros    = '0' * eachByte // XOR with this turns digits into their values
 )
 
 // LastBytes[n] keeps the last n bytes of a word, or all eight.
 var LastBytes = [16]uint64{0, 0xff << 56, 0xffff << 48, 0xffffff << 40, 0xffffffff << 32, 0xffffffffff << 24,
 	0xffffffffffff << 16, 0xffffffffffffff << 8, allBytes, allBytes, allBytes, allBytes, allBytes, allBytes, allBytes, allBytes}
 
+// WordAt returns text[at:at+8] as a word.
 func WordAt(text []byte, at int) uint64 { return binary.LittleEndian.Uint64(text[at : at+8]) }
 
 // matchEither sets the high bit of each byte of w that equals that byte of a or b, which are ASCII.
@@ -28,7 +29,8 @@ func matchEither(w, a, b uint64) uint64 {
 	return highBits &^ (((low^a)+lowBits)&((low^b)+lowBits) | w)
 }
 
-// NonDigits takes text XOR zeros and sets the high bit of the first byte that was not a digit, at least.
+// NonDigits takes a word XOR [Zeros], and sets the high bit of its first byte that
+// was not a digit. It may set those of later bytes too.
 func NonDigits(w uint64) uint64 { return (w + 0x76*eachByte | w) & highBits }
 
 // FirstMarked is the index of the first byte with its high bit set, or 8.

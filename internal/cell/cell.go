@@ -31,7 +31,7 @@ func Trim(text []byte) []byte {
 	})
 }
 
-// EqualsAny compares without regard to letter case.
+// EqualsAny reports whether text is one of the words, ignoring letter case.
 func EqualsAny(text []byte, words ...string) bool {
 	for _, word := range words {
 		if len(word) == len(text) && bytes.EqualFold(text, []byte(word)) {
@@ -41,7 +41,8 @@ func EqualsAny(text []byte, words ...string) bool {
 	return false
 }
 
-// IsValue reports whether a cell is a number or a date by some convention.
+// IsValue reports whether a cell is a number or a date by either convention.
 func IsValue(cell []byte) bool { return IsNumber(cell) || IsDate(cell) }
 
+// ResemblesValue reports whether a cell that is not a value was meant as a number or a date.
 func ResemblesValue(cell []byte) bool { return ResemblesNumber(cell) || ResemblesDate(cell) }

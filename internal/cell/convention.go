@@ -3,6 +3,7 @@ package cell
 // A Convention is one of the two ways to read a column's numbers or dates.
 type Convention uint8
 
+// Numbers and dates each have their own names for the first and the second way.
 const (
 	Unsettled Convention = iota
 	First
@@ -12,7 +13,7 @@ const (
 	DayFirst, MonthFirst       = First, Second
 )
 
-// Point returns the decimal mark. While unsettled it equals no byte.
+// Point returns the decimal mark, or -1 while the convention is unsettled.
 func (c Convention) Point() rune { return [...]rune{-1, '.', ','}[c] }
 
 // groupsWith reports whether separator may stand between thousands.
@@ -29,6 +30,7 @@ type Reading struct {
 	Settles   Convention // the only way that it is valid, if there is just one
 }
 
+// ReadBothWays reads a cell by each convention, with a parser such as [ReadNumber].
 func ReadBothWays(parse func([]byte, Convention) (float64, bool), cell []byte) Reading {
 	if value, ok := parse(cell, Unsettled); ok {
 		return Reading{Value: value, Valid: true, Free: true}

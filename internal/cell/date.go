@@ -38,6 +38,7 @@ func parseFraction(digits []byte) float64 {
 	return value
 }
 
+// IsDate reports whether a cell is a date in either order.
 func IsDate(cell []byte) bool { return len(cell) >= 6 && ReadBothWays(ReadDate, cell).Valid }
 
 // ResemblesDate reports whether a cell that is not a date was meant as one:
@@ -53,8 +54,8 @@ func ResemblesDate(cell []byte) bool {
 	return p.date(DayFirst) && p.day >= 0 && p.month >= 0 && (p.at == len(cell) || bytes.IndexByte(cell[p.at:], ':') >= 0)
 }
 
-// ReadDate reads a trimmed cell. While the order is unsettled it accepts only
-// spellings that start with the year or name the month.
+// ReadDate reads a date as seconds since 1970 UTC. While the order is unsettled
+// it accepts only spellings that start with the year or name the month.
 func ReadDate(cell []byte, order Convention) (float64, bool) {
 	p := dateParser{text: cell}
 	if !p.date(order) || p.at < len(cell) && !p.timeOfDay() || p.at < len(cell) {

@@ -7,8 +7,8 @@ import (
 	"github.com/credible/credible/internal/ascii"
 )
 
-// LongDecimal converts text[start:end] if it has at most 19 significant digits
-// and a moderate exponent. The byte at end must not be a digit.
+// LongDecimal is a shortcut for [ReadNumber]. It converts text[start:end] if that is a plain decimal
+// with at most 19 significant digits and a moderate exponent. The byte at end must not be a digit.
 func LongDecimal(text []byte, start, end int, point rune) (float64, bool) {
 	var sign uint64
 	if text[start] == '-' {
@@ -64,7 +64,7 @@ func exponentOf(text []byte) (int, bool) {
 	}
 	digits, sign := text[1:], 1
 	if digits[0] == '-' || digits[0] == '+' {
-		digits, sign = digits[1:], ','-int(digits[0]) // the comma lies between + and -
+		digits, sign = digits[1:], ','-int(digits[0]) // in ASCII the comma lies between + and -
 	}
 	n := 0
 	for _, c := range digits {

@@ -18,6 +18,7 @@ func IsMissingValue(cell []byte) bool {
 		EqualsAny(cell, "na", "n/a", "n.a.", "nan", "-nan", "nat", "null", "none", "missing", "-", "--", "–", "—", ".", "..", "?")
 }
 
+// IsSpreadsheetError reports whether a cell is an error code such as #DIV/0!.
 func IsSpreadsheetError(cell []byte) bool {
 	switch string(cell) {
 	case "#N/A", "#NA", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!",

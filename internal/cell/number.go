@@ -21,7 +21,7 @@ func ParseNumber(text string) (float64, bool) {
 	return ReadNumber(cell, DecimalPoint)
 }
 
-// ReadNumber is the general path for a trimmed cell. While the convention is
+// ReadNumber reads a number in any accepted spelling. While the convention is
 // unsettled it accepts only numbers with neither point nor comma.
 func ReadNumber(cell []byte, c Convention) (float64, bool) {
 	body, negative, ok := stripSigns(asciiForms(cell))
@@ -131,6 +131,7 @@ func isExponent(text []byte) bool {
 	return (letter == 'e' || letter == 'd' && signed) && len(digits) > 0 && ascii.DigitCount(digits) == len(digits)
 }
 
+// IsNumber reports whether a cell is a number by either convention.
 func IsNumber(cell []byte) bool {
 	_, ok := anyNumber(cell)
 	return ok
@@ -147,7 +148,7 @@ func anyNumber(cell []byte) (float64, bool) {
 	return ReadNumber(cell, DecimalComma)
 }
 
-// FormatNumber is the shortest spelling that reads back exactly.
+// FormatNumber returns the shortest spelling that reads back exactly.
 func FormatNumber(value float64) string {
 	if value == 0 {
 		return "0"

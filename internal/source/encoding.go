@@ -12,9 +12,8 @@ import (
 
 // encodingOf names the encoding of text: UTF-16 by its byte-order mark, UTF-8 or Windows-1252.
 //
-// The library judges by 1024 bytes, takes ASCII for Windows-1252, ignores a
-// final character and obeys HTML meta tags. So it is shown the bytes from the
-// first that is not ASCII, without tags and with a line break at the end.
+// The library looks at only 1024 bytes, takes ASCII for Windows-1252, ignores a final character and
+// obeys HTML meta tags. So its sample starts at the first non-ASCII byte, has no tags and ends in a line break.
 func encodingOf(text []byte) (enc encoding.Encoding, name string) {
 	start := ascii.Prefix(text)
 	if start == len(text) {

@@ -9,8 +9,8 @@ import (
 	"github.com/credible/credible/internal/text"
 )
 
-// ErrNoRows matches the error of a source that is empty or has only a header.
-// A live snapshot may get past it when more lines arrive.
+// ErrNoRows means that a source is empty or has only a header.
+// A later snapshot of a live pipe may have rows.
 var ErrNoRows = errors.New("no data rows")
 
 // Error is a fault in the input. Line and Column are zero where they do not apply.
@@ -38,12 +38,12 @@ func (e *Error) Error() string {
 // Unwrap returns the underlying error, if there is one.
 func (e *Error) Unwrap() error { return e.cause }
 
-// Errorf describes a fault at a line, or in the whole input if line is 0.
-// The exported entry points add the file through inFile.
+// Errorf describes a fault at a line, or in the whole input if line is 0. [InFile] adds the file.
 func Errorf(line int, format string, args ...any) *Error {
 	return &Error{Line: line, Message: fmt.Sprintf(format, args...)}
 }
 
+// NoRows returns an error that matches [ErrNoRows].
 func NoRows(message string) *Error { return &Error{Message: message, cause: ErrNoRows} }
 
 // InFile returns err as an *Error that names the file, or nil if err is nil.

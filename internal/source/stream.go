@@ -88,8 +88,8 @@ func (s *Stream) read(data []byte) (size int, err error) {
 	return size, err
 }
 
-// Fill reads until data is full or r ends. Unlike io.ReadFull it keeps the
-// end of r apart from an io.ErrUnexpectedEOF that r itself reports.
+// Fill reads until data is full or r ends, which is no error. With io.ReadFull, that
+// end would look the same as an io.ErrUnexpectedEOF from a truncated archive.
 func Fill(r io.Reader, data []byte) (size int, err error) {
 	for size < len(data) && err == nil {
 		var n int

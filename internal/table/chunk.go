@@ -24,8 +24,8 @@ type chunk struct {
 	lines int // line breaks in text
 }
 
-// A chunker cuts a source into chunks. Goroutines take a ticket each and read
-// its block at the same time. Only the search for the last row's end goes in order.
+// A chunker cuts a source into chunks. Each goroutine takes a ticket and reads its block
+// in parallel. It then waits for the previous block's unfinished row, and passes on its own.
 type chunker struct {
 	source     source.Text
 	dialect    dialect
@@ -43,14 +43,14 @@ type leftover struct {
 	line int
 }
 
-// A ticket is the right to one block.
+// A ticket assigns one block to a goroutine.
 type ticket struct {
 	index      int
 	size       int
 	read       int64 // bytes of the source used so far
 	last       bool
 	err        error
-	from, onto chan leftover
+	from, onto chan leftover // from the previous block, and to the next
 }
 
 // A block is a reusable buffer with room before its data for a leftover.

@@ -25,7 +25,7 @@ type Column struct {
 	Kind Kind
 }
 
-// column adds how to read the cells.
+// A column is a Column with the rules for reading its cells.
 type column struct {
 	Column
 	position    int             // position in a row
@@ -83,9 +83,9 @@ func (t tally) majority() cell.Convention {
 	return cell.Unsettled
 }
 
-// study settles the kind and the unit from the cells that are not missing.
-// Half of them decide, so that stray text among numbers becomes an error.
-func (c *column) study(cells [][]byte) tally {
+// inferKind sets the kind and the unit from the cells that are not missing. A column is numeric
+// if half of them are numbers, so stray text among numbers is an error and not a category.
+func (c *column) inferKind(cells [][]byte) tally {
 	var numbers, dates tally
 	var others [][]byte
 	for _, content := range cells {
@@ -122,8 +122,8 @@ func (c *column) adoptUnit(cells [][]byte) bool {
 	return true
 }
 
-// areMeasurements reports whether a column with few clean numbers is numeric
-// all the same: the rest nearly are (<0.5), or repeat a few codes (ND).
+// areMeasurements reports whether a column with few clean numbers is still numeric,
+// because its other cells resemble numbers (<0.5) or repeat a few codes (ND).
 func areMeasurements(cells, others [][]byte, numbers int) bool {
 	if 2*(numbers+countFunc(others, cell.ResemblesNumber)) >= len(cells) {
 		return true
@@ -152,8 +152,8 @@ func distinct(cells [][]byte) int {
 	return len(seen)
 }
 
-// present appends the cells at one position that are not missing.
-func present(cells [][]byte, rows []headRow, position int) [][]byte {
+// appendPresent appends the cells at one position that are not missing.
+func appendPresent(cells [][]byte, rows []headRow, position int) [][]byte {
 	for _, r := range rows {
 		if content := r.cell(position); !cell.IsMissingValue(content) {
 			cells = append(cells, content)
@@ -162,13 +162,13 @@ func present(cells [][]byte, rows []headRow, position int) [][]byte {
 	return cells
 }
 
-// studyColumns settles each column's kind, and its convention as far as rows do.
-func (l *layout) studyColumns(rows []headRow, s settings) {
+// inferColumns sets each column's kind, and its convention if a flag or the rows show it.
+func (l *layout) inferColumns(rows []headRow, s settings) {
 	var cells [][]byte
 	var shown [3]bool // conventions that some column of numbers shows
 	for _, c := range l.columns {
-		cells = present(cells[:0], rows, c.position)
-		counts := c.study(cells)
+		cells = appendPresent(cells[:0], rows, c.position)
+		counts := c.inferKind(cells)
 		c.convention = counts.majority()
 		c.searchable = c.Kind != Date || counts.free < counts.valid
 		switch {
@@ -180,7 +180,7 @@ func (l *layout) studyColumns(rows []headRow, s settings) {
 			shown[c.convention] = true
 		}
 	}
-	// Semicolons are the mark of a country that writes 1.234 for 1234.
+	// Semicolon files come from countries that write 1.234 for 1234.
 	trustPoints := !shown[cell.DecimalComma] && (l.delimiter != ';' || shown[cell.DecimalPoint])
 	for _, c := range l.columns {
 		c.trustPoints = trustPoints && c.Kind != Date

@@ -12,7 +12,7 @@ import (
 	"github.com/credible/credible/internal/text"
 )
 
-// lateConvention remembers the search for a convention that the head left unsettled.
+// lateConvention caches the result of searching beyond the head for a column's convention.
 type lateConvention struct {
 	mu       sync.Mutex
 	searched bool
@@ -55,8 +55,8 @@ func (t *Table) newValueReader(column int) valueReader {
 	return valueReader{column: c, table: t, current: c.convention}
 }
 
-// read returns a cell's value, or false if it has none or more than one.
-// The error is that of reading ahead to settle the convention.
+// read returns a cell's value, or false if it is invalid or ambiguous.
+// An error comes only from reading ahead to settle the convention.
 func (v *valueReader) read(ctx context.Context, content []byte) (value float64, ok bool, err error) {
 	if value, ok = v.parse(content, v.current); ok || v.current != cell.Unsettled {
 		return value, ok, nil

@@ -8,9 +8,8 @@ import "github.com/credible/credible/internal/ascii"
 // divisors[i][sign] scales a number whose point is byte i of its last eight.
 var divisors = [8][2]float64{{1e7, -1e7}, {1e6, -1e6}, {1e5, -1e5}, {1e4, -1e4}, {1e3, -1e3}, {1e2, -1e2}, {1e1, -1e1}, {1, -1}}
 
-// shortDecimals converts one cell of each row into values, for as long as the
-// cells have at most 14 digits, 7 of them after the point, or are whole numbers
-// of at most 8. It returns how many it did.
+// shortDecimals converts one cell of each row into values, and returns how many it converted.
+// It stops at a cell with over 14 digits, over 7 after the point, or over 8 and no point.
 //
 // It reads backwards from a cell's end, and expects the point where the last
 // cell had it, so that no step waits for a search. The loop is one piece

@@ -50,8 +50,8 @@ func declaredDelimiter(line []byte) (byte, bool) {
 	return delimiter, err == nil
 }
 
-// hasHashLabels reports whether the lines that start like #12 are the data:
-// at most a header starts otherwise, and they come last.
+// hasHashLabels reports whether lines that start like #12 are data and not comments.
+// They are if there are several, with at most one ordinary line, a header, above them and none below.
 func hasHashLabels(text []byte) bool {
 	labels, others := 0, 0
 	for line := range bytes.Lines(text) {
@@ -73,9 +73,9 @@ func detectDelimiter(h head, d dialect, fromLine int, s settings) (byte, error) 
 		if bytes.IndexByte(h.text, d.delimiter) < 0 {
 			continue
 		}
-		t := try(h, d, fromLine)
+		t := tryDelimiter(h, d, fromLine)
 		if len(t.rows) == 0 && best.width == 0 && bytes.Count(h.text, []byte{d.delimiter}) >= maxColumns {
-			return d.delimiter, nil // too wide, which splitting the head reports
+			return d.delimiter, nil // too many columns; the error comes when the head is split
 		}
 		if t.width > 1 && (t.fits > best.fits || t.fits == best.fits && t.values > best.values) {
 			best = t
@@ -83,14 +83,14 @@ func detectDelimiter(h head, d dialect, fromLine int, s settings) (byte, error) 
 	}
 	d.delimiter = whitespace
 	if bytes.ContainsAny(h.text, " \t") {
-		if t := try(h, d, fromLine); t.width > 1 && t.beats(best) {
+		if t := tryDelimiter(h, d, fromLine); t.width > 1 && t.beats(best) {
 			best = t
 		}
 	}
 	return best.orSingleColumn(s)
 }
 
-func try(h head, d dialect, fromLine int) trial {
+func tryDelimiter(h head, d dialect, fromLine int) trial {
 	t := trial{delimiter: d.delimiter}
 	t.rows, _ = h.rows(d, fromLine, trialRows) // a faulty quote only shortens the trial
 	t.width = commonest(t.rows, headRow.width)
@@ -126,12 +126,12 @@ func (t trial) beats(other trial) bool {
 	case t.values == other.values:
 		return t.values > 0 && t.fits > other.fits && other.fits*2 < t.fits
 	}
-	// Where the other finds values, so does whitespace in "1 , 2"; but it finds fewer.
+	// Whitespace finds values in "1 , 2" too, but they are a smaller share of its cells.
 	return t.values > other.values && t.fits >= other.fits && (other.delimiter == ',' || other.values == 0)
 }
 
-// orSingleColumn returns the trial's delimiter unless it only cuts single
-// values apart, as in 2 Jan 2024 or, under a one-word header, 1,5.
+// orSingleColumn returns the trial's delimiter, or singleColumn if the delimiter only
+// splits single values, such as 2 Jan 2024, or 1,5 under a one-word header.
 func (t trial) orSingleColumn(s settings) (byte, error) {
 	if len(t.rows) == 0 {
 		return t.delimiter, nil

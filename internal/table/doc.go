@@ -1,23 +1,18 @@
-// Package table turns bytes into typed columns, in batches.
+// Package table reads rows as named, typed columns, in batches.
 //
-// A [Source] is a file, a pipe or bytes in memory that can be read repeatedly.
-// [Open] studies its head once and settles the dialect (dialect.go), the header
-// (header.go), the kind of each column (column.go) and which rows are
-// summaries (summary.go). A workbook is first unpacked to comma-separated
-// text (workbook.go, sheet.go), so everything after that has one path.
+// [Open] reads the head of a source once, and detects the dialect (dialect.go),
+// the header (header.go), the kind of each column (column.go) and the summary
+// rows (summary.go). A workbook is first unpacked to comma-separated text.
 //
 // [Scan] then runs this pipeline on every core:
 //
-//	bytes → chunks of whole rows → grid of cell bounds → columns → work → merge
-//	        chunk.go, text.go      grid.go, split.go     batch.go  scan.go
+//	text → chunks of whole rows → grid of cell bounds → columns → work → merge
+//	       chunk.go               grid.go, split.go     batch.go  scan.go
 //
-// Chunks are cut from blocks of a size that the request fixes, so batches
-// depend on nothing but it and the bytes. Two stages have a shortcut that declines whatever it is not sure of:
-// grid.go finds the cells of a regular chunk a word at a time, and decimal.go
-// converts plain decimals. The general paths, split.go and number.go, define
-// the result.
+// Batches depend only on the bytes and the request, never on the number of cores.
+// grid.go and decimal.go are shortcuts that decline whatever they are not sure of.
+// The general paths, split.go and [cell.ReadNumber], define the result.
 //
-// Nothing ambiguous is guessed. Whether 1,234 has a decimal comma, or 01/02/2024
-// starts with the day, is a convention of the column (convention.go): a cell
-// that can be read only one way settles it, or else the error names the flag.
+// Nothing ambiguous is guessed. A cell that can be read only one way settles its
+// column's [cell.Convention]. If no cell does, the error names the flag to use.
 package table

@@ -48,7 +48,7 @@ func readHead(ctx context.Context, s source.Text, headerLine int) (head, error) 
 		}
 		h.bareReturns = hasBareReturns(h.text)
 		if h.whole || len(h.text) > maxRowBytes || h.uncommentedLines()-headLines >= headerLine || ctx.Err() != nil {
-			return h.finished()
+			return h.decoded()
 		}
 	}
 }
@@ -68,8 +68,8 @@ func (h head) uncommentedLines() int {
 	return bytes.Count(h.text, []byte(end)) - bytes.Count(h.text, []byte(end+"#"))
 }
 
-// finished cuts the text to whole lines and decodes it.
-func (h head) finished() (_ head, err error) {
+// decoded cuts the text to whole lines and decodes it.
+func (h head) decoded() (_ head, err error) {
 	if h.bareReturns {
 		returnsToNewlines(h.text)
 	}

@@ -11,12 +11,12 @@ import (
 // A heading is the part of a table above its data.
 type heading struct {
 	names    *headRow // nil if there is no header
-	groups   *headRow // the row above names, which supplies those left empty
+	groups   *headRow // the row above the header, whose cells stand in for empty names
 	data     []headRow
-	doubtful []int // lines taken for units without looking like them
+	doubtful []int // lines under the header that are left out as units, though they name no known unit
 }
 
-// A profile is what the lower rows of the head look like, to tell data from what is above it.
+// A profile describes the lower rows of the head, which are surely data. The upper rows are compared with it.
 type profile struct {
 	dialect
 	width  int
@@ -29,17 +29,17 @@ func newProfile(d dialect, rows []headRow) profile {
 	p := profile{dialect: d, width: commonest(rows, headRow.width)}
 	var cells [][]byte
 	for i := range p.width {
-		cells = present(cells[:0], lower, i)
+		cells = appendPresent(cells[:0], lower, i)
 		values := countFunc(cells, func(content []byte) bool { return cell.IsValue(content) || cell.ResemblesValue(content) })
 		p.valued = append(p.valued, values > 0 && 2*values >= len(cells))
 	}
 	return p
 }
 
-// A census counts what a row has in the positions that hold values.
-type census struct{ values, nearValues, words int }
+// cellCounts classifies the cells that a row has in the columns of numbers or dates.
+type cellCounts struct{ values, nearValues, words int }
 
-func (p profile) census(r headRow) (c census) {
+func (p profile) countCells(r headRow) (c cellCounts) {
 	for i, valued := range p.valued {
 		switch content := r.cell(i); {
 		case !valued || cell.IsMissingText(content):
@@ -55,8 +55,8 @@ func (p profile) census(r headRow) (c census) {
 	return c
 }
 
-// fit scores a row as the header: its names, less any beyond the table's width.
-func (p profile) fit(r headRow) int {
+// headerScore gives a row two points for each name within the table's width, less one if the row is too wide.
+func (p profile) headerScore(r headRow) int {
 	if r.extent > p.width {
 		return min(r.filled, p.width)*2 - 1
 	}
@@ -71,7 +71,7 @@ func (p profile) isTitle(r headRow) bool {
 	return r.filled == 1 && len(r.cell(0)) > 0 && countFunc(p.valued[1:], func(v bool) bool { return v }) > 0
 }
 
-// findHeading divides rows, of which there is at least one.
+// findHeading divides rows into a header and data. There must be at least one row.
 func (p profile) findHeading(rows []headRow) heading {
 	if !slices.Contains(p.valued, true) {
 		top := max(slices.IndexFunc(rows, func(r headRow) bool { return r.width() >= p.width && 2*r.filled > p.width }), 0)
@@ -90,12 +90,12 @@ func (p profile) findHeading(rows []headRow) heading {
 }
 
 func (p profile) hasValues(r headRow) bool {
-	c := p.census(r)
+	c := p.countCells(r)
 	return c.values > 0 && (p.delimiter != whitespace || r.width() == p.width || c.words == 0)
 }
 
-// notesEnd finds the header below a block of notes that have values, such as
-// "Samples,12". It is wider than the notes, or a gap sets it apart. Without notes the result is 0.
+// notesEnd returns the index of a header that follows notes with values, such as "Samples,12",
+// or 0 if there is none. Such a header is wider than the notes, or has a blank line above it.
 func (p profile) notesEnd(rows []headRow) int {
 	start, fullest := slices.IndexFunc(rows, p.hasValues), 0
 	for i := 0; i < min(len(rows)-1, trialRows) && start >= 0; i++ {
@@ -105,8 +105,8 @@ func (p profile) notesEnd(rows []headRow) int {
 		}
 		afterGap := i > 0 && r.line > rows[i-1].nextLine
 		if i > start && (r.filled > fullest || r.filled == fullest && afterGap) {
-			c := p.census(r)
-			if c.words > 0 && c.values+c.nearValues == 0 && (r.filled > fullest || p.census(rows[start]).words > 0) {
+			c := p.countCells(r)
+			if c.words > 0 && c.values+c.nearValues == 0 && (r.filled > fullest || p.countCells(rows[start]).words > 0) {
 				return i
 			}
 		}
@@ -120,7 +120,7 @@ func (p profile) chooseNames(rows []headRow, start int) heading {
 	var h heading
 	for i := range start {
 		r := &rows[i]
-		c := p.census(*r)
+		c := p.countCells(*r)
 		switch {
 		case h.names == nil && p.isDataWithoutValues(rows[i:]):
 			return heading{data: rows[i:]}
@@ -129,7 +129,7 @@ func (p profile) chooseNames(rows []headRow, start int) heading {
 		case c.words > 0 && p.outranks(*r, *h.names):
 			h.groups, h.names, h.doubtful = h.names, r, nil
 		case p.isUnits(*r):
-		case c.words > 0 && p.fit(*r) == p.fit(*h.names) && p.followsTitle(*r, *h.names):
+		case c.words > 0 && p.headerScore(*r) == p.headerScore(*h.names) && p.followsTitle(*r, *h.names):
 			h.groups, h.names, h.doubtful = nil, r, nil
 		case c.nearValues == 0 && (c.words > 1 || c.words == 1 && r.filled == 1 && p.width > 1):
 			h.doubtful = append(h.doubtful, r.line)
@@ -144,12 +144,12 @@ func (p profile) chooseNames(rows []headRow, start int) heading {
 
 // isDataWithoutValues reports whether the first of rows has only missing or dirty cells where values belong.
 func (p profile) isDataWithoutValues(rows []headRow) bool {
-	r, c := rows[0], p.census(rows[0])
+	r, c := rows[0], p.countCells(rows[0])
 	if c.words > 0 || p.isTitle(r) {
 		return false
 	}
 	if c.nearValues > 1 { // may be names such as 10 mg and 20 mg
-		return len(rows) > 1 && p.census(rows[1]).nearValues > 0
+		return len(rows) > 1 && p.countCells(rows[1]).nearValues > 0
 	}
 	return c.nearValues == 1 || r.filled == p.width || r.filled > 0 && cell.IsMissingText(r.cell(r.extent-1))
 }
@@ -165,14 +165,14 @@ func (p profile) outranks(r, above headRow) bool {
 		return !p.isTitle(r)
 	}
 	isProse := p.width == 1 && bytes.ContainsRune(above.whole(), ' ') && !bytes.ContainsAny(r.whole(), " ([")
-	return p.fit(r) > p.fit(above) || isProse ||
-		p.fit(r) == p.fit(above) && hasRepeats(above) && !hasRepeats(r)
+	return p.headerScore(r) > p.headerScore(above) || isProse ||
+		p.headerScore(r) == p.headerScore(above) && hasRepeats(above) && !hasRepeats(r)
 }
 
 // followsTitle reports whether the row above r is a title that happens to have as many cells.
 func (p profile) followsTitle(r, above headRow) bool {
 	if p.delimiter == whitespace {
-		return r.line > above.nextLine || p.census(r).words > 1
+		return r.line > above.nextLine || p.countCells(r).words > 1
 	}
 	spaced := []byte{p.delimiter, ' '}
 	return r.line > above.nextLine || bytes.Contains(above.whole(), spaced) && !bytes.Contains(r.whole(), spaced)
@@ -203,16 +203,16 @@ func (p profile) isUnits(r headRow) bool {
 			units++
 		}
 	}
-	return 2*units > r.filled || 2*units == r.filled && p.census(r).words > 1
+	return 2*units > r.filled || 2*units == r.filled && p.countCells(r).words > 1
 }
 
 // isNumericHeader reports whether the first row with values is a header such
 // as country,2019,2020 or pandas' ,0,1,2.
 func (p profile) isNumericHeader(r headRow, below []headRow, above *headRow) bool {
-	if above != nil && !p.isTitle(*above) && (p.fit(*above) >= p.fit(r) || 2*above.filled > p.width) {
+	if above != nil && !p.isTitle(*above) && (p.headerScore(*above) >= p.headerScore(r) || 2*above.filled > p.width) {
 		return false
 	}
-	if c := p.census(r); c.words > 0 {
+	if c := p.countCells(r); c.words > 0 {
 		return true
 	}
 	years, counted := 0, 0
@@ -247,7 +247,7 @@ func (p profile) commentedNames(h head, firstData headRow) *headRow {
 	}
 	for _, candidate := range [][]byte{bytes.TrimLeft(text, "# "), text} {
 		r := p.splitLine(candidate, line)
-		c := p.census(r)
+		c := p.countCells(r)
 		isProse := p.width == 1 && bytes.ContainsRune(r.whole(), ' ') || bytes.ContainsAny(r.raw(0), ":=")
 		if r.width() == p.width && len(r.cell(0)) > 0 && c.words > 0 && c.values == 0 && !isProse {
 			return &r

@@ -8,7 +8,7 @@ import (
 	"github.com/credible/credible/internal/source"
 )
 
-// A layout is everything that the head settles about a table.
+// A layout is all that is detected from the head of a table.
 type layout struct {
 	dialect
 	summaries
@@ -44,8 +44,8 @@ func detectLayout(h head, s settings) (*layout, error) {
 	}
 	l.preamble = string(h.before(l.firstLine))
 	l.nameColumns(top)
-	l.studyColumns(slices.DeleteFunc(slices.Clone(top.data), l.isUnfitForStudy), s)
-	l.studySummaries(top.data, whole)
+	l.inferColumns(slices.DeleteFunc(slices.Clone(top.data), l.mayNotBeData), s)
+	l.inferSummaries(top.data, whole)
 	return l, nil
 }
 

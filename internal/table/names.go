@@ -12,8 +12,8 @@ import (
 	"github.com/credible/credible/internal/text"
 )
 
-// joinedNames rescues a header with more words than there are columns: names
-// set apart by wider gaps, or two words over a date with its time. Otherwise it returns nil.
+// joinedNames regroups a header that has more words than the table has columns. It splits at wide
+// gaps, or else joins the two words above a date and time. It returns nil if neither gives the right width.
 func (p profile) joinedNames(r, data headRow) *headRow {
 	if p.delimiter != whitespace {
 		return nil
@@ -42,7 +42,7 @@ func (d dialect) lacksRowNames(top heading) bool {
 	if commonest(top.data, headRow.width) != width || !slices.ContainsFunc(top.data, func(r headRow) bool { return r.extent == width }) {
 		return false
 	}
-	names := present(nil, top.data, 0)
+	names := appendPresent(nil, top.data, 0)
 	if distinct(names) < len(top.data) {
 		return false
 	}

@@ -33,7 +33,7 @@ func Workers() int { return min(runtime.GOMAXPROCS(0), 8) }
 // The first error in file order ends the scan, and a panic in work counts as
 // one. No call of work outlasts Scan.
 func Scan[T any](ctx context.Context, t *Table, r Request, work func(worker int, b *Batch) (T, error), merge func(T) error) error {
-	mayForget, err := t.check(r)
+	mayForget, err := t.validate(r)
 	if err != nil {
 		return err
 	}
@@ -58,9 +58,9 @@ func Scan[T any](ctx context.Context, t *Table, r Request, work func(worker int,
 	return s.mergeAll(ctx, merge)
 }
 
-// check validates a request and reports whether a pipe may be read without
+// validate validates a request and reports whether a pipe may be read without
 // keeping it. It may not if settling a convention could need a second reading.
-func (t *Table) check(r Request) (mayForget bool, err error) {
+func (t *Table) validate(r Request) (mayForget bool, err error) {
 	mayForget = r.Last
 	for _, f := range r.Fields {
 		if f.Column < 0 || f.Column >= len(t.columns) {

@@ -95,8 +95,8 @@ func (d dialect) isPadding(c byte) bool {
 	return ascii.IsBlank(c) && (c != d.delimiter || c == whitespace)
 }
 
-// split appends the marks of the row at text[start:]. The last is at the row's
-// line break; breaks counts that and those inside quotes.
+// split appends the marks of the row at text[start:], the last of them at its line break.
+// It also returns how many lines the row spans, which is more than one if a quoted cell has breaks.
 func (d dialect) split(marks []int32, text []byte, start int) (_ []int32, breaks int, err error) {
 	marks = append(marks, int32(start-1))
 	for at := start; ; at++ {

@@ -20,10 +20,10 @@ const (
 	summaryRow // totals, a footnote or the header again: left out and reported
 )
 
-// summaries tells rows about the data from the data.
+// summaries holds the rules that tell totals and footnotes from data.
 type summaries struct {
 	textColumn  int       // position of the first column of text, or -1
-	identifiers bool      // that column never repeats, so Mean in it is no level
+	identifiers bool      // that column never repeats, so Mean in it is a summary and not a level
 	levels      []string  // labels that are ordinary levels of that column
 	plainStarts [256]bool // see findPlainStarts
 	lines       []int     // rows that only the head as a whole shows to be summaries, ascending
@@ -36,7 +36,7 @@ func (s *summaries) lastSummaryLine() int {
 	return s.lines[len(s.lines)-1]
 }
 
-// A label is a word that may head a summary row, by how surely it does.
+// A label ranks a word by how surely it marks a summary row.
 type label int
 
 const (
@@ -55,7 +55,7 @@ var labels = [...][]string{
 		"total général", "total general", "合計", "合计", "总计"},
 }
 
-// labelStarts[a][b] tells whether a label starts with two bytes, by their low five bits, which letter case leaves alone.
+// labelStarts[a%32][b%32] tells whether some label starts with the bytes a and b. The remainders ignore letter case.
 var labelStarts = func() (starts [32][32]bool) {
 	for _, words := range labels {
 		for _, word := range words {
@@ -95,8 +95,8 @@ func mayBeLabel(text []byte, at int) bool {
 	return text[at]-'#' >= utf8.RuneSelf-'#' || labelStarts[text[at]%32][text[at+1]%32]
 }
 
-// findPlainStarts notes the bytes with which a row can start only if it is
-// data, or has a label in the first text column.
+// findPlainStarts notes the first bytes that show a row to be data,
+// provided that its first text column holds no label.
 func (l *layout) findPlainStarts() {
 	for c := byte('#'); c < utf8.RuneSelf; c++ {
 		l.plainStarts[c] = c != l.delimiter && (l.textColumn == 0 || ascii.IsDigit(c) || c == '-' || c == '.')
@@ -200,20 +200,20 @@ func (l *layout) resemblesRow(comment []byte) bool {
 	return startsWithHashLabel(comment) && len(l.columns) > 1 && l.splitLine(comment, 0).extent == l.width()
 }
 
-// isUnfitForStudy reports whether a row might not be data, before the columns' kinds are known.
-func (l *layout) isUnfitForStudy(r headRow) bool {
+// mayNotBeData reports whether a row might not be data, before the columns' kinds are known.
+func (l *layout) mayNotBeData(r headRow) bool {
 	lead := l.columns[0].position
 	return r.line > l.firstLine && (labelOf(r.cell(lead)) >= totalLabel || l.repeatsHeader(r.row) ||
 		len(r.cell(lead)) > 0 && l.isFootnote(r.row, lead))
 }
 
-// studySummaries learns from the head which labels are levels. If the head is
+// inferSummaries learns from the head which labels are levels. If the head is
 // the whole table, it also finds a last row of totals that has no known label.
-func (l *layout) studySummaries(rows []headRow, whole bool) {
+func (l *layout) inferSummaries(rows []headRow, whole bool) {
 	l.textColumn = -1
 	if i := slices.IndexFunc(l.columns, func(c *column) bool { return c.Kind == Text }); i >= 0 {
 		l.textColumn = l.columns[i].position
-		cells := present(nil, rows, l.textColumn)
+		cells := appendPresent(nil, rows, l.textColumn)
 		l.identifiers = len(cells) > 5 && distinct(cells) == len(cells)
 		l.findLevels(rows)
 	}
@@ -223,7 +223,7 @@ func (l *layout) studySummaries(rows []headRow, whole bool) {
 	}
 }
 
-// findLevels notes each label that has data below it and never sums the rows above it.
+// findLevels notes the labels that are ordinary levels: they have data below them and do not sum the rows above.
 func (l *layout) findLevels(rows []headRow) {
 	var totals []string
 	start := 0

@@ -26,7 +26,7 @@ type tagReader struct {
 	name       []byte // without a namespace prefix
 	attributes []byte
 	opens      bool
-	closes     bool   // with opens for <v/>
+	closes     bool   // both are true for <v/>
 	before     []byte // the text between the previous tag and this one, still escaped
 }
 

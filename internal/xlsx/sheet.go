@@ -156,7 +156,7 @@ func (u *sheetUnpacker) addContent(kind string, style int) error {
 	return nil
 }
 
-// addText quotes a text, on one line. A comment stays bare in the first column, so that it is skipped.
+// addText writes a text in quotes, on one line. A comment in the first column is left unquoted, so that it is skipped.
 func (u *sheetUnpacker) addText(text []byte) {
 	isComment := u.column == 1 && bytes.HasPrefix(text, []byte("# "))
 	if !isComment {

@@ -38,13 +38,14 @@ type Workbook struct {
 	from1904   bool   // dates count from 1904, as on old Macs
 }
 
+// A Sheet is one sheet of a workbook.
 type Sheet struct {
 	Name   string
 	part   string
 	hidden bool
 }
 
-// Candidates returns the sheet that wanted names or numbers, or all the visible ones.
+// Candidates returns the sheet with the wanted name or number, or all the visible sheets if wanted is empty.
 func (w *Workbook) Candidates(wanted string) ([]Sheet, error) {
 	var names []string
 	var visible []Sheet
@@ -76,6 +77,7 @@ func (w *Workbook) WriteCSV(ctx context.Context, out io.Writer, s Sheet, decimal
 	return w.scanPart(s.part, maxSheetBytes, func(part io.Reader) error { return u.unpack(cancellable{ctx, part}) })
 }
 
+// Open reads the list of sheets, the styles and the shared texts. The source must be whole, and stay open.
 func Open(ctx context.Context, s *source.Source) (*Workbook, error) {
 	archive, err := zip.NewReader(s, s.Size())
 	if err != nil {
