@@ -1,8 +1,14 @@
 package source
 
 import (
+	"bytes"
+	"errors"
 	"io"
+	"strings"
 	"testing"
+	"testing/iotest"
+
+	"github.com/klauspost/compress/gzip"
 )
 
 func TestLiveGzipShowsNothingUntilItEnds(t *testing.T) {
@@ -28,5 +34,54 @@ func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+// readAll streams a source in small pieces.
+func readAll(t *testing.T, s *Source, last bool) (string, error) {
+	inside, err := s.Text(t.Context())
+	must(t, err)
+	var all []byte
+	stream, piece := inside.Stream(last), make([]byte, 5000)
+	for {
+		n, err := stream.Fill(t.Context(), piece)
+		all = append(all, piece[:n]...)
+		if err != nil || n < len(piece) {
+			return string(all), err
+		}
+	}
+}
+
+func TestStreamUndoesItsContainer(t *testing.T) {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_, err := io.WriteString(w, "é,1\n")
+	must(t, errors.Join(err, w.Close()))
+	for name, data := range map[string]string{"plain": "é,1\n", "gzip": packed.String(), "UTF-16": "\xff\xfe\xe9\x00,\x001\x00\n\x00"} {
+		for _, s := range []*Source{Bytes("f", []byte(data)), Pipe("f", iotest.OneByteReader(strings.NewReader(data)))} {
+			if got, err := readAll(t, s, true); err != nil || strings.TrimPrefix(got, "\ufeff") != "é,1\n" {
+				t.Errorf("%s: got %q, %v", name, got, err)
+			}
+		}
+	}
+	_, err = readAll(t, Bytes("f", packed.Bytes()[:packed.Len()-3]), false)
+	if err == nil || strings.Count(err.Error(), "cut short") != 1 {
+		t.Errorf("a truncated archive gave %v", err)
+	}
+}
+
+func TestLargePipeIsSpooledUnlessLast(t *testing.T) {
+	want := strings.Repeat("1,2345\n", memoryLimit/6)
+	for _, last := range []bool{false, true} {
+		s := Pipe("f", strings.NewReader(want))
+		got, err := readAll(t, s, last)
+		if spooled := s.pipe.store.file != nil; err != nil || got != want || spooled == last {
+			t.Errorf("last %v: %d of %d bytes, spooled %v, %v", last, len(got), len(want), spooled, err)
+		}
+		got, err = readAll(t, s, last)
+		if errors.Is(err, errPipeSpent) != last || !last && got != want {
+			t.Errorf("last %v: the second reading gave %d bytes, %v", last, len(got), err)
+		}
+		must(t, s.Close())
 	}
 }

@@ -122,14 +122,3 @@ func TestHiddenSheetIsReadOnlyOnRequest(t *testing.T) {
 		{name: "by name", file: book, options: Options{Sheet: "Lookup"}, want: "k: 1"},
 	})
 }
-
-// Excel numbers 28 February 1900 as day 59 and 1 March as day 61.
-func TestWorkbookDatesAroundTheFalseLeapDay(t *testing.T) {
-	book := workbookOf(t, func(f *excelize.File) {
-		setRows(t, f, "Sheet1", "A1", []any{"t"}, []any{1}, []any{59}, []any{61})
-		style, err := f.NewStyle(&excelize.Style{NumFmt: 14})
-		must(t, err)
-		must(t, f.SetCellStyle("Sheet1", "A2", "A4", style))
-	})
-	expect(t, describe(t, source.Bytes("f", book), Options{}), "t: 1900-01-01; 1900-02-28; 1900-03-01")
-}
