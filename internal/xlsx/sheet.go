@@ -178,7 +178,14 @@ func (u *sheetUnpacker) addText(text []byte) {
 	}
 }
 
-func isStoredNumber(content []byte) bool { return len(bytes.TrimLeft(content, "0123456789.+-eE")) == 0 }
+func isStoredNumber(content []byte) bool {
+	for _, c := range content {
+		if !ascii.IsDigit(c) && c != '.' && c != '-' && c != '+' && c|0x20 != 'e' {
+			return false
+		}
+	}
+	return true
+}
 
 // addNumber writes a stored number so that it agrees with --decimal and cannot pass for grouped thousands.
 func (u *sheetUnpacker) addNumber() {
