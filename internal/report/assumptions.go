@@ -20,20 +20,29 @@ type Answer struct {
 
 // assumptions is the part of the JSON that every answer shares.
 type assumptions struct {
-	Formula   string  `json:"formula"`
-	Data      string  `json:"data"`
-	Response  string  `json:"response"`
-	Rows      int     `json:"rows"`
-	Dropped   int     `json:"dropped"`
-	Excluded  int     `json:"excluded"`
-	Repeat    int     `json:"repeat"`
-	PriorOnly bool    `json:"prior_only"`
-	Level     float64 `json:"level"`
-	Ranges    []field `json:"ranges"`
-	Prior     prior   `json:"prior"`
-	Noise     noise   `json:"noise"`
-	Command   string  `json:"command"`
-	Notes     []note  `json:"notes"`
+	Formula   string   `json:"formula"`
+	Data      string   `json:"data"`
+	Response  string   `json:"response"`
+	Rows      int      `json:"rows"`
+	Dropped   int      `json:"dropped"`
+	Excluded  int      `json:"excluded"`
+	Repeat    int      `json:"repeat"`
+	PriorOnly bool     `json:"prior_only"`
+	Level     float64  `json:"level"`
+	Ranges    []extent `json:"ranges"`
+	Prior     prior    `json:"prior"`
+	Noise     noise    `json:"noise"`
+	Command   string   `json:"command"`
+	Notes     []note   `json:"notes"`
+}
+
+// extent is the range of a number or a date, or the levels of a category.
+type extent struct {
+	Name   string   `json:"name"`
+	Kind   string   `json:"kind"`
+	Min    field    `json:"min,omitzero"`
+	Max    field    `json:"max,omitzero"`
+	Levels []string `json:"levels,omitzero"`
 }
 
 type prior struct {
@@ -65,40 +74,39 @@ type note struct {
 	Message string        `json:"message"`
 }
 
-func notes(all []diagnose.Note) []note {
-	encoded := []note{}
-	for _, n := range all {
-		encoded = append(encoded, note{n.Code, n.Message()})
-	}
-	return encoded
+var priorKinds = map[regression.PriorKind]string{
+	regression.AutoPrior: "auto", regression.ScalePrior: "scale", regression.FlatPrior: "flat",
 }
 
-var priorKinds = map[regression.PriorKind]string{regression.AutoPrior: "auto", regression.ScalePrior: "scale", regression.FlatPrior: "flat"}
-
 func (a Answer) assumptions() assumptions {
-	s, sigma := a.Result.Settings, a.Result.Posterior.Noise()
+	r := a.Result
+	s, data, sigma := r.Settings, r.Data, r.Posterior.Noise()
 	lower, upper := sigma.Interval(s.Level)
 	out := assumptions{
-		Formula: a.Result.Data.Spec.Formula, Data: a.Result.Data.Name, Response: a.Result.Data.Design.Response(),
-		Rows: a.Result.Data.Count, Dropped: a.Result.Data.Dropped.Count, Excluded: a.Result.Data.ExcludedCount,
-		Repeat: s.Repeat, PriorOnly: s.PriorOnly, Level: s.Level, Ranges: []field{},
-		Prior:   prior{priorKinds[a.Result.Model.Prior.Kind()], Number(a.Result.Model.Prior.Scale()), s.Tune, []ownPrior{}, a.Result.DescribePrior()},
-		Noise:   noise{sigma.Known(), Number(sigma.Mean()), Number(lower), Number(upper), recipe.SpellNoise(sigma.Prior().Noise), a.Result.Data.Spec.Errors, a.Result.DescribeNoise()},
-		Command: a.Command.String(), Notes: notes(a.Notes),
+		Formula: data.Spec.Formula, Data: data.Name, Response: data.Design.Response(),
+		Rows: data.Count, Dropped: data.Dropped.Count, Excluded: data.ExcludedCount,
+		Repeat: s.Repeat, PriorOnly: s.PriorOnly, Level: s.Level, Ranges: []extent{},
+		Prior: prior{priorKinds[r.Model.Prior.Kind()], Number(r.Model.Prior.Scale()), s.Tune, []ownPrior{}, r.DescribePrior()},
+		Noise: noise{
+			Known: sigma.Known(), Mean: Number(sigma.Mean()), Lower: Number(lower), Upper: Number(upper),
+			Prior: recipe.SpellNoise(sigma.Prior().Noise), Errors: data.Spec.Errors, Description: r.DescribeNoise(),
+		},
+		Command: a.Command.String(), Notes: []note{},
 	}
 	for _, own := range s.Own {
 		out.Prior.Weights = append(out.Prior.Weights, ownPrior{own.Weight, own.Mean, own.SD})
 	}
-	for _, v := range a.Result.Data.Variables {
-		members := []field{word("name", v.Name), word("kind", v.Kind.String()), value("min", v, v.Min), value("max", v, v.Max)}
+	for _, n := range a.Notes {
+		out.Notes = append(out.Notes, note{n.Code, n.Message()})
+	}
+	for _, v := range data.Variables {
+		e := extent{Name: v.Name, Kind: v.Kind.String()}
 		if v.Kind == formula.Category {
-			levels := field{name: "levels", kind: arrayField}
-			for _, level := range v.Levels {
-				levels.members = append(levels.members, word("", level))
-			}
-			members = append(members[:2], levels)
+			e.Levels = append([]string{}, v.Levels...)
+		} else {
+			e.Min, e.Max = value("min", v, v.Min), value("max", v, v.Max)
 		}
-		out.Ranges = append(out.Ranges, field{kind: objectField, members: members})
+		out.Ranges = append(out.Ranges, e)
 	}
 	return out
 }
@@ -135,9 +143,9 @@ func (p *Printer) prefaceData(r *analysis.Result) {
 }
 
 // conclude ends an answer: with the JSON object, if that is the format, and the notes.
-func (p *Printer) conclude(object any, notes []diagnose.Note) error {
+func (p *Printer) conclude(summary any, notes []diagnose.Note) error {
 	if p.Format == JSON {
-		p.object(object)
+		p.object(summary)
 	}
 	p.Notes(notes)
 	return p.err

@@ -23,19 +23,18 @@ func (p *Printer) Check(a Answer, draws *audit.Draws, outcome *audit.Outcome, pi
 	p.say("match  %s", text.List(matches, len(matches)))
 	p.say("")
 
-	quantities := Batch{heading: []string{leftAligned + "quantity", leftAligned + "statistic", "exact", "draws", "z"}}
-	for _, q := range outcome.Quantities {
-		quantities.add(p.Format, []field{word("name", q.Name), word("statistic", string(q.Statistic)), number("exact", q.Exact), number("estimate", q.Estimate), number("z", q.Z)})
-		gap := 10 * math.Abs(q.Estimate-q.Exact)
-		cells := []string{leftAligned + q.Name, leftAligned + string(q.Statistic), text.Within(q.Exact, gap), text.Within(q.Estimate, gap), text.Fixed(q.Z, 1)}
-		if math.Abs(q.Z) > outcome.Threshold && outcome.Verdict == audit.Differs {
-			cells = append(cells, leftAligned+"differs")
+	p.list("quantities", len(outcome.Quantities), func(i int) (fields, cells []field) {
+		q := outcome.Quantities[i]
+		statistic, gap := label("statistic", string(q.Statistic)), 10*math.Abs(q.Estimate-q.Exact)
+		cells = []field{
+			label("quantity", q.Name), statistic,
+			word("exact", text.Within(q.Exact, gap)), word("draws", text.Within(q.Estimate, gap)), word("z", text.Fixed(q.Z, 1)),
 		}
-		quantities.cells = append(quantities.cells, cells)
-	}
-	if err := p.stream("quantities", quantities); err != nil {
-		return err
-	}
+		if math.Abs(q.Z) > outcome.Threshold && outcome.Verdict == audit.Differs {
+			cells = append(cells, label("", "differs"))
+		}
+		return []field{word("name", q.Name), statistic, number("exact", q.Exact), number("estimate", q.Estimate), number("z", q.Z)}, cells
+	})
 	if picture != "" {
 		p.write([]byte("\n" + picture + "\n"))
 	}

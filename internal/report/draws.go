@@ -5,7 +5,6 @@ import (
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
-	"github.com/credible/credible/internal/text"
 )
 
 // EncodeWeightDraws returns a batch for [Printer.Draws], from draws of each weight.
@@ -14,11 +13,12 @@ func (p *Printer) EncodeWeightDraws(r *analysis.Result, draws analysis.Draws) (b
 	fields := make([]field, len(names))
 	for i, values := range draws.Values {
 		for j, name := range names {
-			if fields[j] = number(name, draws.Noise[i]); j < len(values) {
+			fields[j] = number(name, draws.Noise[i]) // σ, if it is learned, comes after the weights
+			if j < len(values) {
 				fields[j].number = values[j]
 			}
 		}
-		p.addDraw(&b, fields)
+		p.add(&b, fields)
 		b.reserve(i+1, len(draws.Values))
 	}
 	return b
@@ -29,36 +29,13 @@ func (p *Printer) EncodeWeightDraws(r *analysis.Result, draws analysis.Draws) (b
 func (p *Printer) EncodePredictiveDraws(r *analysis.Result, rows []dataset.Row, draws analysis.Draws) (b Batch) {
 	for i, values := range draws.Values {
 		for k, row := range rows {
-			p.addDraw(&b, []field{
+			p.add(&b, []field{
 				{name: "draw", kind: literalField, text: strconv.Itoa(draws.First + i)}, inputs(r.Data, row.Point, r.Data.Inputs),
 				number("latent", values[k]), number("observation", values[len(rows)+k]),
 			})
 		}
 	}
 	return b
-}
-
-func (p *Printer) addDraw(b *Batch, fields []field) {
-	if p.Format != Table {
-		b.add(p.Format, fields)
-		return
-	}
-	var heading, cells []string
-	var flatten func([]field)
-	flatten = func(fields []field) {
-		for _, f := range fields {
-			switch f.kind {
-			case objectField:
-				flatten(f.members)
-			case numberField:
-				heading, cells = append(heading, f.name), append(cells, text.Digits(f.number, 10))
-			default:
-				heading, cells = append(heading, f.name), append(cells, f.text)
-			}
-		}
-	}
-	flatten(fields)
-	b.heading, b.cells = heading, append(b.cells, cells)
 }
 
 // Draws writes the next batch of draws.

@@ -13,7 +13,7 @@ import (
 
 type fitObject struct {
 	assumptions
-	Weights     []field    `json:"weights"`
+	Weights     []weight   `json:"weights"`
 	Covariance  [][]Number `json:"covariance"`
 	Precision   [][]Number `json:"precision,omitempty"`
 	LogEvidence Number     `json:"log_evidence"`
@@ -26,44 +26,67 @@ type looObject struct {
 	Unscored int  `json:"unscored"`
 }
 
+type weight struct {
+	Name   string  `json:"name"`
+	Mean   Number  `json:"mean"`
+	SD     Number  `json:"sd"`
+	Lower  Number  `json:"lower"`
+	Upper  Number  `json:"upper"`
+	Median *Number `json:"median,omitempty"` // only where there is no mean
+}
+
 // Fit writes the weights, the noise, the evidence and the checks.
 func (p *Printer) Fit(a Answer, checks *analysis.Checks) error {
-	p.Preface(a.Result)
-	object := fitObject{assumptions: a.assumptions(), LogEvidence: Number(a.Result.Posterior.LogEvidence())}
-	object.LeaveOneOut = looObject{newScore(checks.Score), a.Result.Data.Sampled(), checks.Unscored}
+	r, level, evidence := a.Result, a.Result.Settings.Level, a.Result.Posterior.LogEvidence()
+	fit := fitObject{assumptions: a.assumptions(), LogEvidence: Number(evidence)}
+	fit.LeaveOneOut = looObject{newScore(checks.Score), r.Data.Sampled(), checks.Unscored}
 	if checks.Score.Rows == 0 {
-		object.LeaveOneOut.LogDensity = Number(math.NaN())
+		fit.LeaveOneOut.LogDensity = Number(math.NaN())
 	}
-	level := text.Level(a.Result.Settings.Level)
-	weights := Batch{heading: []string{leftAligned + "weight", centreName(a.Result), "sd", level + " lower", "upper"}}
-	for j, name := range a.Result.Data.Weights {
-		w := a.Result.Posterior.Weight(j)
-		lower, upper := w.Interval(a.Result.Settings.Level)
-		fields := []field{word("name", name), number("mean", w.Mean()), number("sd", w.SD()), number("lower", lower), number("upper", upper)}
-		if math.IsNaN(w.Mean()) && p.Format == JSON {
-			fields = append(fields, number("median", w.Centre()))
+	var rows Batch
+	addCells := func(name string, centre, sd, lower, upper float64) {
+		scale := (upper - lower) / 4
+		p.add(&rows, []field{
+			label("weight", name), word(centreName(r), text.Within(centre, scale)), word("sd", text.Number(sd)),
+			word(text.Level(level)+" lower", text.Within(lower, scale)), word("upper", text.Within(upper, scale)),
+		})
+	}
+	for j, name := range r.Data.Weights {
+		w := r.Posterior.Weight(j)
+		lower, upper := w.Interval(level)
+		switch p.Format {
+		case Table:
+			addCells(name, w.Centre(), w.SD(), lower, upper)
+		case CSV:
+			p.add(&rows, []field{
+				word("name", name), number("mean", w.Mean()), number("sd", w.SD()), number("lower", lower), number("upper", upper),
+			})
+		case JSON:
+			fit.Weights = append(fit.Weights, weight{name, Number(w.Mean()), Number(w.SD()), Number(lower), Number(upper), nil})
+			if math.IsNaN(w.Mean()) {
+				fit.Weights[j].Median = new(Number(w.Centre()))
+			}
 		}
-		object.Weights = append(object.Weights, field{kind: objectField, members: fields})
-		weights.add(CSV, fields)
-		weights.cells = append(weights.cells, summaryCells(name, w.Centre(), w.SD(), lower, upper))
-	}
-	sigma := object.Noise
-	if !sigma.Known {
-		weights.cells = append(weights.cells, summaryCells("noise σ", firstFinite(float64(sigma.Mean), a.Result.NoiseEstimate()), a.Result.Posterior.Noise().SD(), float64(sigma.Lower), float64(sigma.Upper)))
 	}
 	if p.Format == JSON {
-		object.Covariance, object.Precision = matrix(a.Result.Posterior.Covariance()), matrix(a.Result.Posterior.Precision())
-	} else if err := p.stream("", weights); err != nil {
-		return err
+		fit.Covariance, fit.Precision = matrix(r.Posterior.Covariance()), matrix(r.Posterior.Precision())
+	} else if sigma := fit.Noise; p.Format == Table && !sigma.Known {
+		centre := float64(sigma.Mean)
+		if !numeric.Finite(centre) {
+			centre = r.NoiseEstimate()
+		}
+		addCells("noise σ", centre, r.Posterior.Noise().SD(), float64(sigma.Lower), float64(sigma.Upper))
 	}
+	p.Preface(r)
+	_ = p.stream("", rows) // conclude returns the error
 	p.say("")
-	if evidence := a.Result.Posterior.LogEvidence(); numeric.Finite(evidence) {
+	if numeric.Finite(evidence) {
 		p.say("log evidence   %s", text.Within(evidence, 1))
 	}
 	if checks.Score.Rows > 0 {
-		p.say("leave-one-out  %s%s", describeScore(checks.Score, a.Result.Settings.Level), looCaveat(a.Result, checks))
+		p.say("leave-one-out  %s%s", describeScore(checks.Score, level), looCaveat(r, checks))
 	}
-	return p.conclude(object, a.Notes)
+	return p.conclude(fit, a.Notes)
 }
 
 func looCaveat(r *analysis.Result, checks *analysis.Checks) (caveat string) {
@@ -84,18 +107,6 @@ func centreName(r *analysis.Result) string {
 	return "mean"
 }
 
-func firstFinite(a, b float64) float64 {
-	if numeric.Finite(a) {
-		return a
-	}
-	return b
-}
-
-func summaryCells(name string, centre, sd, lower, upper float64) []string {
-	scale := (upper - lower) / 4
-	return []string{leftAligned + name, text.Within(centre, scale), text.Number(sd), text.Within(lower, scale), text.Within(upper, scale)}
-}
-
 func matrix(rows [][]float64) (numbers [][]Number) {
 	for _, row := range rows {
 		converted := make([]Number, len(row))
@@ -111,25 +122,24 @@ func matrix(rows [][]float64) (numbers [][]Number) {
 func (p *Printer) Compare(models []analysis.Comparison, command recipe.Command, remarks []diagnose.Note) error {
 	best := models[0]
 	p.prefaceData(best.Result)
-	ranking := Batch{heading: []string{leftAligned + "model", "weights", "leave-one-out", "difference", "± se", "coverage", "log evidence", "probability"}}
-	if !numeric.Finite(best.Probability) {
-		ranking.heading = ranking.heading[:len(ranking.heading)-1]
-	}
-	for _, m := range models {
-		evidence := m.Result.Posterior.LogEvidence()
-		ranking.add(p.Format, []field{
-			word("formula", m.Result.Data.Spec.Formula), number("weights", float64(len(m.Result.Data.Weights))),
-			number("log_evidence", evidence), number("probability", m.Probability), number("loo_log_density", m.Standing.Score.LogDensity),
-			number("loo_difference", m.Standing.Difference), number("loo_difference_se", m.Standing.DifferenceSE), number("loo_coverage", m.Standing.Score.Coverage()),
-		})
-		ranking.cells = append(ranking.cells, []string{
-			leftAligned + m.Result.Data.Spec.Formula, text.Integer(len(m.Result.Data.Weights)), text.Within(m.Standing.Score.LogDensity, 1), text.Digits(m.Standing.Difference, 3),
-			text.Digits(m.Standing.DifferenceSE, 2), text.Percent(m.Standing.Score.Coverage()), text.Within(evidence, 1), text.Percent(m.Probability),
-		}[:len(ranking.heading)])
-	}
-	if err := p.stream("models", ranking); err != nil {
-		return err
-	}
+	p.list("models", len(models), func(i int) (fields, cells []field) {
+		m := models[i]
+		data, s, evidence := m.Result.Data, m.Standing, m.Result.Posterior.LogEvidence()
+		cells = []field{
+			label("model", data.Spec.Formula), word("weights", text.Integer(len(data.Weights))),
+			word("leave-one-out", text.Within(s.Score.LogDensity, 1)),
+			word("difference", text.Digits(s.Difference, 3)), word("± se", text.Digits(s.DifferenceSE, 2)),
+			word("coverage", text.Percent(s.Score.Coverage())), word("log evidence", text.Within(evidence, 1)),
+		}
+		if numeric.Finite(best.Probability) {
+			cells = append(cells, word("probability", text.Percent(m.Probability)))
+		}
+		return []field{
+			word("formula", data.Spec.Formula), number("weights", float64(len(data.Weights))),
+			number("log_evidence", evidence), number("probability", m.Probability), number("loo_log_density", s.Score.LogDensity),
+			number("loo_difference", s.Difference), number("loo_difference_se", s.DifferenceSE), number("loo_coverage", s.Score.Coverage()),
+		}, cells
+	})
 	p.say("")
 	p.say("%s", verdict(models))
 	return p.conclude(struct {
@@ -140,18 +150,20 @@ func (p *Printer) Compare(models []analysis.Comparison, command recipe.Command, 
 
 // verdict names the simplest model within two standard errors of the best.
 func verdict(models []analysis.Comparison) string {
-	best, simplest, rivals := models[0], models[0], 0
+	best, simplest, rivals := models[0].Result.Data, models[0].Result.Data, 0
 	for _, m := range models[1:] {
-		if !(-m.Standing.Difference > 2*m.Standing.DifferenceSE) {
-			if rivals++; len(m.Result.Data.Weights) < len(simplest.Result.Data.Weights) {
-				simplest = m
-			}
+		if -m.Standing.Difference > 2*m.Standing.DifferenceSE {
+			continue
+		}
+		rivals++
+		if len(m.Result.Data.Weights) < len(simplest.Weights) {
+			simplest = m.Result.Data
 		}
 	}
-	sentence := fmt.Sprintf("'%s' predicts best on %s left out", best.Result.Data.Spec.Formula, text.Count(best.Standing.Score.Rows, "row"))
+	sentence := fmt.Sprintf("'%s' predicts best on %s left out", best.Spec.Formula, text.Count(models[0].Standing.Score.Rows, "row"))
 	switch {
-	case simplest.Result != best.Result:
-		return fmt.Sprintf("%s, but the simpler '%s' is within two standard errors.", sentence, simplest.Result.Data.Spec.Formula)
+	case simplest != best:
+		return fmt.Sprintf("%s, but the simpler '%s' is within two standard errors.", sentence, simplest.Spec.Formula)
 	case rivals > 0:
 		return sentence + ", though not by two standard errors."
 	default:

@@ -19,17 +19,18 @@ func (l Predictions) scored() bool { return l.File != nil && l.File.HasResponse 
 
 // EncodePredictions returns a batch for [Printer.Predictions].
 func (p *Printer) EncodePredictions(layout Predictions, predictions []analysis.Prediction) (b Batch) {
+	level, threshold := text.Level(layout.Result.Settings.Level), text.Digits(layout.Threshold, 15)
+	headings := tableHeadings{"latent " + level, "observation " + level, "latent > " + threshold, "observation > " + threshold}
 	var fields []field
 	for i := range predictions {
 		if p.Format == Table {
-			b.cells = append(b.cells, layout.cells(&predictions[i]))
-			continue
+			fields = layout.appendCells(fields[:0], &predictions[i], headings)
+		} else {
+			fields = layout.appendFields(fields[:0], &predictions[i], p.Format)
 		}
-		fields = layout.fields(fields[:0], &predictions[i], p.Format)
-		b.add(p.Format, fields)
+		p.add(&b, fields)
 		b.reserve(i+1, len(predictions))
 	}
-	b.heading = layout.heading()
 	return b
 }
 
@@ -38,20 +39,20 @@ func (p *Printer) Predictions(b ...Batch) error { return p.stream("predictions",
 
 // ConcludePredictions ends the answer, with the score of any rows that had a response.
 func (p *Printer) ConcludePredictions(a Answer, threshold float64, heldOut analysis.Score) error {
-	object := struct {
+	summary := struct {
 		Above   Number `json:"above"`
 		HeldOut *score `json:"held_out,omitempty"`
 		assumptions
 	}{Above: Number(threshold), assumptions: a.assumptions()}
 	if heldOut.Rows > 0 {
-		object.HeldOut = new(newScore(heldOut))
+		summary.HeldOut = new(newScore(heldOut))
 		p.say("")
 		p.say("held out  %s", describeScore(heldOut, a.Result.Settings.Level))
 	}
-	return p.conclude(object, a.Notes)
+	return p.conclude(summary, a.Notes)
 }
 
-func (l Predictions) fields(fields []field, p *analysis.Prediction, format Format) []field {
+func (l Predictions) appendFields(fields []field, p *analysis.Prediction, format Format) []field {
 	fields = append(fields,
 		inputs(l.Result.Data, p.Point, l.Result.Data.Inputs), number("mean", p.Mean),
 		number("latent_sd", p.Latent.SD), number("observation_sd", p.Observation.SD),
@@ -70,33 +71,25 @@ func (l Predictions) fields(fields []field, p *analysis.Prediction, format Forma
 	return appendOrigin(fields, l.File, p.Row)
 }
 
-func (l Predictions) heading() (heading []string) {
-	heading = rowHeading(l.Result.Data, l.File, l.Result.Data.Inputs)
-	if l.scored() {
-		heading = append(heading, "observed")
-	}
-	level := text.Level(l.Result.Settings.Level)
-	heading = append(heading, centreName(l.Result), "latent sd", "observation sd", "latent "+level, "observation "+level)
-	if !math.IsNaN(l.Threshold) {
-		threshold := text.Digits(l.Threshold, 15)
-		heading = append(heading, "latent > "+threshold, "observation > "+threshold)
-	}
-	return heading
-}
+// tableHeadings holds the headings that depend on the settings.
+type tableHeadings struct{ latent, observation, latentAbove, observationAbove string }
 
-func (l Predictions) cells(p *analysis.Prediction) []string {
-	cells := rowCells(l.Result.Data, l.File, l.Result.Data.Inputs, p.Row)
+func (l Predictions) appendCells(cells []field, p *analysis.Prediction, h tableHeadings) []field {
+	cells = appendRowCells(cells, l.Result.Data, l.File, l.Result.Data.Inputs, p.Row)
 	scale := (p.Latent.Upper - p.Latent.Lower) / 4
 	if l.scored() {
-		cells = append(cells, text.Within(p.Y, scale))
+		cells = append(cells, word("observed", text.Within(p.Y, scale)))
 	}
-	cells = append(cells, text.Within(p.Centre, scale), text.Number(p.Latent.SD), text.Number(p.Observation.SD),
-		text.Interval(p.Latent.Lower, p.Latent.Upper), text.Interval(p.Observation.Lower, p.Observation.Upper))
+	cells = append(cells, word(centreName(l.Result), text.Within(p.Centre, scale)),
+		word("latent sd", text.Number(p.Latent.SD)), word("observation sd", text.Number(p.Observation.SD)),
+		word(h.latent, text.Interval(p.Latent.Lower, p.Latent.Upper)),
+		word(h.observation, text.Interval(p.Observation.Lower, p.Observation.Upper)))
 	if !math.IsNaN(l.Threshold) {
-		cells = append(cells, text.Percent(p.Latent.Above), text.Percent(p.Observation.Above))
+		cells = append(cells, word(h.latentAbove, text.Percent(p.Latent.Above)),
+			word(h.observationAbove, text.Percent(p.Observation.Above)))
 	}
 	if p.Extrapolated {
-		cells = append(cells, leftAligned+"extrapolated")
+		cells = append(cells, label("", "extrapolated"))
 	}
 	return cells
 }

@@ -5,12 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"strings"
-
-	"github.com/charmbracelet/x/ansi"
 
 	"github.com/credible/credible/internal/diagnose"
-	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/internal/text"
 )
 
@@ -46,10 +42,10 @@ func (p *Printer) write(b []byte) {
 }
 
 func (p *Printer) spell(s string) string {
-	if s = table.Harmless(s); p.ASCII {
-		return text.ASCII(s)
+	if p.ASCII {
+		return text.ASCII(text.Sanitize(s))
 	}
-	return s
+	return text.Sanitize(s)
 }
 
 // say writes a line of prose: with a table, aside from CSV, and not at all with JSON.
@@ -84,109 +80,4 @@ func (p *Printer) object(v any) {
 		b.Next(1)
 	}
 	p.write(b.Bytes())
-}
-
-// Batch is some rows of an answer, encoded and ready to write. Batches may be
-// encoded side by side, and are then written in order.
-type Batch struct {
-	header  []byte // for CSV
-	encoded []byte
-	heading []string // for a table
-	cells   [][]string
-}
-
-func (b *Batch) add(format Format, fields []field) {
-	if format == JSON {
-		object := field{kind: objectField, members: fields}
-		b.encoded = object.appendJSON(append(b.encoded, ",\n    "...))
-		return
-	}
-	if b.header == nil {
-		b.header = appendCSV(nil, fields, true)
-	}
-	b.encoded = appendCSV(b.encoded, fields, false)
-}
-
-// reserve makes room for a number of records like those added so far.
-func (b *Batch) reserve(added, total int) {
-	if added == 1 {
-		b.encoded = append(make([]byte, 0, total*(len(b.encoded)+len(b.encoded)/8+8)), b.encoded...)
-	}
-}
-
-// stream writes batches. In JSON the rows form an array of the given name.
-func (p *Printer) stream(name string, batches ...Batch) error {
-	for _, b := range batches {
-		if len(b.encoded) > 0 || len(b.cells) > 0 {
-			p.writeBatch(name, b)
-		}
-	}
-	return p.err
-}
-
-func (p *Printer) writeBatch(name string, b Batch) {
-	switch {
-	case p.Format == Table && !p.started:
-		p.table(append([][]string{b.heading}, b.cells...))
-	case p.Format == Table:
-		p.table(b.cells)
-	case p.started:
-		p.write(b.encoded)
-	case p.Format == JSON:
-		p.write(fmt.Appendf(nil, "{\n  %q: [", name))
-		p.write(b.encoded[1:])
-	default:
-		p.write(b.header)
-		p.write(b.encoded)
-	}
-	p.started = true
-}
-
-// table writes aligned cells. A cell that starts with leftAligned is, and the rest align right.
-func (p *Printer) table(rows [][]string) {
-	for _, row := range rows {
-		for j := range row {
-			if j == len(p.widths) {
-				p.widths = append(p.widths, 0)
-			}
-			if cell, left := strings.CutPrefix(row[j], leftAligned); !isPlain(cell) {
-				if row[j] = p.spell(cell); left {
-					row[j] = leftAligned + row[j]
-				}
-			}
-			p.widths[j] = max(p.widths[j], width(row[j]))
-		}
-	}
-	var b []byte
-	for _, row := range rows {
-		for j, cell := range row {
-			before, after := p.widths[j]-width(cell), 2
-			cell, left := strings.CutPrefix(cell, leftAligned)
-			if left {
-				before, after = 0, before+2
-			}
-			b = append(append(append(b, strings.Repeat(" ", before)...), cell...), strings.Repeat(" ", after)...)
-		}
-		b = append(bytes.TrimRight(b, " "), '\n')
-	}
-	p.write(b)
-}
-
-// leftAligned marks a cell. It has no width, and harmless text cannot contain it.
-const leftAligned = "\x00"
-
-func isPlain(s string) bool {
-	for i := range len(s) {
-		if s[i] < ' ' || s[i] > '~' {
-			return false
-		}
-	}
-	return true
-}
-
-func width(cell string) int {
-	if isPlain(cell) {
-		return len(cell)
-	}
-	return ansi.StringWidth(cell)
 }

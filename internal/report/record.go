@@ -4,6 +4,7 @@ package report
 
 import (
 	"encoding/json"
+	"iter"
 	"math"
 	"strconv"
 	"strings"
@@ -26,13 +27,15 @@ type fieldKind int
 const (
 	numberField fieldKind = iota
 	textField
-	literalField // true, false
-	objectField  // flattened in CSV
+	labelField   // text that a table aligns to the left
+	literalField // true, false or an integer
+	objectField  // flattened in CSV and tables
 	arrayField   // JSON only
 )
 
-// field is a named value in a record. Records are encoded by hand, since
-// reflection would take longer than computing them.
+// field is a named value in a row of an answer, which may be written in any format. Rows stream by the million, so
+// they skip encoding/json, which writes all the rest. A prediction takes 0.8 µs this way, 3.7 µs with encoding/json,
+// 2.1 µs with goccy/go-json and 1.2 µs with jsontext.
 type field struct {
 	name    string
 	kind    fieldKind
@@ -44,6 +47,12 @@ type field struct {
 func number(name string, x float64) field { return field{name: name, number: x} }
 
 func word(name, s string) field { return field{name: name, kind: textField, text: s} }
+
+func label(name, s string) field { return field{name: name, kind: labelField, text: s} }
+
+func object(name string, members ...field) field {
+	return field{name: name, kind: objectField, members: members}
+}
 
 func flag(name string, b bool) field {
 	return field{name: name, kind: literalField, text: strconv.FormatBool(b)}
@@ -62,18 +71,18 @@ func value(name string, v dataset.Variable, x float64) field {
 
 // inputs returns the given variables of a point as one object.
 func inputs(d *dataset.Data, p dataset.Point, variables []int) field {
-	object := field{name: "inputs", kind: objectField, members: make([]field, len(variables))}
+	members := make([]field, len(variables))
 	for i, v := range variables {
-		object.members[i] = value(d.Variables[v].Name, d.Variables[v], p[v])
+		members[i] = value(d.Variables[v].Name, d.Variables[v], p[v])
 	}
-	return object
+	return object("inputs", members...)
 }
 
 func (f field) MarshalJSON() ([]byte, error) { return f.appendJSON(nil), nil }
 
 func (f *field) appendJSON(b []byte) []byte {
 	switch f.kind {
-	case textField:
+	case textField, labelField:
 		return appendQuoted(b, f.text)
 	case literalField:
 		return append(b, f.text...)
@@ -111,19 +120,27 @@ func appendQuoted(b []byte, s string) []byte {
 	return append(append(append(b, '"'), s...), '"')
 }
 
-// appendCSV appends a line of the fields' values, or of their names.
-func appendCSV(b []byte, fields []field, names bool) []byte {
-	b = appendCells(b, fields, names)
-	b[len(b)-1] = '\n'
-	return b
+// flatten yields the fields of a record, with an object's members in its place.
+func flatten(fields []field) iter.Seq[*field] {
+	return func(yield func(*field) bool) {
+		for i := range fields {
+			members := fields[i : i+1]
+			if fields[i].kind == objectField {
+				members = fields[i].members
+			}
+			for j := range members {
+				if !yield(&members[j]) {
+					return
+				}
+			}
+		}
+	}
 }
 
-func appendCells(b []byte, fields []field, names bool) []byte {
-	for i := range fields {
-		switch f := &fields[i]; {
-		case f.kind == objectField:
-			b = appendCells(b, f.members, names)
-			continue
+// appendCSV appends a line of the fields' values, or of their names.
+func appendCSV(b []byte, fields []field, names bool) []byte {
+	for f := range flatten(fields) {
+		switch {
 		case names:
 			b = appendCell(b, f.name)
 		case f.kind != numberField:
@@ -133,6 +150,7 @@ func appendCells(b []byte, fields []field, names bool) []byte {
 		}
 		b = append(b, ',')
 	}
+	b[len(b)-1] = '\n'
 	return b
 }
 

@@ -6,39 +6,28 @@ import (
 	"github.com/credible/credible/internal/dataset"
 )
 
-// These identify the row that an answer is for: by its place in a file, which is
-// nil if the row was typed, and by some of its inputs.
-
-func rowHeading(d *dataset.Data, file *dataset.Query, variables []int) (heading []string) {
+// appendRowCells appends the cells that identify a row in a table: its place in a file, which is nil if the row was typed,
+// and some of its inputs.
+func appendRowCells(cells []field, d *dataset.Data, file *dataset.Query, variables []int, row dataset.Row) []field {
 	if file != nil {
-		if heading = append(heading, "line"); file.LabelColumn != "" {
-			heading = append(heading, leftAligned+file.LabelColumn)
-		}
+		cells = append(cells, word("line", strconv.Itoa(row.Line)))
+	}
+	if file != nil && file.LabelColumn != "" {
+		cells = append(cells, label(file.LabelColumn, row.Label))
 	}
 	for _, v := range variables {
-		heading = append(heading, d.Variables[v].Name)
-	}
-	return heading
-}
-
-func rowCells(d *dataset.Data, file *dataset.Query, variables []int, row dataset.Row) []string {
-	cells := make([]string, 0, len(variables)+12)
-	if file != nil {
-		if cells = append(cells, strconv.Itoa(row.Line)); file.LabelColumn != "" {
-			cells = append(cells, leftAligned+row.Label)
-		}
-	}
-	for _, v := range variables {
-		cells = append(cells, d.Variables[v].Echo(row.Point[v]))
+		cells = append(cells, word(d.Variables[v].Name, d.Variables[v].Echo(row.Point[v])))
 	}
 	return cells
 }
 
+// appendOrigin appends a row's place in a file, if it has one, for JSON and CSV.
 func appendOrigin(fields []field, file *dataset.Query, row dataset.Row) []field {
 	if file != nil {
-		if fields = append(fields, number("line", float64(row.Line))); file.LabelColumn != "" {
-			fields = append(fields, word("label", row.Label))
-		}
+		fields = append(fields, number("line", float64(row.Line)))
+	}
+	if file != nil && file.LabelColumn != "" {
+		fields = append(fields, word("label", row.Label))
 	}
 	return fields
 }

@@ -19,45 +19,51 @@ type Solutions struct {
 }
 
 // EncodeSolutions returns a batch for [Printer.Solutions]. JSON has one record
-// for each solution; CSV and tables have one for each of its branches.
+// for each solution; CSV and tables have one for each of its crossings.
 func (p *Printer) EncodeSolutions(l Solutions, solutions []inverse.Solution) (b Batch) {
-	axis, others := l.Result.Data.Variables[l.Slice.Axis], l.Result.Data.Others(l.Slice)
+	data, level := l.Result.Data, text.Level(l.Result.Settings.Level)
+	axis, others := data.Variables[l.Slice.Axis], data.Others(l.Slice)
+	latentHeading, observationHeading := "latent "+level, "observation "+level
+	if l.Replicates > 1 {
+		observationHeading = "mean of " + text.Count(l.Replicates, "observation") + " " + level
+	}
 	var fields []field
 	add := func(s *inverse.Solution, rest ...field) {
 		fields = append(append(fields[:0], number("y", s.Y)), rest...)
-		fields = appendOrigin(append(fields, inputs(l.Result.Data, s.Point, others)), l.File, s.Row)
-		b.add(p.Format, fields)
+		fields = appendOrigin(append(fields, inputs(data, s.Point, others)), l.File, s.Row)
+		p.add(&b, fields)
 	}
 	for i := range solutions {
 		s := &solutions[i]
 		if p.Format == JSON {
 			crossing, latent, observation := s.Ahead(axis.Max)
-			ahead := []field{value("crossing", axis, crossing), value("latent", axis, latent), value("observation", axis, observation)}
+			ahead := object("ahead",
+				value("crossing", axis, crossing), value("latent", axis, latent), value("observation", axis, observation))
 			add(s, values("crossings", axis, s.Crossings...), ranges("latent", axis, s.Latent), ranges("observation", axis, s.Observation),
-				field{name: "ahead", kind: objectField, members: ahead}, flag("extrapolated", s.Extrapolated))
+				ahead, flag("extrapolated", s.Extrapolated))
 			b.reserve(i+1, len(solutions))
 			continue
 		}
-		for _, branch := range s.InOrder() {
-			before, after := branch.Outside(axis)
+		for _, c := range s.InOrder() {
+			before, after := c.Outside(axis)
 			if p.Format == CSV {
-				add(s, value("crossings", axis, branch.At),
-					value("latent_from", axis, branch.Latent.From), value("latent_to", axis, branch.Latent.To),
-					value("observation_from", axis, branch.Observation.From), value("observation_to", axis, branch.Observation.To),
-					flag("extrapolated", before || after), word("reached", reached(branch)))
+				add(s, value("crossings", axis, c.At),
+					value("latent_from", axis, c.Latent.From), value("latent_to", axis, c.Latent.To),
+					value("observation_from", axis, c.Observation.From), value("observation_to", axis, c.Observation.To),
+					flag("extrapolated", before || after), word("reached", reached(c)))
 				continue
 			}
-			crossing, latent, observation := branch.Describe(axis)
-			cells := append(rowCells(l.Result.Data, l.File, others, s.Row), text.Digits(s.Y, 15), crossing, latent, observation)
+			crossing, latent, observation := c.Describe(axis)
+			fields = append(appendRowCells(fields[:0], data, l.File, others, s.Row), word(data.Design.Response(), text.Digits(s.Y, 15)),
+				word(axis.Name, crossing), word(latentHeading, latent), word(observationHeading, observation))
 			if before && axis.Kind == formula.Date {
-				cells = append(cells, leftAligned+"extrapolated, before the data")
+				fields = append(fields, label("", "extrapolated, before the data"))
 			} else if before || after {
-				cells = append(cells, leftAligned+"extrapolated")
+				fields = append(fields, label("", "extrapolated"))
 			}
-			b.cells = append(b.cells, cells)
+			p.add(&b, fields)
 		}
 	}
-	b.heading = l.heading()
 	return b
 }
 
@@ -86,15 +92,6 @@ func ranges(name string, v dataset.Variable, all []inverse.Range) field {
 		array.members[i] = values("", v, r.From, r.To)
 	}
 	return array
-}
-
-func (l Solutions) heading() []string {
-	heading := rowHeading(l.Result.Data, l.File, l.Result.Data.Others(l.Slice))
-	level, observation := text.Level(l.Result.Settings.Level), "observation "
-	if l.Replicates > 1 {
-		observation = "mean of " + text.Count(l.Replicates, "observation") + " "
-	}
-	return append(heading, l.Result.Data.Design.Response(), l.Result.Data.Variables[l.Slice.Axis].Name, "latent "+level, observation+level)
 }
 
 // Solutions writes the next batches of solutions.

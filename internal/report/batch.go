@@ -1,0 +1,133 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/credible/credible/internal/text"
+)
+
+// Batch is some rows of an answer, encoded and ready to write. Batches may be
+// encoded side by side, and are then written in order.
+type Batch struct {
+	header, encoded []byte   // the header is for CSV
+	rows            [][]cell // of a table, starting with its heading
+}
+
+// cell is a table's text, ready for the terminal.
+type cell struct {
+	text  string
+	width int32
+	left  bool
+}
+
+// add encodes a record. The first record of a batch names the columns.
+func (p *Printer) add(b *Batch, fields []field) {
+	switch p.Format {
+	case JSON:
+		record := object("", fields...)
+		b.encoded = record.appendJSON(append(b.encoded, ",\n    "...))
+	case CSV:
+		if b.header == nil {
+			b.header = appendCSV(nil, fields, true)
+		}
+		b.encoded = appendCSV(b.encoded, fields, false)
+	case Table:
+		if b.rows == nil {
+			b.rows = append(b.rows, p.tableRow(fields, true))
+		}
+		b.rows = append(b.rows, p.tableRow(fields, false))
+	}
+}
+
+// list writes a short list, of which each row comes as fields for JSON and CSV, and as cells for a table.
+func (p *Printer) list(name string, count int, row func(i int) (fields, cells []field)) {
+	var b Batch
+	for i := range count {
+		fields, cells := row(i)
+		if p.Format == Table {
+			fields = cells
+		}
+		p.add(&b, fields)
+	}
+	_ = p.stream(name, b) // conclude returns the error
+}
+
+// reserve makes room, after the first record, for the total number like it.
+func (b *Batch) reserve(added, total int) {
+	if added == 1 {
+		b.encoded = slices.Grow(b.encoded, total*(len(b.encoded)+len(b.encoded)/8))
+	}
+}
+
+// stream writes batches. In JSON the rows form an array of the given name.
+func (p *Printer) stream(name string, batches ...Batch) error {
+	for _, b := range batches {
+		switch {
+		case len(b.encoded) == 0 && len(b.rows) == 0:
+			continue
+		case p.Format == Table && p.started:
+			p.table(b.rows[1:])
+		case p.Format == Table:
+			p.table(b.rows)
+		case p.started:
+			p.write(b.encoded)
+		case p.Format == JSON:
+			p.write(fmt.Appendf(nil, "{\n  %q: [", name))
+			p.write(b.encoded[1:]) // no comma comes before the first record
+		default:
+			p.write(b.header)
+			p.write(b.encoded)
+		}
+		p.started = true
+	}
+	return p.err
+}
+
+// tableRow returns the fields' values, or their names, as cells.
+func (p *Printer) tableRow(fields []field, names bool) []cell {
+	row := make([]cell, 0, len(fields))
+	for f := range flatten(fields) {
+		shown := f.text
+		if names {
+			shown = f.name
+		} else if f.kind == numberField {
+			shown = text.Digits(f.number, 10)
+		}
+		width := len(shown)
+		if strings.ContainsFunc(shown, func(r rune) bool { return r < ' ' || r > '~' }) {
+			shown = p.spell(shown)
+			width = ansi.StringWidth(shown)
+		}
+		row = append(row, cell{shown, int32(width), f.kind == labelField})
+	}
+	return row
+}
+
+// table writes rows in columns that are at least as wide as in the rows before.
+func (p *Printer) table(rows [][]cell) {
+	for _, row := range rows {
+		for j, c := range row {
+			if j == len(p.widths) {
+				p.widths = append(p.widths, 0)
+			}
+			p.widths[j] = max(p.widths[j], int(c.width))
+		}
+	}
+	var b []byte
+	for _, row := range rows {
+		for j, c := range row {
+			before, after := p.widths[j]-int(c.width), 2
+			if c.left {
+				before, after = 0, before+2
+			}
+			b = append(append(append(b, strings.Repeat(" ", before)...), c.text...), strings.Repeat(" ", after)...)
+		}
+		b = append(bytes.TrimRight(b, " "), '\n')
+	}
+	p.write(b)
+}
