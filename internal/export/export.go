@@ -57,7 +57,7 @@ func NewBundle(stem string, s *scene.Scene, frame scene.Frame, chosen recipe.Rec
 	return b
 }
 
-// Paths returns the files, the one that could not be made again first.
+// Paths returns the files in the order of writing. The data come first, since only they cannot be made again.
 func (b Bundle) Paths() []string {
 	return slices.DeleteFunc([]string{b.Data, b.Figure, b.Report, b.Grid}, func(path string) bool { return path == "" })
 }
@@ -113,14 +113,15 @@ func (b Bundle) Write(ctx context.Context, replace bool) error {
 }
 
 func (b Bundle) writeReport(ctx context.Context, w io.Writer) error {
-	checks, err := b.scene.Result.Check(ctx)
+	result := b.scene.Result
+	checks, err := result.Check(ctx)
 	if err != nil {
 		return err
 	}
 	chosen := b.recipe
 	chosen.Axis, chosen.Held = "", "" // a fit has no axis
 	printer := report.Printer{Format: report.JSON, Out: w, Aside: io.Discard}
-	return printer.Fit(report.Answer{Result: b.scene.Result, Command: chosen.Command("fit"), Notes: diagnose.AllNotes(b.scene.Result)}, checks)
+	return printer.Fit(report.Answer{Result: result, Command: chosen.Command("fit"), Notes: diagnose.AllNotes(result)}, checks)
 }
 
 func (b Bundle) writeGrid(w io.Writer) error {

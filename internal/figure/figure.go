@@ -53,7 +53,7 @@ var canvases = map[string]func() vg.CanvasWriterTo{
 	},
 }
 
-// CheckName reports whether a file's name gives a format.
+// CheckName returns an error unless a file's name ends in a known format.
 func CheckName(name string) error {
 	if canvases[strings.ToLower(filepath.Ext(name))] == nil {
 		return fmt.Errorf("the name %q must end in .svg, .png or .pdf", name)
@@ -74,13 +74,15 @@ func Write(w io.Writer, s *scene.Scene, frame scene.Frame, name string) error {
 	xs := s.Samples(frame.X, samples)
 	bands := s.Bands(xs)
 	upper, lower := newPanel(s, frame.X, frame.Y), newPanel(s, frame.X, frame.SD)
-	upper.Y.Label.Text, lower.Y.Label.Text, lower.X.Label.Text = s.Data.Design.Response(), "predictive "+s.SpreadName(), s.Axis.Name
+	upper.Y.Label.Text = s.Data.Design.Response()
+	lower.X.Label.Text, lower.Y.Label.Text = s.Axis.Name, "predictive "+s.SpreadName()
 	if s.Axis.Kind == formula.Date { // short ticks leave out the year
 		lower.X.Label.Text += ", from " + s.Axis.Within(frame.X.Min, formula.SecondsPerDay)
 	}
 	upper.addPrediction(s, xs, bands)
-	lower.addCurve("latent", plotdata.Series(bands, func(b plotdata.Band) float64 { return b.Latent.SD }), latentLine, nil)
-	lower.addCurve("observation", plotdata.Series(bands, func(b plotdata.Band) float64 { return b.Observation.SD }), observationLine, []vg.Length{5, 2.5})
+	lower.addCurve("latent", plotdata.Series(bands, func(b plotdata.Band) float64 { return b.Latent.SD }), latentLine)
+	lower.addCurve("observation", plotdata.Series(bands, func(b plotdata.Band) float64 { return b.Observation.SD }),
+		observationLine, 5, 2.5)
 
 	page = writeLines(page, textStyle(12, ink), s.Data.Spec.Formula)
 	page = writeLines(page, textStyle(8.5, grey), caption(s)...)
@@ -127,7 +129,8 @@ func writeLines(c draw.Canvas, style draw.TextStyle, paragraphs ...string) draw.
 				n++
 			}
 			shown := strings.Join(words[:n], " ")
-			if words = words[n:]; line == mostLines && len(words) > 0 {
+			words = words[n:]
+			if line == mostLines && len(words) > 0 {
 				shown += " …"
 			}
 			c.FillText(style, vg.Point{X: c.Min.X, Y: c.Max.Y}, shown)

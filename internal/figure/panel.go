@@ -16,7 +16,7 @@ import (
 	"github.com/credible/credible/plotdata"
 )
 
-// panel is one plot, with its legend in a row above it where it hides nothing.
+// panel is one plot. Its legend goes in a row above it, so as to hide nothing.
 type panel struct {
 	*plot.Plot
 	legend []legendEntry
@@ -60,8 +60,8 @@ func (p *panel) drawLegend(c draw.Canvas) draw.Canvas {
 		if at.X+swatch+style.Width(entry.label) > c.Max.X {
 			at = vg.Point{X: c.Min.X + 40, Y: at.Y - row}
 		}
-		box := draw.Canvas{Canvas: c.Canvas, Rectangle: vg.Rectangle{Min: vg.Point{X: at.X, Y: at.Y - 9}, Max: vg.Point{X: at.X + swatch, Y: at.Y - 1}}}
-		entry.thumbnail.Thumbnail(&box)
+		box := vg.Rectangle{Min: vg.Point{X: at.X, Y: at.Y - 9}, Max: vg.Point{X: at.X + swatch, Y: at.Y - 1}}
+		entry.thumbnail.Thumbnail(&draw.Canvas{Canvas: c.Canvas, Rectangle: box})
 		c.FillText(style, vg.Point{X: at.X + swatch + 4, Y: at.Y}, entry.label)
 		at.X += swatch + style.Width(entry.label) + 16
 	}
@@ -84,32 +84,32 @@ func (p *panel) addPrediction(s *scene.Scene, xs []float64, bands []plotdata.Ban
 	_, levels, held := s.Groups()
 	for group := range levels {
 		if group != held {
-			p.addCurve("", s.GroupMean(group, xs), groupColours[group], []vg.Length{4, 2})
+			p.addCurve("", s.GroupMean(group, xs), groupColours[group], 4, 2)
 		}
 	}
-	p.addCurve("mean", plotdata.Series(bands, func(b plotdata.Band) float64 { return b.Mean }), ink, nil)
+	p.addCurve("mean", plotdata.Series(bands, func(b plotdata.Band) float64 { return b.Mean }), ink)
 
 	radius := vg.Length(min(max(7/math.Pow(float64(len(s.Dots)), 0.25), 0.6), 3))
 	if levels == nil {
 		levels = []string{"data"}
 	}
-	for group, label := range levels {
-		p.addDots(label, s, func(d scene.Dot) bool { return d.Group == group && !d.Excluded && !d.Hidden }, draw.GlyphStyle{Color: groupColours[group], Radius: radius, Shape: groupShapes[group]})
-	}
-	p.addDots("not used", s, func(d scene.Dot) bool { return d.Hidden }, draw.GlyphStyle{Color: grey, Radius: radius, Shape: draw.RingGlyph{}})
-	p.addDots("excluded", s, func(d scene.Dot) bool { return d.Excluded }, draw.GlyphStyle{Color: grey, Radius: 3, Shape: draw.CrossGlyph{}})
-}
-
-func (p *panel) addDots(label string, s *scene.Scene, include func(scene.Dot) bool, style draw.GlyphStyle) {
-	dots := &plotter.Scatter{GlyphStyle: style}
-	for _, d := range s.Dots {
-		if include(d) && d.X >= p.X.Min && d.X <= p.X.Max && d.Y >= p.Y.Min && d.Y <= p.Y.Max {
-			dots.XYs = append(dots.XYs, plotter.XY(d.Point))
+	addDots := func(label string, colour color.Color, radius vg.Length, shape draw.GlyphDrawer, include func(scene.Dot) bool) {
+		dots := &plotter.Scatter{GlyphStyle: draw.GlyphStyle{Color: colour, Radius: radius, Shape: shape}}
+		for _, d := range s.Dots {
+			if include(d) && d.X >= p.X.Min && d.X <= p.X.Max && d.Y >= p.Y.Min && d.Y <= p.Y.Max {
+				dots.XYs = append(dots.XYs, plotter.XY(d.Point))
+			}
+		}
+		if len(dots.XYs) > 0 {
+			p.add(label, dots)
 		}
 	}
-	if len(dots.XYs) > 0 {
-		p.add(label, dots)
+	for group, label := range levels {
+		inGroup := func(d scene.Dot) bool { return d.Group == group && !d.Excluded && !d.Hidden }
+		addDots(label, groupColours[group], radius, groupShapes[group], inGroup)
 	}
+	addDots("not used", grey, radius, draw.RingGlyph{}, func(d scene.Dot) bool { return d.Hidden })
+	addDots("excluded", grey, 3, draw.CrossGlyph{}, func(d scene.Dot) bool { return d.Excluded })
 }
 
 // unbroken splits a curve at its gaps.
@@ -128,7 +128,7 @@ func unbroken(points []plotdata.Point) (runs []plotter.XYs) {
 	return runs
 }
 
-func (p *panel) addCurve(label string, points []plotdata.Point, colour color.Color, dashes []vg.Length) {
+func (p *panel) addCurve(label string, points []plotdata.Point, colour color.Color, dashes ...vg.Length) {
 	for _, run := range unbroken(points) {
 		p.add(label, &plotter.Line{XYs: run, LineStyle: draw.LineStyle{Color: colour, Width: 1.2, Dashes: dashes}})
 	}
