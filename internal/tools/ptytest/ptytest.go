@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"slices"
-	"sync"
 	"syscall"
 	"time"
 
@@ -20,18 +19,21 @@ import (
 // patience is how long anything may take before it counts as stuck.
 const patience = 60 * time.Second
 
-// Terminal is a running program and all that it has written.
+// Terminal is a running program and all that it has written. It is for use by one goroutine.
 type Terminal struct {
 	Command *exec.Cmd
 	Started time.Time
 	master  *os.File
 
-	mutex    sync.Mutex
+	chunks   chan chunk // closed when the output ends
 	output   []byte
-	consumed int
-	last     time.Time // of the latest output
-	changed  chan struct{}
-	ended    chan struct{}
+	consumed int       // how much of the output Await has passed
+	last     time.Time // when the latest of the output came
+}
+
+type chunk struct {
+	bytes []byte
+	came  time.Time
 }
 
 // Start runs a command in a colour terminal. If the command has its own
@@ -45,26 +47,34 @@ func Start(command *exec.Cmd, columns, rows int) (*Terminal, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Terminal{Command: command, Started: started, master: master, changed: make(chan struct{}, 1), ended: make(chan struct{})}
+	t := &Terminal{Command: command, Started: started, master: master, chunks: make(chan chunk, 1<<16)}
 	go t.read()
 	return t, nil
 }
 
 func (t *Terminal) read() {
-	defer close(t.ended)
+	defer close(t.chunks)
 	buffer := make([]byte, 1<<16)
 	for {
 		n, err := t.master.Read(buffer)
-		t.mutex.Lock()
-		t.output, t.last = append(t.output, buffer[:n]...), time.Now()
-		t.mutex.Unlock()
-		select {
-		case t.changed <- struct{}{}:
-		default:
-		}
 		if err != nil {
 			return
 		}
+		t.chunks <- chunk{bytes.Clone(buffer[:n]), time.Now()}
+	}
+}
+
+// receive takes in the next chunk of output. It returns false if the output ends or the time is up first.
+func (t *Terminal) receive(timeout <-chan time.Time) bool {
+	select {
+	case c, open := <-t.chunks:
+		if open {
+			t.output = append(t.output, c.bytes...)
+			t.last = c.came
+		}
+		return open
+	case <-timeout:
+		return false
 	}
 }
 
@@ -76,51 +86,33 @@ func (t *Terminal) Type(keys string) error {
 
 // Written returns all that has been written.
 func (t *Terminal) Written() string {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
+	for range len(t.chunks) {
+		t.receive(nil)
+	}
 	return string(t.output)
 }
 
 // Await waits for text after what was last awaited, and returns when it came.
 func (t *Terminal) Await(text string) (time.Time, error) {
 	timeout := time.After(patience)
-	for ended := false; ; {
-		t.mutex.Lock()
-		at, when := bytes.Index(t.output[t.consumed:], []byte(text)), t.last
-		if at >= 0 {
+	for {
+		if at := bytes.Index(t.output[t.consumed:], []byte(text)); at >= 0 {
 			t.consumed += at + len(text)
+			return t.last, nil
 		}
-		t.mutex.Unlock()
-		if at >= 0 {
-			return when, nil
-		}
-		if ended {
-			output := t.Written()
-			return when, fmt.Errorf("%q never came; the output ends %q", text, output[max(0, len(output)-600):])
-		}
-		select {
-		case <-t.changed:
-		case <-t.ended:
-			ended = true
-		case <-timeout:
-			ended = true
+		if !t.receive(timeout) {
+			return t.last, fmt.Errorf("%q never came; the output ends %q", text, t.output[max(0, len(t.output)-600):])
 		}
 	}
 }
 
-// Settle waits until nothing has been written for a while, forgets that output
-// for the purposes of Await, and returns when the last of it came.
+// Settle waits until nothing has been written for a while, and returns when the last output came.
+// Await then looks only at later output.
 func (t *Terminal) Settle(quiet time.Duration) time.Time {
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); {
-		select {
-		case <-t.changed:
-			continue
-		case <-time.After(quiet):
-		}
-		break
+	deadline := time.Now().Add(patience)
+	for more := true; more || len(t.chunks) > 0; {
+		more = t.receive(time.After(quiet)) && time.Now().Before(deadline)
 	}
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
 	t.consumed = len(t.output)
 	return t.last
 }
@@ -130,7 +122,8 @@ func (t *Terminal) Wait() error {
 	stuck := time.AfterFunc(patience, func() { _ = t.Command.Process.Kill() }) // Wait then reports it
 	defer stuck.Stop()
 	err := t.Command.Wait()
-	<-t.ended
+	for t.receive(nil) { // to the end of the output
+	}
 	_ = t.master.Close() // nothing is left to write
 	return err
 }
