@@ -33,16 +33,7 @@ func (s *Screen) Stroke(pen Pen) Span {
 }
 
 // brailleDots holds the pattern of each dot of a cell, by row and column.
-var brailleDots = func() (dots [4][2]rune) {
-	for row := range dots {
-		for column := range dots[row] {
-			grid := runes.NewPatternDotsGrid(2, 4)
-			grid.Set(column, row)
-			dots[row][column] = grid.BraillePatterns()[0][0]
-		}
-	}
-	return dots
-}()
+var brailleDots = [4][2]rune{{'⠁', '⠈'}, {'⠂', '⠐'}, {'⠄', '⠠'}, {'⡀', '⢀'}}
 
 // stipple adds a dot to its cell, keeping the dots of the same colour. A graph.BrailleGrid would visit every dot of
 // the plot for each curve, which at 240×60 takes 0.29 ms against under 0.04 ms (BenchmarkCanvas).
