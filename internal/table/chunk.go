@@ -140,7 +140,7 @@ func (c *chunker) load(t ticket, b *block) error {
 	data := b.data(t.size)
 	if c.stream == nil {
 		n, err := c.source.ReadAt(data, t.read-int64(t.size))
-		if n < len(data) && err == io.EOF {
+		if n < len(data) && errors.Is(err, io.EOF) {
 			return errors.New("the file became shorter while it was open; open it again")
 		} else if n < len(data) {
 			return err

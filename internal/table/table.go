@@ -63,7 +63,7 @@ func (t *Table) Name() string { return t.source.Name() }
 // Sheet returns the name of the workbook sheet that was read, or "" for a text table.
 func (t *Table) Sheet() string { return t.sheet }
 
-// Preamble returns the lines above the data, comments and header included. It has not been sanitized.
+// Preamble returns the lines above the data, comments and header included. It has not been sanitised.
 func (t *Table) Preamble() string { return t.preamble }
 
 // HasHeader reports whether the columns' names came from the source.
@@ -88,7 +88,7 @@ func (t *Table) Close() error {
 
 // Records visits every data row with its cells in clean form: numbers with a
 // decimal point and no grouping, dates in ISO 8601, missing cells empty, and
-// any other cell as its text, which has not been sanitized.
+// any other cell as its text, which has not been sanitised.
 func (t *Table) Records(ctx context.Context, visit func(line int, cells []string) error) error {
 	readers := make([]valueReader, len(t.columns))
 	for i := range readers {
