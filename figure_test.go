@@ -139,3 +139,18 @@ func TestFigureDrawsTheClosedForms(t *testing.T) {
 		expect("the data", shapes[dots], len(c.rows), func(x float64) float64 { return c.rows[int(math.Round(x-c.rows[0][0]))][1] })
 	}
 }
+
+func TestFigureCrossesOutExcludedRows(t *testing.T) {
+	const grey = "#5D6675"
+	dir := t.TempDir()
+	write(t, dir, "data.csv", "x,y\n0,1\n1,2\n2,6\n3,7\n4,8\n")
+	shell(t, dir, "credible plot data.csv --exclude 4 -o figure.svg")
+	shapes := readFigure(filepath.Join(dir, "figure.svg"))
+	var x, y float64 // the middle of the four ends of the cross
+	for _, end := range shapes[grey] {
+		x, y = x+end[0]/4, y+end[1]/4
+	}
+	if math.Hypot(x-2, y-6) > 5e-3 {
+		t.Errorf("the cross is at (%v, %v), want (2, 6)", x, y)
+	}
+}
