@@ -33,9 +33,9 @@ const (
 	arrayField   // JSON only
 )
 
-// field is a named value in a row of an answer, which may be written in any format. Rows stream by the million, so
-// they skip encoding/json, which writes all the rest. A prediction takes 0.8 µs this way, 3.7 µs with encoding/json,
-// 2.1 µs with goccy/go-json and 1.2 µs with jsontext.
+// field is a named value in a row of an answer, which may be written in any format. Rows stream by the million, so they
+// skip encoding/json, which writes all the rest but takes three times as long over a row (BenchmarkRow). Even on the
+// faster jsontext, predicting a million points takes 2.4 s of CPU rather than 1.8 s.
 type field struct {
 	name    string
 	kind    fieldKind
