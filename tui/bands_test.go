@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/credible/credible/tui/views"
+
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/credible/credible/internal/recipe"
@@ -77,11 +79,11 @@ func weightedFit(t *testing.T) (*user, closedForm) {
 // settle waits for the first fit, and makes the model wait for all later work.
 func (u *user) settle() *user {
 	u.run(u.Init())
-	u.jobs.patient = true
-	return u.send(nil)
+	u.session.Jobs.Patient = true
+	return u
 }
 
-func (u *user) lowerPlot() chart.Plot { return u.views[0].(*fitView).lower }
+func (u *user) lowerPlot() chart.Plot { return u.views[0].(*views.Fit).Lower }
 
 // glyphs returns the screen in ASCII, where each band and curve has a character of its own.
 func (u *user) glyphs() func(image.Point) byte {

@@ -18,7 +18,8 @@ func BenchmarkKey(b *testing.B) {
 		for view, title := range []string{"Fit", "Weights", "Prior", "Checks", "Data"} {
 			b.Run(data.name+"/"+title, func(b *testing.B) {
 				u := open(b, data.source, data.formula).resize(240, 60).keys("=").answer("noise=learn").keys(fmt.Sprint(view + 1))
-				u.theme, u.jobs.patient = trueColour, false
+				u.theme = trueColour
+				u.session.Jobs.Patient = false
 				for i := 0; b.Loop(); i++ {
 					_, cmd := u.Update(keyMessage([]string{"left", "right"}[i%2]))
 					u.land(cmd)
@@ -35,9 +36,9 @@ func BenchmarkDrag(b *testing.B) {
 		b.Run(fmt.Sprint("rows=", rows), func(b *testing.B) {
 			u := open(b, synthetic(b, rows, 1), "").resize(240, 60)
 			u.theme = trueColour
-			dot := u.fit.Scene.Dots[0]
+			dot := u.fit().Dots[0]
 			u.point(tea.MouseActionPress, tea.MouseButtonLeft, dot.X, dot.Y)
-			u.jobs.patient = false
+			u.session.Jobs.Patient = false
 			for i := 0; b.Loop(); i++ {
 				_, cmd := u.Update(tea.MouseMsg{X: 80 + i%9, Y: 15 + i%5, Action: tea.MouseActionMotion, Button: tea.MouseButtonLeft})
 				u.land(cmd)
@@ -49,5 +50,5 @@ func BenchmarkDrag(b *testing.B) {
 
 // land waits until the fit on screen is the one wanted.
 func (u *user) land(first tea.Cmd) {
-	u.await(make(chan tea.Msg, 64), first, func() bool { return !u.bench.load.running() && !u.bench.fitting.running() })
+	u.await(make(chan tea.Msg, 64), first, func() bool { return u.settled() })
 }

@@ -11,77 +11,79 @@ import (
 	"github.com/credible/credible/internal/examples"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/tui/chart"
+	"github.com/credible/credible/tui/session"
+	"github.com/credible/credible/tui/views"
 )
 
 // smallest is the least window that shows a chart.
 var smallest = image.Pt(40, 12)
+
+var prominent = chart.Style{Fore: chart.Accent, Bold: true}
+
+// layout divides the window. The footer's height does not depend on its message, so that the charts hold still.
+func (m *model) layout() (header, body, foot image.Rectangle) {
+	header, body = chart.SplitTop(image.Rect(1, 0, max(m.size.X, smallest.X)-1, max(m.size.Y, smallest.Y)), 1)
+	if m.size.Y >= 30 {
+		_, body = chart.SplitTop(body, 1)
+	}
+	footRows := 3
+	if m.size.X >= 180 || m.size.Y < 16 {
+		footRows = 2
+	}
+	if m.session.View.Tour.Active() && m.size.X < 120 {
+		footRows++
+	}
+	body, foot = chart.SplitBottom(body, footRows)
+	return header, body, foot
+}
 
 // View implements [tea.Model].
 func (m *model) View() string {
 	s := &m.screen
 	s.Reset(m.size, m.theme)
 	if m.size.X < smallest.X || m.size.Y < smallest.Y {
-		s.Paragraph(s.Bounds(), chart.Plain(fmt.Sprintf("Credible needs %d×%d; this window is %d×%d.", smallest.X, smallest.Y, m.size.X, m.size.Y)))
+		words := fmt.Sprintf("Credible needs %d×%d; this window is %d×%d.", smallest.X, smallest.Y, m.size.X, m.size.Y)
+		s.Paragraph(s.Bounds(), chart.Plain(words))
 		return s.String()
 	}
-	page := image.Rect(1, 0, m.size.X-1, m.size.Y)
-	header, rest := chart.SplitTop(page, 1)
-	if m.size.Y >= 30 {
-		_, rest = chart.SplitTop(rest, 1)
-	}
-	body, foot := chart.SplitBottom(rest, m.footRows())
+	header, body, foot := m.layout()
 	m.drawHeader(s, header)
-	if m.fit != nil {
-		m.views[m.current].draw(s, body)
-	} else if m.overlay == nil {
-		s.Print(chart.Row(body, body.Dy()/2), chart.In(chart.Muted, m.waitingWords()))
+	switch middle := chart.Row(body, body.Dy()/2); {
+	case m.session.View.Fit != nil:
+		m.view().Draw(s, body)
+	case m.dialog != nil:
+	case m.session.Status().Live:
+		s.Print(middle, chart.In(chart.Muted, "Waiting for rows…"))
+	default:
+		s.Print(middle, chart.In(chart.Muted, "Reading "+m.session.Present().Recipe.Source+"…  Esc stops."))
 	}
-	m.drawFoot(s, foot)
-	if p, ok := m.overlay.(*prompt); ok && p.fault != nil {
-		foot.Min.Y -= 2 // room to point at the place and to explain
+	if m.static {
+		s.Paragraph(foot, m.message())
+		return s.String()
 	}
-	if m.overlay != nil {
-		m.overlay.draw(s, body, foot)
+	message, keys := chart.SplitBottom(foot, 1)
+	s.Paragraph(message, m.message())
+	m.drawKeys(s, keys)
+	if m.dialog != nil {
+		m.dialog.Draw(s, body, foot)
 	}
 	return s.String()
 }
 
-// footRows is the height of the message and the keys. It depends only on the
-// window, so that the charts hold still.
-func (m *model) footRows() int {
-	rows := 3
-	if m.size.X >= 180 || m.size.Y < 16 {
-		rows = 2
-	}
-	if m.tour.active() && m.size.X < 120 {
-		rows++
-	}
-	return rows
-}
-
-func (m *model) waitingWords() string {
-	if m.bench.arrived.live {
-		return "Waiting for rows…"
-	}
-	return "Reading " + m.bench.present().Source + "…  Esc stops."
-}
-
 func (m *model) drawHeader(s *chart.Screen, area image.Rectangle) {
-	m.tabs = m.tabs[:0]
-	if m.fit != nil && !m.static {
-		area = m.drawTabs(s, area)
-	}
-	status := m.status()
-	if m.fit == nil {
-		s.Print(area, chart.Span{Text: "credible  ", Style: chart.Style{Fore: chart.Accent, Bold: true}}, status)
+	f, status := m.session.View.Fit, statusSpan(m.session.Status())
+	brand := chart.Span{Text: "credible  ", Style: prominent}
+	if f == nil {
+		s.Print(area, brand, status)
 		return
 	}
-	model, rows := chart.Bold(m.fit.Data.Spec.Formula), chart.In(chart.Muted, "  "+m.fit.Result.DescribeRows())
-	name := chart.Plain(filepath.Base(m.fit.Data.Name) + "  ")
-	brand := chart.Span{Text: "credible  ", Style: chart.Style{Fore: chart.Accent, Bold: true}}
+	if !m.static {
+		area = m.drawTabs(s, area, area.Dx()-s.Width(chart.Plain(f.Data.Spec.Formula), status) >= 46 || area.Dx() >= 110)
+	}
 	if status.Text != "" {
 		area = s.PrintRight(area, chart.Plain(" "), status)
 	}
+	name, model, rows := chart.Plain(filepath.Base(f.Data.Name)+"  "), chart.Bold(f.Data.Spec.Formula), chart.In(chart.Muted, "  "+f.Rows)
 	for _, line := range []chart.Line{{brand, name, model, rows}, {name, model, rows}, {model, rows}, {model}} {
 		if s.Width(line...) <= area.Dx() || len(line) == 1 {
 			s.Print(area, line...)
@@ -90,112 +92,87 @@ func (m *model) drawHeader(s *chart.Screen, area image.Rectangle) {
 	}
 }
 
-// status shows the progress of a load, or that rows are still arriving.
-func (m *model) status() chart.Span {
-	switch b := m.bench; {
-	case b.changing() && !b.arrived.live:
-		const cells = 10
-		done := int(b.progress.Load())
-		return chart.In(chart.Accent, fmt.Sprintf("%s%s %d%%", strings.Repeat("█", done*cells/1000), strings.Repeat("░", cells-done*cells/1000), done/10))
-	case b.inputFault() != nil:
+// statusSpan shows the progress of a load, or that rows are still arriving.
+func statusSpan(status session.Status) chart.Span {
+	switch {
+	case status.Changing && !status.Live:
+		bar := strings.Repeat("█", status.Progress/100) + strings.Repeat("░", 10-status.Progress/100)
+		return chart.In(chart.Accent, fmt.Sprintf("%s %d%%", bar, status.Progress/10))
+	case status.Fault != nil:
 		return chart.In(chart.Warning, "⚠ stopped")
-	case b.arrived.live:
+	case status.Live:
 		return chart.In(chart.Good, "● live")
 	default:
 		return chart.Span{}
 	}
 }
 
-// drawTabs writes the views at the right, and returns the room that is left.
-func (m *model) drawTabs(s *chart.Screen, area image.Rectangle) image.Rectangle {
-	named := area.Dx()-s.Width(chart.Plain(m.fit.Data.Spec.Formula+m.status().Text)) >= 46 || area.Dx() >= 110
+// drawTabs writes the views at the right, with all their names or only the current one's, and returns the room that is left.
+func (m *model) drawTabs(s *chart.Screen, area image.Rectangle, named bool) image.Rectangle {
 	m.tabs = make([]image.Rectangle, len(m.views))
-	for i := len(m.views) - 1; i >= 0; i-- {
-		tab := chart.Line{chart.In(chart.Muted, fmt.Sprint(" ", i+1))}
-		if i == m.current {
-			tab = chart.Line{chart.Plain(" "), {Text: fmt.Sprintf("[%d %s]", i+1, m.views[i].title()), Style: chart.Style{Fore: chart.Accent, Bold: true}}}
+	gap := chart.Plain(" ")
+	if m.size.X >= 100 {
+		gap.Text = "  "
+	}
+	for i, view := range slices.Backward(m.views) {
+		title, _ := view.About()
+		tab := chart.Line{gap, chart.In(chart.Muted, fmt.Sprint(i+1))}
+		if i == m.session.Tab {
+			tab[1] = chart.Span{Text: fmt.Sprintf("[%d %s]", i+1, title), Style: prominent}
 		} else if named {
-			tab = append(tab, chart.Plain(" "+m.views[i].title()))
+			tab = append(tab, chart.Plain(" "+title))
 		}
-		if _, checks := m.views[i].(*checksView); checks && slices.ContainsFunc(m.notes(), diagnose.Note.Serious) {
+		if _, checks := view.(*views.Checks); checks && slices.ContainsFunc(m.session.View.Notes(), diagnose.Note.Serious) {
 			tab = append(tab, chart.In(chart.Warning, "!"))
 		}
-		if m.size.X >= 100 {
-			tab = append(chart.Line{chart.Plain(" ")}, tab...)
-		}
 		rest := s.PrintRight(area, tab...)
-		m.tabs[i], area = image.Rect(rest.Max.X, area.Min.Y, area.Max.X, area.Max.Y), rest
+		m.tabs[i] = image.Rect(rest.Max.X, area.Min.Y, area.Max.X, area.Max.Y)
+		area = rest
 	}
 	area, _ = chart.SplitRight(area, 1)
 	return area
 }
 
-func (m *model) drawFoot(s *chart.Screen, area image.Rectangle) {
-	if m.static {
-		s.Paragraph(area, m.currentMessage())
-		return
-	}
-	message, keys := chart.SplitBottom(area, 1)
-	s.Paragraph(message, m.currentMessage())
-
+// drawKeys lists as many of the footer's keys as leave room for help and quit.
+func (m *model) drawKeys(s *chart.Screen, area image.Rectangle) {
 	item := func(keys, word string) chart.Line {
 		return chart.Line{chart.In(chart.Accent, keys), chart.In(chart.Muted, " "+word+"  ")}
 	}
 	always := append(item("?", "help"), item("q", "quit")...)
-	switch {
-	case m.tour.active():
+	switch v := &m.session.View; {
+	case v.Tour.Active():
 		always = append(item("Esc", "end tour"), always...)
-	case m.fit != nil && m.fit.state.Source == examples.Lesson && !m.tour.offered:
+	case v.Fit != nil && v.Fit.State.Recipe.Source == examples.Lesson && !v.Tour.Offered:
 		always = append(item("T", "tour"), always...)
 	}
-	for _, b := range m.activeBindings() {
-		if b.footer == "" || (m.fit == nil && !b.early) {
-			continue
-		}
-		if next := item(b.Help().Key, b.footer); s.Width(next...)+s.Width(always...)-2 <= keys.Dx() {
-			keys = s.Print(keys, next...)
+	for _, b := range m.bindings() {
+		if next := item(b.Key.Help().Key, b.Footer); b.Footer != "" && s.Width(next...)+s.Width(always...)-2 <= area.Dx() {
+			area = s.Print(area, next...)
 		}
 	}
 	always[len(always)-1].Text = " quit"
-	s.Print(keys, always...)
+	s.Print(area, always...)
 }
 
-// questions holds what each view answers, shown when there is nothing else to say.
-var questions = map[string]string{
-	"Weights": "What did we learn? The shaded ellipse is the posterior, with its likeliest half brighter. A tilt means that the two weights trade off.",
-	"Prior":   "Does the prior matter? Towards the left it decides, and towards the right the data do. The dotted line is the present scale.",
-	"Checks":  "Can we believe it? Each row is predicted from all the others. A sound model leaves no pattern, and covers as often as it says.",
-	"Data":    "What went in? Residuals are of each row predicted from the others; influence is how far the fit leans on it.",
-}
-
-// currentMessage is the tour, or what the last key did, or the most serious note.
-func (m *model) currentMessage() chart.Span {
-	switch {
-	case m.message.Fore == chart.Warning:
-		return m.message
-	case m.bench.inputFault() != nil:
-		return chart.In(chart.Warning, sentence(m.bench.inputFault().Error()))
-	case m.tour.active():
-		return chart.Bold(m.tour.words)
-	case m.message.Text != "" || m.fit == nil:
-		return m.message
-	}
-	if question, ok := questions[m.views[m.current].title()]; ok {
+// message is a fault, or else the tour, what the last key did, the view's question or the most serious note.
+func (m *model) message() chart.Span {
+	v, fault := &m.session.View, m.session.Status().Fault
+	switch _, question := m.view().About(); {
+	case v.Message.Warning:
+		return chart.In(chart.Warning, v.Message.Text)
+	case fault != nil:
+		return chart.In(chart.Warning, session.Sentence(fault))
+	case v.Tour.Active():
+		return chart.Bold(v.Tour.Words)
+	case v.Message.Text != "" || v.Fit == nil:
+		return chart.Plain(v.Message.Text)
+	case question != "":
 		return chart.Plain(question)
+	case len(v.Notes()) == 0:
+		return chart.Plain("Latent band: the curve itself. Observation band: a new reading. Each is " + text.Level(v.Fit.Settings.Level) + ".")
+	case m.static:
+		return views.NoteSpan(v.Notes()[0], v.Notes()[0].Message())
+	default:
+		return views.NoteSpan(v.Notes()[0], v.Notes()[0].KeyMessage())
 	}
-	if notes := m.notes(); len(notes) > 0 {
-		if m.static {
-			return noteSpan(notes[0], notes[0].Message())
-		}
-		return noteSpan(notes[0], notes[0].KeyMessage())
-	}
-	level := text.Level(m.fit.Result.Settings.Level)
-	return chart.Plain(fmt.Sprintf("Latent band: the curve itself. Observation band: a new reading. Each is %s.", level))
-}
-
-func noteSpan(n diagnose.Note, words string) chart.Span {
-	if n.Serious() {
-		return chart.In(chart.Warning, "⚠ "+words)
-	}
-	return chart.Plain("· " + words)
 }

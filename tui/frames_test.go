@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/credible/credible/tui/session"
+
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/muesli/termenv"
@@ -31,6 +33,7 @@ func TestGoldenFrames(t *testing.T) {
 	} {
 		u := open(t, "example:"+c.example, "").resize(c.columns, c.rows).keys(c.keys)
 		u.theme.ASCII = c.ascii
+		u.resize(c.columns, c.rows)
 		golden(t, filepath.Join("testdata", name+".txt"), u.View()+"\n")
 	}
 }
@@ -51,10 +54,10 @@ func TestBandsDifferInEveryPalette(t *testing.T) {
 func TestManualListsEveryKey(t *testing.T) {
 	u := lesson(t)
 	var b strings.Builder
-	for _, section := range slices.Concat(u.helpSections(), u.helpSections(u.views...)[:4]) {
-		fmt.Fprintf(&b, "\n| %s | |\n| --- | --- |\n", section.title)
-		for _, entry := range section.entries {
-			fmt.Fprintf(&b, "| `%s` | %s |\n", entry[0], entry[1])
+	for _, section := range slices.Concat(helpGroups(u.global), helpGroups(nil, u.views...)[:4]) {
+		fmt.Fprintf(&b, "\n| %s | |\n| --- | --- |\n", section.Title)
+		for _, entry := range section.Bindings {
+			fmt.Fprintf(&b, "| `%s` | %s |\n", entry.Key.Help().Key, entry.Key.Help().Desc)
 		}
 	}
 	path := filepath.Join("..", "docs", "keys.md")
@@ -67,9 +70,9 @@ func (u *user) walk(seed uint64, steps int) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	var keys []string
 	for _, v := range u.views {
-		u.current = slices.Index(u.views, v)
-		for _, b := range u.activeBindings() {
-			keys = append(keys, slices.DeleteFunc(slices.Clone(b.Keys()), func(k string) bool { return slices.Contains([]string{"w", "e", "T", "R"}, k) })...)
+		u.keys(fmt.Sprint(slices.Index(u.views, v) + 1))
+		for _, b := range u.bindings() {
+			keys = append(keys, slices.DeleteFunc(slices.Clone(b.Key.Keys()), func(k string) bool { return slices.Contains([]string{"w", "e", "T", "R"}, k) })...)
 		}
 	}
 	keys = append(keys, "e", "T", "R")
@@ -88,11 +91,11 @@ func (u *user) walk(seed uint64, steps int) {
 		}
 	}()
 	for range steps {
-		_, prompting := u.overlay.(*prompt)
+		_, prompting := u.request.(*session.Prompt)
 		switch n := random.IntN(20); {
 		case prompting:
 			trail = append(trail, answers[random.IntN(len(answers))])
-			if u.answer(trail[len(trail)-1]).checkFrame(); u.overlay != nil {
+			if u.answer(trail[len(trail)-1]).checkFrame(); u.dialog != nil {
 				u.keys("esc")
 			}
 		case n == 0:
@@ -102,8 +105,8 @@ func (u *user) walk(seed uint64, steps int) {
 			u.resize(size[0], size[1])
 		case n < 5:
 			event := tea.MouseMsg{X: random.IntN(u.size.X + 2), Y: random.IntN(u.size.Y + 2), Action: tea.MouseAction(random.IntN(3)), Button: tea.MouseButton(random.IntN(6))}
-			if u.fit != nil && n == 1 { // take hold of a point
-				at, _ := u.plot().Cell(u.fit.Scene.Dots[random.IntN(len(u.fit.Scene.Dots))].Point)
+			if u.fit() != nil && n == 1 { // take hold of a point
+				at, _ := u.plot().Cell(u.fit().Dots[random.IntN(len(u.fit().Dots))].Point)
 				u.send(tea.MouseMsg{X: at.X, Y: at.Y, Button: tea.MouseButtonLeft})
 				event.Action = tea.MouseActionMotion
 			}
@@ -164,7 +167,7 @@ func TestOutliersStayVisibleAmongManyPoints(t *testing.T) {
 	path := synthetic(t, 40_000, 1)
 	must(0, os.WriteFile(path, append(must(os.ReadFile(path)), "0,30\n"...), 0o644))
 	u := open(t, path, "").sees("points are a sample", "line 40002")
-	at, ok := u.plot().Cell(u.fit.Scene.Dots[len(u.fit.Scene.Dots)-1].Point)
+	at, ok := u.plot().Cell(u.fit().Dots[len(u.fit().Dots)-1].Point)
 	if row := []rune(strings.Split(u.View(), "\n")[at.Y]); !ok || row[at.X] != '●' {
 		t.Errorf("the outlier is not marked:\n%s", u.View())
 	}

@@ -10,6 +10,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/credible/credible/regression"
+	"github.com/credible/credible/tui/session"
+	"github.com/credible/credible/tui/views"
+
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/muesli/termenv"
 
@@ -42,7 +46,7 @@ func must[T any](value T, err error) T {
 
 func launch(t testing.TB, chosen recipe.Recipe, source *table.Source) *user {
 	u := &user{TB: t, model: newModel(t.Context(), Options{Recipe: chosen, Source: source, Theme: plain, Size: image.Pt(80, 24)}, false)}
-	t.Cleanup(u.close)
+	t.Cleanup(u.session.Close)
 	return u
 }
 
@@ -54,10 +58,7 @@ func open(t testing.TB, data, formula string) *user {
 	source := must(recipe.OpenSource(data, nil))
 	t.Cleanup(func() { _ = source.Close() })
 	u := launch(t, chosen, source)
-	u.run(u.Init())
-	u.jobs.patient = true
-	u.send(nil)
-	return u
+	return u.settle()
 }
 
 func writeFile(t testing.TB, contents string) string {
@@ -154,7 +155,7 @@ func (u *user) resize(columns, rows int) *user {
 	return u.send(tea.WindowSizeMsg{Width: columns, Height: rows})
 }
 
-func (u *user) plot() chart.Plot { return u.views[0].(*fitView).upper }
+func (u *user) plot() chart.Plot { return u.views[0].(*views.Fit).Upper }
 
 // point acts with the mouse at a place on the upper chart.
 func (u *user) point(action tea.MouseAction, button tea.MouseButton, x, y float64) *user {
@@ -185,4 +186,18 @@ func golden(t *testing.T, path, got string) {
 	if want := strings.ReplaceAll(string(must(os.ReadFile(path))), "\r\n", "\n"); got != want {
 		t.Errorf("%s differs; if that is intended, run go test ./tui -update. Got:\n%s\nwant:\n%s", path, got, want)
 	}
+}
+
+func (u *user) fit() *session.Fit { return u.session.View.Fit }
+
+func (u *user) camera() session.Camera { return u.session.View.Camera }
+
+func (u *user) posterior() *regression.Posterior {
+	return session.Worker{}.Scene(u.fit()).Result.Posterior
+}
+
+// settled reports whether every input has been handled, and its fit and all that the view derives from it have landed.
+func (u *user) settled() bool {
+	s := u.session
+	return len(u.waiting) == 0 && !s.Deciding() && !s.Fitting() && !s.Status().Changing && s.Jobs.Deriving == 0
 }

@@ -6,8 +6,12 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/credible/credible/tui/session"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -29,35 +33,27 @@ func TestLessonKeysShowTheExactNumbers(t *testing.T) {
 	u.keys("e down enter").sees("correlation -0.726") // −48/√(84·52)
 }
 
-func TestLadder(t *testing.T) {
-	for _, c := range [][3]float64{{1, 0.7, 1.5}, {2, 1.5, 3}, {7, 5, 10}, {0.1, 0.07, 0.15}, {3.125, 3, 5}, {1e-7, 7e-8, 1.5e-7}} {
-		if down, up := nextRung(c[0], -1), nextRung(c[0], 1); down != c[1] || up != c[2] {
-			t.Errorf("around %v: %v and %v, want %v and %v", c[0], down, up, c[1], c[2])
-		}
-	}
-}
-
 func TestAxesHoldStill(t *testing.T) {
 	u := lesson(t)
-	frame := u.camera.Frame
-	if u.keys("left left up up n r , , . t").camera.Frame != frame {
+	frame := u.camera().Frame
+	if u.keys("left left up up n r , , . t").camera().Frame != frame {
 		t.Error("the axes moved with the assumptions")
 	}
-	if u.keys("R p").camera.Frame == frame {
+	if u.keys("R p").camera().Frame == frame {
 		t.Error("the axes did not widen for the prior")
 	}
-	if u.keys("p").camera.Frame != frame {
+	if u.keys("p").camera().Frame != frame {
 		t.Error("the axes did not return")
 	}
-	if u.keys("H H H H H H").camera.X.Contains(frame.X.Max) || !u.camera.X.Contains(-6) {
-		t.Errorf("the view did not pan to the probe: %v", u.camera.X)
+	if u.keys("H H H H H H").camera().Frame.X.Contains(frame.X.Max) || !u.camera().Frame.X.Contains(-6) {
+		t.Errorf("the view did not pan to the probe: %v", u.camera().Frame.X)
 	}
 }
 
 func TestFirstLeftShowsTheAutoPriorAtWork(t *testing.T) {
 	u := open(t, synthetic(t, 3000, 1), "")
-	slope := u.fit.Result.Posterior.Weight(1).Mean()
-	if shrunk := u.keys("left").fit.Result.Posterior.Weight(1).Mean(); shrunk > 0.95*slope {
+	slope := u.posterior().Weight(1).Mean()
+	if shrunk := u.keys("left").posterior().Weight(1).Mean(); shrunk > 0.95*slope {
 		t.Errorf("the slope went only from %v to %v", slope, shrunk)
 	}
 	u.keys("right right right right").sees("hardly matters")
@@ -78,7 +74,7 @@ func TestNoiseAndTuning(t *testing.T) {
 func TestFormulaErrorsKeepTheLastFit(t *testing.T) {
 	u := lesson(t).keys("f").answer("y ~ x + zz").sees("^^", `unknown column "zz"`, "0.9231")
 	u.keys("esc f").answer("y ~ log(x)").sees("line 2", "log(x) has no finite value", "0.9231")
-	if got := u.bench.present().Spec.Formula; got != "y ~ x" {
+	if got := u.session.Present().Recipe.Spec.Formula; got != "y ~ x" {
 		t.Errorf("the state kept the bad formula %q", got)
 	}
 	u.keys("u").sees("Nothing to undo")
@@ -89,7 +85,7 @@ func TestSeveralInputs(t *testing.T) {
 	u := open(t, "example:growth", "").resize(140, 40).sees("● hill", "▲ meadow", "bands for site = hill")
 	u.keys("v").answer("river").sees("bands for site = river")
 	u.keys("x").sees("points adjusted to days = ", "At site = meadow")
-	if got := u.reopenCommand().String(); got != "credible example:growth 'height ~ days * site' --x site --hold 'site=river'" {
+	if got := u.session.Command().String(); got != "credible example:growth 'height ~ days * site' --x site --hold 'site=river'" {
 		t.Error(got)
 	}
 	u.keys("f").answer("height ~ days").sees("At days = ")
@@ -98,7 +94,7 @@ func TestSeveralInputs(t *testing.T) {
 func TestAdjustedPointsAreComparableWithTheCurve(t *testing.T) {
 	// y = a + 10b exactly, so with b held at 2 every point lies on y = a + 20.
 	u := open(t, writeFile(t, "a,b,y\n1,1,11\n2,3,32\n3,2,23\n4,5,54\n5,0,5\n"), "y ~ a + b").keys("=").answer("flat 0.1")
-	for _, d := range u.fit.Scene.Dots {
+	for _, d := range u.fit().Dots {
 		if math.Abs(d.Y-(d.X+20)) > 1e-9 {
 			t.Errorf("line %d is drawn at %v", d.Row.Line, d.Point)
 		}
@@ -120,8 +116,8 @@ func TestSolving(t *testing.T) {
 func TestOpenRangesOfDatesAreGivenToTheDay(t *testing.T) {
 	level := writeFile(t, "day,used\n2026-03-01,50\n2026-03-08,51.5\n2026-03-15,49\n2026-03-22,50.5\n2026-03-29,50.4\n")
 	u := open(t, level, "").resize(200, 40).keys("y").answer("100").sees("The band also holds it for day ")
-	if strings.Contains(u.message.Text, "Z") {
-		t.Errorf("an open range has a time of day: %s", u.message.Text)
+	if strings.Contains(u.session.View.Message.Text, "Z") {
+		t.Errorf("an open range has a time of day: %s", u.session.View.Message.Text)
 	}
 }
 
@@ -134,7 +130,8 @@ func TestReplay(t *testing.T) {
 
 func TestSimulationAndBaseline(t *testing.T) {
 	u := lesson(t).keys("m").sees("30,000 readings at x = 0", "exact 1.308 = latent 0.3077 + noise 1")
-	if variance := u.views[0].(*fitView).simulation.result.variance; math.Abs(variance/(17./13)-1) > 3*math.Sqrt(2./simulatedReadings) {
+	variance := must(strconv.ParseFloat(regexp.MustCompile(`variance: simulated (\S+)`).FindStringSubmatch(u.View())[1], 64))
+	if math.Abs(variance/(17./13)-1) > 3*math.Sqrt(2./session.SimulatedReadings) {
 		t.Errorf("simulated variance %v, want 17/13", variance)
 	}
 	u.keys("m b r").sees("was 0.9231 ± 0.5547", "latent sd 0.5547 → 0.4")
@@ -143,7 +140,7 @@ func TestSimulationAndBaseline(t *testing.T) {
 func TestUndoAndRedoCoverEveryChange(t *testing.T) {
 	u := lesson(t).resize(120, 40)
 	chart := func() string { // what the state decides, without the message or the mark
-		u.selected = 0
+		u.session.View.Selected = 0
 		return strings.Join(strings.Split(u.keys("0").View(), "\n")[:36], "\n")
 	}
 	var frames []string
@@ -166,28 +163,27 @@ func TestMouse(t *testing.T) {
 	press, motion, release := tea.MouseActionPress, tea.MouseActionMotion, tea.MouseActionRelease
 	left, right := tea.MouseButtonLeft, tea.MouseButtonRight
 	u := lesson(t).resize(160, 50)
-	if u.point(press, left, 2, -5).point(release, left, 2, -5); math.Abs(u.camera.probe-2) > 0.06 {
-		t.Errorf("the probe is at %v", u.camera.probe)
+	if u.point(press, left, 2, -5).point(release, left, 2, -5); math.Abs(u.camera().Probe-2) > 0.06 {
+		t.Errorf("the probe is at %v", u.camera().Probe)
 	}
-	slope := u.fit.Result.Posterior.Weight(1).Mean()
+	slope := u.posterior().Weight(1).Mean()
 	u.point(press, left, 1, 3).point(motion, left, 1, 5)
-	if u.fit.Result.Posterior.Weight(1).Mean() < slope+0.5 {
+	if u.posterior().Weight(1).Mean() < slope+0.5 {
 		t.Error("the fit did not follow the drag")
 	}
 	u.point(motion, left, 1, 7).point(release, left, 1, 7)
-	if row := u.fit.Data.Rows[2]; row.Point[1] != 1 || math.Abs(row.Y-7) > 0.5 {
+	if row := u.fit().Data.Rows[2]; row.Point[1] != 1 || math.Abs(row.Y-7) > 0.5 {
 		t.Errorf("the point was dropped at %v", row.Point)
 	}
 	u.keys("u").sees("x 1.778") // the whole drag is one step
 	u.point(press, right, -2, 4).sees("4 rows", "Row new 1 added")
 	u.point(press, right, 0, 1).sees("3 rows, 1 excluded", "Line 3 excluded")
-	width := u.camera.X.Width()
-	if u.point(press, tea.MouseButtonWheelUp, 0, 0); u.camera.X.Width() >= width {
+	width := u.camera().Frame.X.Width()
+	if u.point(press, tea.MouseButtonWheelUp, 0, 0); u.camera().Frame.X.Width() >= width {
 		t.Error("the wheel did not zoom")
 	}
 	u.send(tea.MouseMsg{X: u.tabs[4].Max.X - 1, Action: press, Button: left}).sees("[5 Data]")
-	list := u.views[4].(*dataView).list
-	u.send(tea.MouseMsg{X: 5, Y: list.Min.Y + 2, Action: press, Button: left}).sees("▸ 4 1 3")
+	u.send(tea.MouseMsg{X: 5, Y: 6, Action: press, Button: left}).sees("▸ 4 1 3")
 }
 
 func TestDataView(t *testing.T) {
@@ -242,8 +238,8 @@ func TestWritingNeverLosesAnything(t *testing.T) {
 	if files := must(filepath.Glob("*")); len(files) != 5 || strings.Count(read("out-grid.csv"), "\n") != 62 {
 		t.Errorf("wrote %v", files)
 	}
-	if !u.keys("q").quitted || u.reopenCommand().String() != "credible out-data.csv 'y ~ x'" {
-		t.Errorf("quit %v with %v", u.quitted, u.reopenCommand())
+	if !u.keys("q").quitted || u.session.Command().String() != "credible out-data.csv 'y ~ x'" {
+		t.Errorf("quit %v with %v", u.quitted, u.session.Command())
 	}
 }
 
@@ -252,9 +248,8 @@ func TestSavedDataKeepAHeaderOfNumbers(t *testing.T) {
 	chosen := must(recipe.New(writeFile(t, "title\n2020,2021\n1,2\n2,5\n3,5\n")))
 	chosen.Table.Header = "2"
 	u := launch(t, chosen, must(table.File(chosen.Source)))
-	u.run(u.Init())
-	u.keys("a").answer("4 9").keys("w").answer("out")
-	if got := u.reopenCommand().String(); got != "credible out-data.csv '`2021` ~ `2020`' --header 1" {
+	u.settle().keys("a").answer("4 9").keys("w").answer("out")
+	if got := u.session.Command().String(); got != "credible out-data.csv '`2021` ~ `2020`' --header 1" {
 		t.Error(got)
 	}
 }
@@ -285,35 +280,37 @@ func TestLivePipe(t *testing.T) {
 	source := table.Pipe("standard input", reader)
 	source.Follow()
 	u, messages := launch(t, must(recipe.New("-")), source), make(chan tea.Msg, 64)
-	rows := func(n int) func() bool { return func() bool { return u.fit != nil && u.fit.Data.Count == n } }
+	rows := func(n int) func() bool { return func() bool { return u.fit() != nil && u.fit().Data.Count == n } }
 	press := func(key string) tea.Cmd { _, cmd := u.Update(keyMessage(key)); return cmd }
 
 	must(io.WriteString(writer, head+"4,6"))
 	u.await(messages, u.Init(), rows(3))
 	u.sees("live")
-	u.await(messages, press("]"), func() bool { return len(u.fit.Data.Weights) == 3 })
+	u.await(messages, press("]"), func() bool { return len(u.fit().Data.Weights) == 3 })
 	must(io.WriteString(writer, rest[3:]))
 	must(0, writer.Close())
-	u.await(messages, nil, func() bool { return rows(5)() && !u.bench.arrived.live })
-	if u.message.Text != "" {
-		t.Errorf("%q outlasted the rows that it was about", u.message.Text)
+	u.await(messages, nil, func() bool { return rows(5)() && !u.session.Status().Live })
+	if u.session.View.Message.Text != "" {
+		t.Errorf("%q outlasted the rows that it was about", u.session.View.Message.Text)
 	}
 
 	file := open(t, writeFile(t, head+rest), "b ~ poly(a, 2)")
-	if got, want := u.fit.Result.Posterior.Weight(2).Mean(), file.fit.Result.Posterior.Weight(2).Mean(); got != want {
+	if got, want := u.posterior().Weight(2).Mean(), file.posterior().Weight(2).Mean(); got != want {
 		t.Errorf("the pipe ended with %v, and the file with %v", got, want)
 	}
 }
 
 func TestEscapeStopsALoad(t *testing.T) {
 	u := open(t, synthetic(t, 30_000, 3), "y ~ x1")
-	u.jobs.patient = false
-	must(0, u.setFormula("y ~ spline(x1, 60) + spline(x2, 60)"))
-	if !u.bench.changing() {
+	u.session.Jobs.Patient = false
+	for _, key := range []string{"f", "y ~ spline(x1, 60) + spline(x2, 60)", "enter"} {
+		u.Update(keyMessage(key))
+	}
+	if !u.session.Status().Changing {
 		t.Fatal("the load held up the keys")
 	}
 	u.sees("%").keys("esc").sees("Stopped reading")
-	if u.fit.Data.Spec.Formula != "y ~ x1" || u.bench.present().Spec.Formula != "y ~ x1" {
+	if u.fit().Data.Spec.Formula != "y ~ x1" || u.session.Present().Recipe.Spec.Formula != "y ~ x1" {
 		t.Error("the stopped load took effect")
 	}
 }

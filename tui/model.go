@@ -1,187 +1,180 @@
+// Package tui is the dashboard's root. It routes keys and the mouse to intents, which package session carries out, and
+// lays out a header and a footer around one of the tabs of package views.
 package tui
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"image"
+	"slices"
+	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/credible/credible/internal/analysis"
-	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/tui/chart"
+	"github.com/credible/credible/tui/session"
+	"github.com/credible/credible/tui/views"
 )
-
-// view is one tab. It reads the stage, and owns only its own cursor and caches.
-type view interface {
-	title() string
-	// bindings returns the keys that work only here. They take precedence.
-	bindings() []binding
-	// prepare starts any background work that the view needs to be current.
-	prepare()
-	draw(s *chart.Screen, area image.Rectangle)
-}
-
-// overlay takes the keys while it is open.
-type overlay interface {
-	press(m *model, key tea.KeyMsg)
-	// draw is given the views' area and the rows below it.
-	draw(s *chart.Screen, body, foot image.Rectangle)
-}
 
 // model is the root of the program.
 type model struct {
-	stage
-	jobs   *jobs
-	stop   context.CancelFunc
-	bench  *bench
-	first  state // as opened
-	static bool  // one frame is all that is wanted
+	session *session.Session
+	static  bool // whether one frame is all that is wanted
+	views   []views.View
+	global  []views.Group
 
-	views   []view
-	current int
-	overlay overlay
-	global  []bindingGroup
-
-	message  chart.Span
-	narrator narrator // words the change in progress
-	failure  error    // why there is nothing to show
-	tour     tour
-	saver    saver
-	mouse    mouse
-	solving  task
-	reply    backgroundReply
+	request any          // what the session last asked
+	dialog  views.Dialog // asks it
+	waiting []input
+	last    string // names the latest input
+	reply   backgroundReply
 
 	size   image.Point
 	theme  chart.Theme
 	screen chart.Screen
-	tabs   []image.Rectangle
+	tabs   []image.Rectangle // as last drawn, for the mouse
+}
+
+// input is a key or a mouse event that is waiting for its turn.
+type input struct {
+	intent   session.Intent
+	needsFit bool // whether it must see the fit of the inputs before it
 }
 
 func newModel(ctx context.Context, o Options, static bool) *model {
-	ctx, stop := context.WithCancel(ctx)
-	m := &model{jobs: &jobs{ctx: ctx, patient: static}, stop: stop, first: state{Recipe: o.Recipe}, static: static, size: o.Size, theme: o.Theme, global: globalBindings()}
-	m.views = []view{
-		&fitView{stage: &m.stage, jobs: m.jobs}, &weightsView{stage: &m.stage}, &priorView{stage: &m.stage, jobs: m.jobs},
-		&checksView{stage: &m.stage}, &dataView{stage: &m.stage},
-	}
-	m.bench = &bench{jobs: m.jobs, listener: m, inputs: map[string]*input{o.Recipe.Source: {source: o.Source, options: o.Recipe.Table, whole: static}}}
-	m.bench.set(history{present: m.first})
+	m := &model{session: session.New(ctx, o.Recipe, o.Source, static), static: static, size: o.Size, theme: o.Theme}
+	m.views = views.All(&m.session.View, m.session.Jobs)
+	m.global = globalBindings(m.views)
+	m.prepare()
 	return m
 }
 
-func (m *model) close() {
-	m.stop()
-	for _, in := range m.bench.inputs {
-		in.close()
-	}
-}
-
 // Init implements [tea.Model].
-func (m *model) Init() tea.Cmd { return m.jobs.flush() }
+func (m *model) Init() tea.Cmd { return m.session.Jobs.Flush() }
 
 // Update implements [tea.Model].
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
-	case finished:
+	case session.Finished:
 		msg()
+		m.prepare()
 	case tea.WindowSizeMsg:
 		m.size = image.Pt(cmp.Or(msg.Width, m.size.X), cmp.Or(msg.Height, m.size.Y))
+		m.prepare()
 	case tea.ResumeMsg:
-		m.jobs.send(tea.EnableMouseCellMotion)
+		m.session.Jobs.Send(tea.EnableMouseCellMotion)
 	case tea.MouseMsg:
-		m.mouse.handle(m, msg)
+		name := "click"
+		if msg.Action == tea.MouseActionMotion {
+			name = "drag"
+		}
+		m.enqueue(name, func(s *session.Session) { run(m.point(msg), s) })
 	case tea.KeyMsg:
 		if !m.reply.absorb(msg, &m.theme) {
-			m.pressAll(msg)
+			m.enqueueKeys(msg)
 		}
 	}
-	if m.fit != nil {
-		m.views[m.current].prepare()
+	for len(m.waiting) > 0 && !m.session.Deciding() && (!m.waiting[0].needsFit || !m.session.Fitting()) {
+		next := m.waiting[0]
+		m.waiting = m.waiting[1:]
+		next.intent(m.session)
+		m.prepare()
 	}
-	return m, m.jobs.flush()
+	return m, m.session.Jobs.Flush()
 }
 
-// pressAll handles a key, or each of several that were typed fast. Pasted text is only ever text.
-func (m *model) pressAll(key tea.KeyMsg) {
-	if key.Type != tea.KeyRunes || key.Paste || key.Alt {
-		m.press(key)
+func run(intent session.Intent, s *session.Session) {
+	if intent != nil {
+		intent(s)
+	}
+}
+
+// enqueueKeys takes a key, or each of several that were typed fast. Pasted text is only ever text.
+func (m *model) enqueueKeys(key tea.KeyMsg) {
+	if key.Type == tea.KeyRunes && len(key.Runes) > 1 && !key.Paste && !key.Alt {
+		for _, r := range key.Runes {
+			m.enqueueKeys(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}})
+		}
 		return
 	}
-	for _, r := range key.Runes {
-		m.press(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}})
+	if key.Type == tea.KeyCtrlC {
+		m.waiting = nil
+	}
+	m.enqueue(key.String(), func(s *session.Session) { run(m.press(key), s) })
+}
+
+// enqueue puts an input in line. It waits for the fit of those before it, so that fast keys end where slow ones do. A held
+// arrow or a drag builds on the state alone, and so outruns slow fits; so do the keys that only look elsewhere or leave.
+func (m *model) enqueue(name string, intent session.Intent) {
+	held := name == m.last && slices.Contains([]string{"left", "right", "up", "down", "drag"}, strings.TrimPrefix(name, "shift+"))
+	aside := slices.Contains([]string{"1", "2", "3", "4", "5", "tab", "shift+tab", "?", "esc", "q", "ctrl+c", "ctrl+z"}, name)
+	m.waiting = append(m.waiting, input{intent, !held && !aside})
+	m.last = name
+}
+
+// prepare brings the dialog and the current view up to date with the session.
+func (m *model) prepare() {
+	if m.request != m.session.Dialog {
+		m.request, m.dialog = m.session.Dialog, views.Open(m.session.Dialog)
+	}
+	if m.screen.Theme() != m.theme {
+		m.screen.Reset(m.size, m.theme)
+	}
+	if _, body, _ := m.layout(); m.session.View.Fit != nil {
+		m.view().Prepare(&m.screen, body)
 	}
 }
 
-func (m *model) press(key tea.KeyMsg) {
-	_, confirming := m.overlay.(*confirmation)
+func (m *model) view() views.View { return m.views[m.session.Tab] }
+
+// press returns what a key asks for, if anything.
+func (m *model) press(key tea.KeyMsg) session.Intent {
+	_, confirming := m.request.(*session.Confirmation)
 	switch {
 	case key.Type == tea.KeyCtrlC && confirming:
-		m.jobs.send(tea.Quit)
-	case m.overlay != nil && key.Type != tea.KeyCtrlC && key.Type != tea.KeyCtrlZ:
-		m.overlay.press(m, key)
-	case key.Type == tea.KeyEnter && m.tour.explaining():
-		m.advanceTour(0)
-	default:
-		m.dispatch(key)
+		return session.Leave
+	case m.dialog != nil && key.Type != tea.KeyCtrlC && key.Type != tea.KeyCtrlZ:
+		return m.dialog.Press(key)
+	case key.Type == tea.KeyEnter && m.session.View.Tour.Answered:
+		return session.AdvanceTour
 	}
-}
-
-// change makes an undoable edit to the state, and words it when its fit arrives.
-func (m *model) change(words narrator, edit func(*state)) {
-	next := m.bench.present()
-	edit(&next)
-	m.moveTo(m.bench.history.then(next), words)
-}
-
-func (m *model) moveTo(h history, words narrator) {
-	m.narrator = words
-	m.solving.stop()
-	m.bench.set(h)
-}
-
-func (m *model) say(text string) { m.message = chart.Plain(text) }
-
-func (m *model) complain(err error) { m.message = chart.In(chart.Warning, sentence(err.Error())) }
-
-func (m *model) fitted(after *fit) {
-	before := m.fit
-	m.fit = after
-	m.camera.follow(before, after)
-	switch {
-	case m.narrator != nil && before != nil && after.version != before.version:
-		m.say(m.narrator(change{before, after, &m.camera}))
-	case before == nil || m.message.Fore == chart.Warning || after.Data.Count != before.Data.Count: // what was said is of fewer rows
-		m.say("")
-	}
-	m.tour.observe(m)
-}
-
-func (m *model) checked(f *fit, checks *analysis.Checks) {
-	m.checkedFit, m.checks = f, checks
-	for _, v := range m.views {
-		if ranking, ok := v.(*checksView); ok {
-			ranking.record(f, checks)
+	for _, b := range m.bindings() {
+		if intent := b.Intent(key); intent != nil {
+			return intent
 		}
 	}
+	return nil
 }
 
-func (m *model) failed(err error, live bool) {
-	var noFormula *dataset.NoFormulaError
-	switch {
-	case m.fit == nil && !m.static && errors.As(err, &noFormula) && noFormula.Try != "":
-		if m.overlay == nil {
-			m.pickColumns(0)
+// bindings returns the keys that work now: the view's, followed by the global ones. Those that the view overrides lose
+// their place in the footer.
+func (m *model) bindings() []views.Binding {
+	own := m.view().Bindings()
+	all := slices.Clone(own)
+	for _, group := range m.global {
+		for _, b := range group.Bindings {
+			if slices.ContainsFunc(own, func(o views.Binding) bool { return slices.Contains(o.Key.Keys(), b.Key.Keys()[0]) }) {
+				b.Footer = ""
+			}
+			all = append(all, b)
 		}
-	case m.fit == nil && live && errors.Is(err, dataset.ErrNoRows):
-	case m.fit != nil || live:
-		m.complain(err)
-	case m.bench.present().Spec.Formula != m.first.Spec.Formula: // the picker's choice failed
-		m.complain(err)
-		m.pickColumns(0)
-	default:
-		m.failure = err
-		m.jobs.send(tea.Quit)
 	}
+	return slices.DeleteFunc(all, func(b views.Binding) bool { return m.session.View.Fit == nil && !b.Early })
+}
+
+// point returns what a mouse event asks for, if anything.
+func (m *model) point(event tea.MouseMsg) session.Intent {
+	target := m.view()
+	tab := slices.IndexFunc(m.tabs, image.Pt(event.X, event.Y).In)
+	switch {
+	case m.session.View.Fit == nil || m.dialog != nil || event.Action == tea.MouseActionRelease:
+		target = m.views[0] // which ends any drag, even if a key has left that view
+		event.Action = tea.MouseActionRelease
+	case tab >= 0 && event.Action == tea.MouseActionPress && event.Button == tea.MouseButtonLeft:
+		return func(s *session.Session) { showTab(s, tab) }
+	}
+	if pointable, ok := target.(views.Pointable); ok {
+		return pointable.Mouse(event)
+	}
+	return nil
 }

@@ -35,13 +35,13 @@ func Run(ctx context.Context, o Options) (recipe.Command, error) {
 	defer stop()
 	o.Source.Follow()
 	m := newModel(ctx, o, false)
-	defer m.close()
-	if m.failure != nil {
-		return nil, m.failure
+	defer m.session.Close()
+	if m.session.Failure != nil {
+		return nil, m.session.Failure
 	}
 	program := tea.NewProgram(m, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(120))
 	if o.AskBackground {
-		m.jobs.send(func() tea.Msg {
+		m.session.Jobs.Send(func() tea.Msg {
 			_, _ = os.Stdout.WriteString(backgroundQuery) // without an answer the theme stays as it is
 			return nil
 		})
@@ -49,18 +49,18 @@ func Run(ctx context.Context, o Options) (recipe.Command, error) {
 	if _, err := program.Run(); err != nil && ctx.Err() == nil && !errors.Is(err, tea.ErrInterrupted) {
 		return nil, err
 	}
-	if m.fit == nil {
-		return nil, errors.Join(m.failure, m.bench.inputFault())
+	if m.session.View.Fit == nil {
+		return nil, errors.Join(m.session.Failure, m.session.Status().Fault)
 	}
-	return m.reopenCommand(), m.bench.inputFault()
+	return m.session.Command(), m.session.Status().Fault
 }
 
 // Frame returns the dashboard's first screen once all the data are read, without its keys.
 func Frame(ctx context.Context, o Options) (string, error) {
 	m := newModel(ctx, o, true)
-	defer m.close()
-	if m.failure != nil {
-		return "", m.failure
+	defer m.session.Close()
+	if m.session.Failure != nil {
+		return "", m.session.Failure
 	}
 	return m.View(), nil
 }

@@ -1,0 +1,131 @@
+package session
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/diagnose"
+	"github.com/credible/credible/internal/parallel"
+	"github.com/credible/credible/internal/recipe"
+)
+
+// Checks are the finished checks of one fit.
+type Checks struct {
+	Fit       *Fit
+	LeftOut   *analysis.Checks
+	notes     []diagnose.Note
+	surprises []Surprise
+	trials    []Trial // the models tried up to this one
+}
+
+// Surprise describes a row as it is predicted from all the others.
+type Surprise struct {
+	Residual  float64
+	Score     float64 // the residual on the scale of a standard normal
+	Influence float64 // Cook's distance: the squared shift of the weights without the row, per weight
+}
+
+var noSurprise = Surprise{math.NaN(), math.NaN(), math.NaN()}
+
+func check(ctx context.Context, f *Fit, trials []Trial) (*Checks, error) {
+	c := &Checks{Fit: f}
+	err := parallel.Each(ctx, 2, 1, func(job int) (err error) { // side by side, since the notes use mostly one core
+		if job == 0 {
+			c.notes = diagnose.AllNotes(f.result)
+		} else {
+			c.LeftOut, err = f.result.Check(ctx)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	c.surprises = slices.Repeat([]Surprise{noSurprise}, len(c.LeftOut.LeftOut))
+	for i, out := range c.LeftOut.LeftOut {
+		if !math.IsNaN(out.LogDensity) {
+			const limit = 1e-15
+			z := distuv.UnitNormal.Quantile(min(max(out.Probability, limit), 1-limit))
+			c.surprises[i] = Surprise{out.Residual, z, z * z * out.Leverage / max(1-out.Leverage, 1e-12) / float64(len(f.Data.Weights))}
+		}
+	}
+	c.trials = record(trials, c)
+	return c, nil
+}
+
+// Trial is a model that has been tried.
+type Trial struct {
+	Formula, Assumed        string
+	LogDensity, LogEvidence float64
+	scores                  analysis.Scores
+	recipe                  recipe.Recipe
+	rows                    string // identifies the rows and the response that it was scored on
+}
+
+func rowsKey(f *Fit) string {
+	return fmt.Sprint(f.State.Recipe.Source, f.Response(), f.Data.Count, f.Data.Dropped)
+}
+
+// Trial returns the model that was checked.
+func (c *Checks) Trial() Trial {
+	f := c.Fit
+	assumed := f.PriorName() + ", " + f.NoiseName()
+	if len(f.Settings.Own) > 0 {
+		assumed += fmt.Sprint(", ", f.Settings.Own)
+	}
+	return Trial{f.Data.Spec.Formula, assumed, c.LeftOut.Score.LogDensity, f.LogEvidence, c.LeftOut.Scores, f.State.Recipe, rowsKey(f)}
+}
+
+// record adds a checked model to the trials, and ranks those on the same rows. Of each formula it keeps the newest and
+// the two best others, so that holding an arrow key does not flood the list.
+func record(trials []Trial, c *Checks) []Trial {
+	f := c.Fit
+	if f.Fitted < f.Data.Count || f.Settings.Repeat > 1 || c.LeftOut.Score.Rows == 0 {
+		return trials
+	}
+	const most = 200
+	latest, kept := c.Trial(), 0
+	trials = slices.DeleteFunc(slices.Clone(trials), func(t Trial) bool {
+		sameFormula, sameRows := t.Formula == latest.Formula, t.rows == latest.rows
+		if t.recipe.Source == latest.recipe.Source && (!t.recipe.Spec.Edits.Equal(f.Data.Spec.Edits) || (sameFormula && !sameRows)) {
+			return true // scored on rows that have since changed
+		}
+		if !sameRows || !sameFormula {
+			return false
+		}
+		kept++
+		return t.Assumed == latest.Assumed || kept > 2
+	})
+	var rivals, all []Trial
+	var scores []analysis.Scores
+	for _, t := range append(trials[:min(len(trials), most)], latest) {
+		if t.rows == latest.rows {
+			rivals, scores = append(rivals, t), append(scores, t.scores)
+		} else {
+			all = append(all, t)
+		}
+	}
+	for place, standing := range analysis.Rank(scores) {
+		rivals[standing.Model].LogDensity = standing.Score.LogDensity
+		all = slices.Insert(all, place, rivals[standing.Model])
+	}
+	return all
+}
+
+// Rivals returns the trials that were scored on the rows now on screen, best first.
+func (v *ViewState) Rivals() []Trial {
+	if v.Checks == nil {
+		return nil
+	}
+	key := rowsKey(v.Fit)
+	return slices.DeleteFunc(slices.Clone(v.Checks.trials), func(t Trial) bool { return t.rows != key })
+}
+
+// ReturnTo goes back to a model that was tried.
+func ReturnTo(s *Session, t Trial) {
+	s.change(summarising("Back to "), func(next *State) { next.Recipe = t.recipe })
+}

@@ -1,0 +1,228 @@
+package session
+
+import (
+	"errors"
+	"sync/atomic"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/dataset"
+)
+
+// loaded is data with the request that it answers.
+type loaded struct {
+	prepared *analysis.Prepared
+	source   string
+	spec     dataset.Spec
+}
+
+// listener hears of a fitter's outcomes, always from within Update.
+type listener interface {
+	fitted(*Fit)
+	checked(*Checks)
+	// failed is told whether more rows may yet put the fault right.
+	failed(err error, live bool)
+}
+
+// fitter works towards a fit of the present state. It runs one load and one fit at a time, and each starts from the newest
+// state, skipping any between. If a state has no fit, the history goes back to the last that had.
+type fitter struct {
+	jobs     *Jobs
+	listener listener
+	inputs   map[string]*input // by source
+
+	history  history
+	version  int // counts changes to the history
+	loaded   loaded
+	loading  loaded // the request in progress
+	latest   *Fit
+	examined *analysis.Prepared // the data whose residuals were last examined
+	trials   []Trial
+
+	arrived arrival // of the latest load
+	grown   bool    // whether more rows have come since
+	fault   error   // in the rows that came
+
+	load, fitting, checking, waiting task
+	progress                         *atomic.Int64 // of the load, in thousandths
+	ticking                          bool
+	slow                             bool // whether a load for another state has lasted until a tick
+}
+
+// Status describes the reading of the data.
+type Status struct {
+	Changing bool  // whether the screen is waiting for other data
+	Progress int   // of that load, in thousandths
+	Live     bool  // whether more rows may come
+	Fault    error // what stopped the input from being read to its end
+}
+
+func (r *fitter) status() Status {
+	status := Status{r.changing(), int(r.progress.Load()), r.arrived.live, r.fault}
+	var noFormula *dataset.NoFormulaError
+	if errors.As(r.fault, &noFormula) || (r.arrived.live && errors.Is(r.fault, dataset.ErrNoRows)) {
+		status.Fault = nil
+	}
+	return status
+}
+
+// set moves to another history and works towards it.
+func (r *fitter) set(h history) {
+	r.history = h
+	r.version++
+	if r.loading.source != h.present.Recipe.Source || r.loading.spec.Formula != h.present.Recipe.Spec.Formula {
+		r.load.stop()
+		r.slow = false
+	}
+	r.advance()
+}
+
+// hasData reports whether the data in hand are those of the present state.
+func (r *fitter) hasData() bool {
+	return r.loaded.source == r.history.present.Recipe.Source && r.loaded.spec.Equal(r.history.present.Recipe.Spec)
+}
+
+func (r *fitter) changing() bool { return r.load.running() && !r.hasData() }
+
+// abandon goes back to the latest fit.
+func (r *fitter) abandon() {
+	r.load.stop()
+	r.fitting.stop()
+	r.slow = false
+	r.history, r.version, r.loaded = r.latest.history, r.latest.version, r.latest.loaded
+	r.awaitRows(0)
+}
+
+func (r *fitter) advance() {
+	if !r.load.running() && (r.grown || !r.hasData()) {
+		r.startLoad()
+		return // it advances when it ends
+	}
+	current := r.latest != nil && r.latest.version == r.version && r.latest.loaded.prepared == r.loaded.prepared
+	if !current && !r.fitting.running() && r.hasData() {
+		r.startFit()
+	}
+}
+
+// wait is how long to wait for work; the first frame can afford more than a key.
+func (r *fitter) wait() time.Duration {
+	if r.latest == nil {
+		return 4 * glance
+	}
+	return glance
+}
+
+func (r *fitter) startLoad() {
+	request := loaded{source: r.history.present.Recipe.Source, spec: r.history.present.Recipe.Spec}
+	in, progress, began := r.inputs[request.source], new(atomic.Int64), time.Now()
+	r.loading, r.progress = request, progress
+	r.grown = false
+	reading := dataset.Reading{Progress: func(done, total int64) { progress.Store(1000 * done / max(total, done, 1)) }}
+	var arrived arrival
+	start(r.jobs, &r.load, r.wait(), func(w Worker) (data *dataset.Data, err error) {
+		if arrived, err = in.open(w.Context); err != nil {
+			return nil, err
+		}
+		return dataset.Load(w.Context, arrived.table, request.spec, reading)
+	}, func(data *dataset.Data, err error) {
+		r.arrived = arrived
+		r.slow = false
+		r.awaitRows(time.Since(began))
+		r.fault = nil
+		if err != nil {
+			if r.latest == nil || r.hasData() {
+				r.fault = err
+			}
+			r.fail(err)
+			return
+		}
+		request.prepared = analysis.Prepare(data)
+		r.loaded = request
+		r.advance()
+	})
+	r.tick()
+}
+
+// tick redraws now and then while a load runs, so that its progress shows.
+func (r *fitter) tick() {
+	if r.ticking || !r.load.running() {
+		return
+	}
+	r.ticking = true
+	number := r.load.number
+	r.jobs.Send(tea.Tick(100*time.Millisecond, func(time.Time) tea.Msg {
+		return Finished(func() {
+			r.ticking = false
+			r.slow = r.changing() && r.load.number == number
+			r.tick()
+		})
+	}))
+}
+
+// awaitRows reloads when a live input has grown. It first rests as long as the
+// last load took, so that rereading never takes more than half the time.
+func (r *fitter) awaitRows(rest time.Duration) {
+	if !r.arrived.live || r.waiting.running() {
+		return
+	}
+	source, size := r.inputs[r.loading.source].source, r.arrived.size
+	if r.latest != nil {
+		rest = max(rest, 50*time.Millisecond)
+	}
+	start(r.jobs, &r.waiting, 0, func(w Worker) (struct{}, error) {
+		time.Sleep(rest)
+		return struct{}{}, source.Wait(w.Context, size)
+	}, func(struct{}, error) { // the load reports any fault
+		r.grown = true
+		r.advance()
+	})
+}
+
+func (r *fitter) fail(err error) {
+	if r.latest != nil {
+		r.abandon()
+	}
+	r.listener.failed(err, r.arrived.live)
+}
+
+func (r *fitter) startFit() {
+	next := &Fit{State: r.history.present, loaded: r.loaded, history: r.history, version: r.version}
+	previous, examined := r.latest, r.examined == r.loaded.prepared
+	start(r.jobs, &r.fitting, r.wait(), func(Worker) (*Fit, error) { return next, next.solve(previous, examined) }, func(f *Fit, err error) {
+		if err != nil {
+			r.fail(err)
+			return
+		}
+		r.latest = f
+		r.listener.fitted(f)
+		if previous == nil || previous.result != f.result {
+			r.startChecks(f)
+		}
+		r.advance()
+	})
+}
+
+func (r *fitter) startChecks(f *Fit) {
+	const few = 100 // rows that can be checked in the same frame
+	wait, delay := glance/2, time.Duration(0)
+	if len(f.result.Shown) > few && !r.jobs.Patient {
+		wait, delay = 0, 4*glance // the frame has the cores first
+	}
+	trials := r.trials
+	start(r.jobs, &r.checking, wait, func(w Worker) (*Checks, error) {
+		time.Sleep(delay)
+		return check(w.Context, f, trials)
+	}, func(checks *Checks, err error) {
+		if err != nil {
+			r.listener.failed(err, true)
+			return
+		}
+		if f.Fitted == f.Data.Count {
+			r.examined = f.loaded.prepared
+		}
+		r.trials = checks.trials
+		r.listener.checked(checks)
+	})
+}

@@ -1,0 +1,117 @@
+package session
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/credible/credible/internal/examples"
+	"github.com/credible/credible/internal/export"
+	"github.com/credible/credible/internal/recipe"
+	"github.com/credible/credible/internal/text"
+)
+
+// saver remembers which edited data have been written, and where.
+type saver struct {
+	writing task
+	saved   []savedData
+	name    string // as last typed
+}
+
+type savedData struct {
+	recipe recipe.Recipe
+	path   string
+}
+
+// pathOf returns the file that holds a recipe's rows, or "" if none was written.
+func (s *saver) pathOf(r recipe.Recipe) string {
+	for _, d := range slices.Backward(s.saved) {
+		if d.recipe.Source == r.Source && d.recipe.Spec.Edits.Equal(r.Spec.Edits) {
+			return d.path
+		}
+	}
+	return ""
+}
+
+// Save asks for a name, and writes the figure and the results under it.
+func Save(s *Session) {
+	if s.View.Fit.Settings.Hidden > 0 {
+		s.complain(errors.New("a replay cannot be reproduced from a file; finish it first, or press u"))
+		return
+	}
+	name := strings.TrimPrefix(filepath.Base(s.View.Fit.State.Recipe.Source), examples.Prefix)
+	if name == recipe.StandardInput {
+		name = "credible"
+	}
+	name, _, _ = strings.Cut(name, ".")
+	const hint = "writes NAME.svg (or end it in .png or .pdf), NAME.json, NAME-grid.csv and, if edited or piped, NAME-data.csv"
+	s.Dialog = &Prompt{Title: "Write", Initial: cmp.Or(s.saver.name, name+"-fit"), Hint: hint, Submit: func(typed string) error {
+		s.saver.name = typed
+		f := s.View.Fit
+		bundle := export.NewBundle(strings.TrimSpace(typed), f.scene, s.View.Camera.Frame, f.recipe())
+		existing, err := bundle.Existing(s.first.Recipe.Source)
+		switch {
+		case err != nil:
+			return err
+		case len(existing) > 0:
+			replace := func(s *Session) { write(s, f, bundle, true) }
+			s.Dialog = &Confirmation{"Replace " + text.List(existing, 4) + "?", "y replace  w choose another name  n cancel", replace}
+		default:
+			write(s, f, bundle, false)
+		}
+		return nil
+	}}
+}
+
+func write(s *Session, f *Fit, bundle export.Bundle, replace bool) {
+	s.View.Say("Writing…")
+	start(s.Jobs, &s.saver.writing, glance, func(w Worker) ([]string, error) {
+		return bundle.Paths(), bundle.Write(w.Context, replace)
+	}, func(paths []string, err error) {
+		if err != nil {
+			s.complain(err)
+			return
+		}
+		if bundle.Data != "" {
+			s.saver.saved = slices.DeleteFunc(s.saver.saved, func(d savedData) bool { return d.path == bundle.Data })
+			s.saver.saved = append(s.saver.saved, savedData{f.recipe(), bundle.Data})
+		}
+		s.View.Say("Wrote " + text.List(paths, 4) + ".")
+	})
+}
+
+// unsaved reports whether the latest state of any source has points that exist nowhere else.
+func unsaved(s *Session) bool {
+	seen := map[string]bool{}
+	for _, state := range slices.Backward(s.fitter.history.states()) {
+		r := state.Recipe
+		if !seen[r.Source] && r.Spec.Edits.ChangeValues() && s.saver.pathOf(r) == "" {
+			return true
+		}
+		seen[r.Source] = true
+	}
+	return false
+}
+
+// Quit leaves, after asking if that would lose anything.
+func Quit(s *Session) {
+	switch {
+	case s.saver.writing.running():
+		s.Dialog = &Confirmation{"Files are still being written. Quit anyway?", "y quit  n stay", Leave}
+	case unsaved(s):
+		s.Dialog = &Confirmation{"The points that you added or changed are not saved. Quit anyway?", "y quit  w write them  n stay", Leave}
+	default:
+		Leave(s)
+	}
+}
+
+// Command returns the command that reopens what is on screen, reading saved data if there are any.
+func (s *Session) Command() recipe.Command {
+	r := s.View.Fit.recipe()
+	if path := s.saver.pathOf(r); path != "" {
+		r = r.ReadingSaved(path)
+	}
+	return r.Command("")
+}

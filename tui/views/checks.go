@@ -1,0 +1,158 @@
+package views
+
+import (
+	"fmt"
+	"image"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/credible/credible/internal/text"
+	"github.com/credible/credible/plotdata"
+	"github.com/credible/credible/tui/chart"
+	"github.com/credible/credible/tui/session"
+)
+
+// Checks answers: can we believe it?
+type Checks struct {
+	state  *session.ViewState
+	rivals []session.Trial
+	cursor int
+}
+
+// About implements [View].
+func (v *Checks) About() (title, question string) {
+	return "Checks", "Can we believe it? Each row is predicted from all the others. " +
+		"A sound model leaves no pattern, and covers as often as it says."
+}
+
+// Bindings implements [View].
+func (v *Checks) Bindings() []Binding {
+	return []Binding{
+		Bind("k j", "k j", "choose among models tried", moving(&v.cursor)...).InFooter("choose"),
+		Bind("enter", "Enter", "return to that model", func(s *session.Session) {
+			if len(v.rivals) > 0 {
+				session.ReturnTo(s, v.rivals[v.cursor])
+			}
+		}).InFooter("return"),
+	}
+}
+
+// Prepare implements [View].
+func (v *Checks) Prepare(*chart.Screen, image.Rectangle) {
+	v.rivals = v.state.Rivals()
+	v.cursor = max(min(v.cursor, len(v.rivals)-1), 0)
+}
+
+// Draw implements [View].
+func (v *Checks) Draw(s *chart.Screen, area image.Rectangle) {
+	notes, noteRows := v.state.Notes(), 1
+	for _, n := range notes {
+		noteRows += len(s.Wrap("⚠ "+n.KeyMessage(), area.Dx()))
+	}
+	rest, ranking := chart.SplitBottom(area, min(2+max(len(v.rivals), 1), max(area.Dy()/4, 4)))
+	charts, words := chart.SplitBottom(rest, min(max(noteRows, 2), area.Dy()/3+1))
+	if charts.Dy() >= 6 {
+		residuals, coverage := chart.Beside(charts, sideWidth(charts))
+		v.drawResiduals(s, residuals)
+		v.drawCoverage(s, s.Heading(coverage, "Coverage"))
+	} else {
+		words = rest
+	}
+	words = s.Heading(words, "Notes")
+	if len(notes) == 0 && !v.state.Stale() {
+		s.Print(words, chart.In(chart.Good, "✓ "), chart.Plain(allClear(v.state.Fit.Fitted)))
+	}
+	for _, n := range notes {
+		words = s.Paragraph(words, NoteSpan(n, n.KeyMessage()))
+	}
+	v.drawRanking(s, s.Heading(ranking, "Models tried on these rows, best first"))
+}
+
+func allClear(rows int) string {
+	if rows < 10 {
+		return "Nothing found, though " + text.Count(rows, "row") + " can reveal little."
+	}
+	return "No sign of curvature, outliers, uneven noise or a conflict with the prior."
+}
+
+func (v *Checks) drawResiduals(s *chart.Screen, area image.Rectangle) {
+	f := v.state.Fit
+	legend := []chart.Line{labelled(s.Swatch(chart.ObservationBand), text.Level(f.Settings.Level))}
+	if v.state.Stale() {
+		legend = append(legend, chart.Line{muted("stale")})
+	} else if f.Data.Sampled() {
+		legend = append(legend, chart.Line{muted("sample")})
+	}
+	area, _ = chart.SplitBottom(s.Heading(area, "Left-out residuals, in sds", legend...), chart.AxisRows)
+	edge := distuv.UnitNormal.Quantile((1 + f.Settings.Level) / 2)
+	x, reach := f.Layout.Extent().Pad(0.04), max(3, edge)
+	specks := make([]chart.Speck, 0, len(f.Dots))
+	for i, d := range f.Dots {
+		if score := v.state.Surprise(i).Score; !math.IsNaN(score) {
+			specks = append(specks, chart.Speck{Point: plotdata.Point{X: d.X, Y: score}, Group: d.Group})
+			x, reach = x.Include(d.X), max(reach, math.Abs(score))
+		}
+	}
+	y := plotdata.Span(-reach, reach).Pad(0.04)
+	plot := s.Plot(area, chart.Gutter(y, area.Dy()), x, y)
+	none, expected := plotdata.Spread{Interval: plotdata.Span()}, plotdata.Spread{Interval: plotdata.Span(-edge, edge)}
+	for _, centre := range x.Centres(plot.Area.Dx()) {
+		plot.Bands([]plotdata.Band{{X: centre, Latent: none, Observation: expected}})
+	}
+	plot.Curve([]plotdata.Point{{X: x.Min}, {X: x.Max}}, chart.Pen{Colour: chart.Muted, ASCII: '-', Gap: 1})
+	plot.Scatter(specks)
+	if i := v.state.SelectedDot(); i >= 0 {
+		plot.Highlight(plotdata.Point{X: f.Dots[i].X, Y: v.state.Surprise(i).Score})
+	}
+	plot.Axis(f.Layout.AxisLabel(), f.Layout.Ticks, plotdata.Span())
+}
+
+func (v *Checks) drawCoverage(s *chart.Screen, area image.Rectangle) {
+	if v.state.Checks == nil || v.state.Checks.LeftOut.Score.Rows == 0 {
+		s.Paragraph(area, muted("No rows to leave out."))
+		return
+	}
+	checks := v.state.Checks.LeftOut
+	rows, n := []chart.Line{{muted("stated"), muted("achieved"), muted("by chance")}}, float64(checks.Score.Rows)
+	levels := []float64{0.5, 0.8, 0.95, 0.99, v.state.Fit.Settings.Level}
+	slices.Sort(levels)
+	for _, level := range slices.Compact(levels) {
+		achieved, margin := checks.Coverage(level), 2*math.Sqrt(level*(1-level)/n)+0.5/n
+		verdict := chart.In(chart.Good, text.Percent(achieved)+" ✓")
+		if math.Abs(achieved-level) > margin {
+			verdict = chart.In(chart.Warning, text.Percent(achieved)+" ⚠")
+		}
+		chance := fmt.Sprintf("%.0f–%.0f%%", math.Floor(100*max(level-margin, 0)), math.Ceil(100*min(level+margin, 1)))
+		rows = append(rows, chart.Line{chart.Plain(text.Level(level)), verdict, muted(chance)})
+	}
+	words := "of " + text.Count(checks.Score.Rows, "row") + ", each left out"
+	if checks.Unscored > 0 {
+		words += fmt.Sprintf("; %d more could not be", checks.Unscored)
+	}
+	s.Paragraph(s.Table(area, rows), muted(words))
+}
+
+func (v *Checks) drawRanking(s *chart.Screen, area image.Rectangle) {
+	if len(v.rivals) == 0 {
+		s.Print(area, muted("Experiments on the rows are not ranked."))
+		return
+	}
+	rows := []chart.Line{{muted("  formula"), muted("left out"), muted("evidence"), muted("assumptions")}}
+	var now session.Trial
+	if !v.state.Stale() {
+		now = v.state.Checks.Trial()
+	}
+	first := scrollTo(v.cursor, len(v.rivals), area.Dy()-1)
+	for i := first; i < min(len(v.rivals), first+area.Dy()-1); i++ {
+		t := v.rivals[i]
+		name := chart.Plain(pointer(i == v.cursor) + t.Formula)
+		if t.Formula == now.Formula && t.Assumed == now.Assumed {
+			name = chart.Bold(name.Text + " (now)")
+		}
+		density, evidence := text.Within(t.LogDensity, 1), text.Within(t.LogEvidence, 1)
+		rows = append(rows, chart.Line{name, chart.Plain(density), chart.Plain(evidence), muted(t.Assumed)})
+	}
+	s.Table(area, rows)
+}

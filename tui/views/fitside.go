@@ -1,0 +1,151 @@
+package views
+
+import (
+	"cmp"
+	"image"
+	"slices"
+
+	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/text"
+	"github.com/credible/credible/regression"
+	"github.com/credible/credible/tui/chart"
+	"github.com/credible/credible/tui/session"
+)
+
+func (v *Fit) drawSide(s *chart.Screen, area image.Rectangle) {
+	area = drawSections(s, area, v.numbers.Value...)
+	if checks := v.state.Checks; area.Dy() >= 4 && checks != nil && checks.LeftOut.Score.Rows > 0 {
+		sec, score := section{title: "Each row left out"}, checks.LeftOut.Score
+		if v.state.Stale() {
+			sec.legend = []chart.Line{{muted("stale")}}
+		}
+		sec.add(chart.Plain("log density"), chart.Plain(text.Within(score.LogDensity, 1)))
+		sec.add(chart.Plain("inside the "+text.Level(checks.Fit.Settings.Level)+" band"), chart.Plain(text.Percent(score.Coverage())))
+		area = drawSections(s, area, sec)
+	}
+	if notes := v.state.Notes(); len(notes) > 0 && area.Dy() >= 3 {
+		area = s.Heading(area, "Notes")
+		for _, n := range notes {
+			area = s.Paragraph(area, NoteSpan(n, n.Finding))
+		}
+	}
+	glossary := []chart.Line{
+		{s.Swatch(chart.LatentBand), muted(" where the curve itself lies")},
+		{s.Swatch(chart.ObservationBand), muted(" where a new reading will")},
+		{chart.In(chart.Data, "━━"), muted(" the range of the data")},
+		{muted(" ┊ the probe")},
+	}
+	if area.Dy() >= len(glossary)+3 {
+		_, area = chart.SplitBottom(area, len(glossary)+2)
+		area = s.Heading(area, "Key")
+		for i, line := range glossary {
+			s.Print(chart.Row(area, i), line...)
+		}
+	}
+}
+
+// sections returns the part of the side panel that is read from the posterior.
+func (k probeKey) sections(w session.Worker) ([]section, error) {
+	f, rows := k.fit, k.size.Y
+	withIntervals := rows >= 26 || (len(f.Data.Weights) <= 2 && f.Baseline() == nil && rows >= 20)
+	others := []section{assumptions(f), probeSection(w, f, k.probe, withIntervals)}
+	if held := heldSection(f); len(held.entries) > 0 {
+		held.limit(max(2, rows/8))
+		others = append(others, held)
+	}
+	return slices.Insert(others, 1, posteriorSection(w, f, rows-height(others...)-1)), nil
+}
+
+func assumptions(f *session.Fit) section {
+	sec := section{title: "Assumptions"}
+	switch {
+	case f.Prior.Kind() != regression.ScalePrior:
+		sec.addKeyed("←→", "prior", chart.Bold(f.PriorName()))
+	case f.Settings.Tune:
+		sec.addKeyed("←→", "prior scale τ", chart.Bold(text.Number(f.Prior.Scale())), muted(" tuned"))
+	default:
+		sec.addKeyed("←→", "prior scale τ", chart.Bold(text.Number(f.Prior.Scale())))
+	}
+	if len(f.Settings.Own) > 0 {
+		sec.addKeyed("=", "own priors", chart.Plain(text.Integer(len(f.Settings.Own))))
+	}
+	remark := " learned"
+	if f.NoiseKnown {
+		remark = " known"
+	}
+	sec.addKeyed("↑↓", "noise σ", chart.Bold(text.Number(f.Noise)), muted(remark))
+	if f.Data.Spec.Errors != "" {
+		sec.add(chart.Plain("   × each row's"), chart.Plain(f.Data.Spec.Errors))
+	}
+	toggle := func(on bool, words string) chart.Span {
+		if on {
+			return chart.Span{Text: words, Style: chart.Style{Fore: chart.Data, Bold: true}}
+		}
+		return muted("off")
+	}
+	sec.addKeyed("r", "repeat", toggle(f.Settings.Repeat > 1, "× "+text.Integer(f.Settings.Repeat)))
+	sec.addKeyed("p", "prior only", toggle(f.Settings.PriorOnly, "on"))
+	return sec
+}
+
+func posteriorSection(w session.Worker, f *session.Fit, rows int) section {
+	pinned, weights := f.Baseline(), f.Data.Weights
+	sec := section{title: "Posterior", legend: []chart.Line{{muted("mean ± sd")}}}
+	if f.TailsDominate {
+		sec.legend[0][0].Text = "± half 68% interval"
+	}
+	for j, name := range weights {
+		if len(sec.entries) > rows { // it will be cut, and need only be counted
+			sec.add(chart.Plain(name))
+			continue
+		}
+		sec.add(chart.Plain(name), chart.Plain(spellWeight(w.Scene(f).Result, j)))
+		if pinned != nil && 2*len(weights) < rows && slices.Contains(pinned.Data.Weights, name) {
+			was := spellWeight(w.Scene(pinned).Result, slices.Index(pinned.Data.Weights, name))
+			sec.add(chart.In(chart.Baseline, "  was"), chart.In(chart.Baseline, was))
+		}
+	}
+	sec.limit(rows - 1)
+	sec.add(chart.Plain("log evidence"), beforeAndAfter(text.Within(cmp.Or(pinned, f).LogEvidence, 1), text.Within(f.LogEvidence, 1))...)
+	return sec
+}
+
+// beforeAndAfter shows a number of the fit, after the baseline's if that differs.
+func beforeAndAfter(was, now string) chart.Line {
+	if was != now {
+		return chart.Line{chart.In(chart.Baseline, was+" → "), chart.Plain(now)}
+	}
+	return chart.Line{chart.Plain(now)}
+}
+
+func probeSection(w session.Worker, f *session.Fit, probe float64, withIntervals bool) section {
+	now, exists := w.Read(f, probe)
+	was := now
+	if pinned := f.Baseline(); pinned != nil {
+		was, _ = w.Read(pinned, probe)
+	}
+	sec := section{title: "At " + f.Place(probe)}
+	if now.Prediction.Extrapolated {
+		sec.legend = []chart.Line{{chart.In(chart.Warning, "extrapolated")}}
+	}
+	mean := func(r session.Reading) string { return text.Within(r.Prediction.Centre, r.LatentSD) }
+	sec.add(chart.Plain("mean"), beforeAndAfter(mean(was), mean(now))...)
+	spread := func(colour chart.Colour, name string, was, now float64, interval analysis.Spread) {
+		sec.add(chart.In(colour, name+" "+f.WidthName()), beforeAndAfter(text.Number(was), text.Number(now))...)
+		if withIntervals && exists {
+			sec.add(muted("  "+text.Level(f.Settings.Level)), muted(text.Interval(interval.Lower, interval.Upper)))
+		}
+	}
+	spread(chart.Latent, "latent", was.LatentSD, now.LatentSD, now.Prediction.Latent)
+	spread(chart.Observation, "observation", was.ObservationSD, now.ObservationSD, now.Prediction.Observation)
+	return sec
+}
+
+func heldSection(f *session.Fit) section {
+	keys := []chart.Line{{chart.In(chart.Accent, "x"), muted(" axis")}, {chart.In(chart.Accent, "v"), muted(" values")}}
+	sec := section{title: "Holding", legend: keys}
+	for _, v := range f.Data.Others(f.Slice) {
+		sec.add(chart.Plain(f.Data.Variables[v].Name), chart.Plain(f.Data.Variables[v].Format(f.Slice.Held[v])))
+	}
+	return sec
+}

@@ -1,0 +1,121 @@
+package views
+
+import (
+	"math"
+
+	"github.com/credible/credible/plotdata"
+	"github.com/credible/credible/tui/chart"
+	"github.com/credible/credible/tui/session"
+)
+
+// prediction keeps the series of a chart of the fit.
+type prediction struct {
+	derived session.Derived[seriesKey, series]
+}
+
+type seriesKey struct {
+	fit, baseline *session.Fit
+	x             plotdata.Range
+	columns       int
+}
+
+// series is a fit evaluated across a chart.
+type series struct {
+	fit             *session.Fit
+	bands, baseline []plotdata.Band
+	curves          [][]plotdata.Point // drawn from the posterior
+	groups          [][]plotdata.Point // the mean of each group; nil for the one that the bands belong to
+}
+
+func (p *prediction) request(jobs *session.Jobs, k seriesKey) {
+	if k.columns > 0 {
+		p.derived.Request(jobs, k, k.evaluate)
+	}
+}
+
+func (k seriesKey) evaluate(w session.Worker) (series, error) {
+	scene := w.Scene(k.fit)
+	xs := scene.Samples(k.x, k.columns)
+	all := series{fit: k.fit, bands: scene.Bands(xs)}
+	if k.baseline != nil {
+		all.baseline = w.Scene(k.baseline).Bands(w.Scene(k.baseline).Samples(k.x, k.columns))
+	}
+	if k.fit.State.Curves {
+		all.curves = scene.Curves(xs, session.CurveCount)
+	}
+	_, levels, held := scene.Groups()
+	all.groups = make([][]plotdata.Point, len(levels))
+	for group := range levels {
+		if group != held {
+			all.groups[group] = scene.GroupMean(group, xs)
+		}
+	}
+	return all, nil
+}
+
+// of returns the latest series, or none if they cannot share a fit's axes.
+func (p *prediction) of(f *session.Fit) series {
+	if f.Comparable(p.derived.Value.fit) {
+		return p.derived.Value
+	}
+	return series{}
+}
+
+func meanOf(bands []plotdata.Band) []plotdata.Point {
+	return plotdata.Series(bands, func(b plotdata.Band) float64 { return b.Mean })
+}
+
+// overlay draws the lines and the points on top of the bands.
+func (all series) overlay(plot chart.Plot, state *session.ViewState) {
+	for _, curve := range all.curves {
+		plot.Curve(curve, curvePen)
+	}
+	for group, mean := range all.groups {
+		plot.Curve(mean, chart.Pen{Colour: chart.Group(group), ASCII: '-', Gap: 1, Quiet: true})
+	}
+	plot.Curve(meanOf(all.bands), meanPen)
+	crowded := drawDots(plot, state.Fit, all.bands)
+	// A crowd of points would hide the mean, and in a thin band the mean would hide them.
+	if crowded && all.middle().Width()*float64(plot.Area.Dy()) > 3*plot.Y.Width() {
+		plot.Curve(meanOf(all.bands), meanPen)
+	}
+	if i := state.SelectedDot(); i >= 0 {
+		plot.Highlight(state.Fit.Dots[i].Point)
+	}
+}
+
+// middle returns the observation interval in the middle of the chart.
+func (all series) middle() plotdata.Range {
+	if len(all.bands) == 0 {
+		return plotdata.Span()
+	}
+	return all.bands[len(all.bands)/2].Observation.Interval
+}
+
+// drawDots reports whether the points were so many that they are drawn as density.
+// Those far outside the observation band then keep their markers.
+func drawDots(plot chart.Plot, f *session.Fit, bands []plotdata.Band) (crowded bool) {
+	specks := make([]chart.Speck, 0, len(f.Dots))
+	for _, d := range f.Dots {
+		if d.Hidden && !plot.Crowded(len(f.Dots)) {
+			plot.Mark(d.Point, chart.Hollow, chart.Muted)
+		} else if !d.Hidden && !d.Excluded {
+			specks = append(specks, chart.Speck{Point: d.Point, Group: d.Group})
+		}
+	}
+	plot.Scatter(specks)
+	_, _, held := f.Layout.Groups()
+	crowded = plot.Crowded(len(specks))
+	for i := 0; crowded && len(bands) > 0 && f.PriorShare < 0.1 && i < len(specks); i++ {
+		if speck := specks[i]; speck.Group == held && plot.X.Contains(speck.X) {
+			b := bands[min(int(plot.X.Fraction(speck.X)*float64(len(bands))), len(bands)-1)]
+			if math.Abs(speck.Y-b.Mean) > max(5*b.Observation.SD, 1.5*plot.Y.Width()/float64(plot.Area.Dy())) {
+				plot.Mark(speck.Point, chart.GroupMarker(held), chart.Group(held))
+			}
+		}
+	}
+	for _, d := range f.Dots[len(f.Data.Rows):] {
+		plot.Mark(d.Point, chart.Crossed, chart.Warning)
+	}
+	return crowded
+}

@@ -1,0 +1,70 @@
+package views
+
+import (
+	"errors"
+	"image"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/text"
+	"github.com/credible/credible/plotdata"
+	"github.com/credible/credible/regression"
+	"github.com/credible/credible/tui/chart"
+	"github.com/credible/credible/tui/session"
+)
+
+// simulation is noisy readings at the probe, to set beside the exact answer.
+type simulation struct {
+	place, response string
+	readings        []float64
+	variance        float64
+	exact           analysis.Prediction
+	x               plotdata.Range
+	density         func(float64) float64
+}
+
+func (k probeKey) simulate(w session.Worker) (simulation, error) {
+	sim := simulation{place: k.fit.Place(k.probe), response: k.fit.Response()}
+	r, ok := w.Read(k.fit, k.probe)
+	if !ok {
+		return sim, errors.New("the model has no value at " + sim.place)
+	}
+	sim.exact = r.Prediction
+	sim.x = plotdata.Span(sim.exact.Centre-4*r.ObservationSD, sim.exact.Centre+4*r.ObservationSD).Pad(0)
+	sim.density = tabulate(r.Observation.Density, sim.x, k.size.X)
+	err := analysis.Sample(w.Context, w.Scene(k.fit).Result.Posterior, []regression.Distribution{r.Observation}, session.SimulatedReadings, 1,
+		func(d analysis.Draws) []float64 { return slices.Concat(d.Values...) },
+		func(readings []float64) error {
+			sim.readings = append(sim.readings, readings...)
+			return nil
+		})
+	sim.variance = stat.Variance(sim.readings, nil)
+	return sim, err
+}
+
+func (v *Fit) drawSimulation(s *chart.Screen, area image.Rectangle) {
+	sim := v.simulation.Value
+	if v.simulation.Err != nil || sim.readings == nil {
+		area = s.Heading(area, "Simulating…")
+		if v.simulation.Err != nil {
+			s.Paragraph(area, complaint(v.simulation.Err))
+		}
+		return
+	}
+	area = s.Heading(area, text.Integer(len(sim.readings))+" readings at "+sim.place, s.HistogramLegend("simulated", chart.ObservationBand)...)
+	latent, observation := sim.exact.Latent.SD*sim.exact.Latent.SD, sim.exact.Observation.SD*sim.exact.Observation.SD
+	exact := chart.Line{chart.Plain("exact: tails too heavy to have a variance")}
+	if !math.IsNaN(observation) {
+		exact = chart.Line{
+			chart.Plain("exact "), chart.Bold(text.Number(observation)), chart.Plain(" = "),
+			chart.In(chart.Latent, "latent "+text.Number(latent)), chart.Plain(" + noise " + text.Number(observation-latent)),
+		}
+	}
+	s.Print(area, chart.Plain("variance: simulated "), chart.Bold(text.Number(sim.variance)))
+	s.Print(chart.Row(area, 1), exact...)
+	_, area = chart.SplitTop(area, 2)
+	s.Histogram(area, sim.response, chart.ObservationBand, sim.readings, sim.x, sim.density)
+}
