@@ -169,7 +169,8 @@ func (m *model) message() chart.Span {
 	case question != "":
 		return chart.Plain(question)
 	case len(v.Notes()) == 0:
-		return chart.Plain("Latent band: the curve itself. Observation band: a new reading. Each is " + text.Level(v.Fit.Settings.Level) + ".")
+		level := text.Level(v.Fit.Settings.Level)
+		return chart.Plain("Latent band: the curve itself. Observation band: a new reading. Each is " + level + ".")
 	case m.static:
 		return views.NoteSpan(v.Notes()[0], v.Notes()[0].Message())
 	default:

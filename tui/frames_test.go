@@ -26,10 +26,17 @@ func TestGoldenFrames(t *testing.T) {
 		columns, rows int
 		ascii         bool
 	}{
-		"fit": {"lesson", "", 80, 24, false}, "weights": {"shifted", "2", 80, 24, false}, "prior": {"lesson", "3", 80, 24, false},
-		"checks": {"sine", "[ [ 4", 80, 24, false}, "data": {"calibration", "5 down space", 80, 24, false}, "help": {"lesson", "?", 80, 24, false},
-		"ascii": {"lesson", "r", 80, 24, true}, "large": {"growth", "b left", 160, 44, false}, "dates": {"disk", "m", 100, 30, false},
-		"narrow": {"lesson", "", 50, 13, false}, "too-small": {"lesson", "", 30, 8, false},
+		"fit":       {"lesson", "", 80, 24, false},
+		"weights":   {"shifted", "2", 80, 24, false},
+		"prior":     {"lesson", "3", 80, 24, false},
+		"checks":    {"sine", "[ [ 4", 80, 24, false},
+		"data":      {"calibration", "5 down space", 80, 24, false},
+		"help":      {"lesson", "?", 80, 24, false},
+		"ascii":     {"lesson", "r", 80, 24, true},
+		"large":     {"growth", "b left", 160, 44, false},
+		"dates":     {"disk", "m", 100, 30, false},
+		"narrow":    {"lesson", "", 50, 13, false},
+		"too-small": {"lesson", "", 30, 8, false},
 	} {
 		u := open(t, "example:"+c.example, "").resize(c.columns, c.rows).keys(c.keys)
 		u.theme.ASCII = c.ascii
@@ -72,14 +79,18 @@ func (u *user) walk(seed uint64, steps int) {
 	for _, v := range u.views {
 		u.keys(fmt.Sprint(slices.Index(u.views, v) + 1))
 		for _, b := range u.bindings() {
-			keys = append(keys, slices.DeleteFunc(slices.Clone(b.Key.Keys()), func(k string) bool { return slices.Contains([]string{"w", "e", "T", "R"}, k) })...)
+			keys = append(keys, b.Key.Keys()...)
 		}
 	}
+	keys = slices.DeleteFunc(keys, func(k string) bool { return slices.Contains([]string{"w", "e", "T", "R"}, k) })
 	keys = append(keys, "e", "T", "R")
 	answers := []string{
-		"0", "-3.5", "1e30", "1e-30", "1e300", "2 3", "flat", "flat learn", "1e-80 1e80", "1e80 1e-80", "noise=inv-gamma(0.3,1)", "noise=half-normal(1e-9)",
-		"level=0.999999999", "level=0.01", "repeat=1000000", "intercept=normal(1e9,1e-9)", "2026-04-01", "9999-12-31", "river", "世界\x1b[31m",
-		"y ~ 1", "y ~ 0 + x", "y ~ poly(x, 9)", "log(y) ~ sqrt(x)", "y ~ exp(x)", "y ~ I(1/x)", "y ~ factor(x)", "y ~ season(x, 1, 2)", "y ~ row", "y ~ .",
+		"0", "-3.5", "1e30", "1e-30", "1e300", "2 3", "flat", "flat learn", "1e-80 1e80", "1e80 1e-80",
+		"noise=inv-gamma(0.3,1)", "noise=half-normal(1e-9)",
+		"level=0.999999999", "level=0.01", "repeat=1000000",
+		"intercept=normal(1e9,1e-9)", "2026-04-01", "9999-12-31", "river", "世界\x1b[31m",
+		"y ~ 1", "y ~ 0 + x", "y ~ poly(x, 9)", "log(y) ~ sqrt(x)", "y ~ exp(x)",
+		"y ~ I(1/x)", "y ~ factor(x)", "y ~ season(x, 1, 2)", "y ~ row", "y ~ .",
 	}
 	var trail []string
 	defer func() {
@@ -95,7 +106,8 @@ func (u *user) walk(seed uint64, steps int) {
 		switch n := random.IntN(20); {
 		case prompting:
 			trail = append(trail, answers[random.IntN(len(answers))])
-			if u.answer(trail[len(trail)-1]).checkFrame(); u.dialog != nil {
+			u.answer(trail[len(trail)-1]).checkFrame()
+			if u.dialog != nil {
 				u.keys("esc")
 			}
 		case n == 0:
@@ -104,7 +116,12 @@ func (u *user) walk(seed uint64, steps int) {
 			trail = append(trail, fmt.Sprint(size))
 			u.resize(size[0], size[1])
 		case n < 5:
-			event := tea.MouseMsg{X: random.IntN(u.size.X + 2), Y: random.IntN(u.size.Y + 2), Action: tea.MouseAction(random.IntN(3)), Button: tea.MouseButton(random.IntN(6))}
+			event := tea.MouseMsg{
+				X:      random.IntN(u.size.X + 2),
+				Y:      random.IntN(u.size.Y + 2),
+				Action: tea.MouseAction(random.IntN(3)),
+				Button: tea.MouseButton(random.IntN(6)),
+			}
 			if u.fit() != nil && n == 1 { // take hold of a point
 				at, _ := u.plot().Cell(u.fit().Dots[random.IntN(len(u.fit().Dots))].Point)
 				u.send(tea.MouseMsg{X: at.X, Y: at.Y, Button: tea.MouseButtonLeft})

@@ -78,7 +78,8 @@ func showTab(s *session.Session, tab int) {
 // helpGroups returns the keys of the given views, then the global ones and the mouse.
 func helpGroups(global []views.Group, tabs ...views.View) (groups []views.Group) {
 	for _, tab := range tabs {
-		if title, _ := tab.About(); len(tab.Bindings()) > 0 {
+		if len(tab.Bindings()) > 0 {
+			title, _ := tab.About()
 			groups = append(groups, views.Group{Title: "In the " + title + " view", Bindings: tab.Bindings()})
 		}
 	}

@@ -108,9 +108,11 @@ func TestPickerAsksWhenTheFormulaIsNotObvious(t *testing.T) {
 }
 
 func TestSolving(t *testing.T) {
-	open(t, "example:disk", "").sees("At date = 2026-03-24 ").keys("l").sees("At date = 2026-03-26 ").keys("y").answer("100").sees("used = 100 at date = 2026-05-15", "At date = 2026-05-15")
+	open(t, "example:disk", "").sees("At date = 2026-03-24 ").keys("l").sees("At date = 2026-03-26 ").
+		keys("y").answer("100").sees("used = 100 at date = 2026-05-15", "At date = 2026-05-15")
 	open(t, "example:sine", "y ~ poly(x, 2)").keys("y").answer("0").sees("y = 0 at x = ", "1 other crossing")
-	open(t, writeFile(t, "x,y\n1,4.1\n2,0.9\n3,0\n4,1.1\n5,3.9\n"), "y ~ poly(x, 2)").keys("y").answer("-5").sees("never reaches y = -5, and neither band does")
+	open(t, writeFile(t, "x,y\n1,4.1\n2,0.9\n3,0\n4,1.1\n5,3.9\n"), "y ~ poly(x, 2)").keys("y").answer("-5").
+		sees("never reaches y = -5, and neither band does")
 }
 
 func TestOpenRangesOfDatesAreGivenToTheDay(t *testing.T) {
@@ -150,11 +152,13 @@ func TestUndoAndRedoCoverEveryChange(t *testing.T) {
 	}
 	last := chart()
 	for i := len(frames) - 1; i >= 0; i-- {
-		if u.keys("u"); chart() != frames[i] {
+		u.keys("u")
+		if chart() != frames[i] {
 			t.Fatalf("undoing step %d gave\n%s\nwant\n%s", i, chart(), frames[i])
 		}
 	}
-	if u.keys(strings.Repeat("U ", len(frames))); chart() != last {
+	u.keys(strings.Repeat("U ", len(frames)))
+	if chart() != last {
 		t.Error("redo did not return to the end")
 	}
 }
@@ -163,7 +167,8 @@ func TestMouse(t *testing.T) {
 	press, motion, release := tea.MouseActionPress, tea.MouseActionMotion, tea.MouseActionRelease
 	left, right := tea.MouseButtonLeft, tea.MouseButtonRight
 	u := lesson(t).resize(160, 50)
-	if u.point(press, left, 2, -5).point(release, left, 2, -5); math.Abs(u.camera().Probe-2) > 0.06 {
+	u.point(press, left, 2, -5).point(release, left, 2, -5)
+	if math.Abs(u.camera().Probe-2) > 0.06 {
 		t.Errorf("the probe is at %v", u.camera().Probe)
 	}
 	slope := u.posterior().Weight(1).Mean()
@@ -179,7 +184,8 @@ func TestMouse(t *testing.T) {
 	u.point(press, right, -2, 4).sees("4 rows", "Row new 1 added")
 	u.point(press, right, 0, 1).sees("3 rows, 1 excluded", "Line 3 excluded")
 	width := u.camera().Frame.X.Width()
-	if u.point(press, tea.MouseButtonWheelUp, 0, 0); u.camera().Frame.X.Width() >= width {
+	u.point(press, tea.MouseButtonWheelUp, 0, 0)
+	if u.camera().Frame.X.Width() >= width {
 		t.Error("the wheel did not zoom")
 	}
 	u.send(tea.MouseMsg{X: u.tabs[4].Max.X - 1, Action: press, Button: left}).sees("[5 Data]")
@@ -228,7 +234,8 @@ func TestWritingNeverLosesAnything(t *testing.T) {
 		t.Fatal("it quit with unsaved points")
 	}
 	u.keys("w").answer("in").sees("is the input")
-	if u.keys("esc w").answer("out").sees("Replace out.json?").keys("n"); read("out.json") != "mine" {
+	u.keys("esc w").answer("out").sees("Replace out.json?").keys("n")
+	if read("out.json") != "mine" {
 		t.Fatal("it replaced a file without leave")
 	}
 	u.keys("w").answer("out").keys("y").sees("Wrote out-data.csv, out.svg, out.json, out-grid.csv")

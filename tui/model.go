@@ -120,7 +120,8 @@ func (m *model) prepare() {
 	if m.screen.Theme() != m.theme {
 		m.screen.Reset(m.size, m.theme)
 	}
-	if _, body, _ := m.layout(); m.session.View.Fit != nil {
+	if m.session.View.Fit != nil {
+		_, body, _ := m.layout()
 		m.view().Prepare(&m.screen, body)
 	}
 }

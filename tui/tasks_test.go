@@ -57,7 +57,7 @@ func TestFastKeysEndWhereSlowOnesDo(t *testing.T) {
 			return fmt.Sprint(u.session.Command(), u.camera().Frame, u.camera().Probe, strings.Split(u.View(), "\n")[:21])
 		}
 		if end(fast) != end(slow) {
-			t.Errorf("%s ended, fast, at\n%s\n%s\nand slowly at\n%s\n%s", keys, fast.session.Command(), fast.View(), slow.session.Command(), slow.View())
+			t.Errorf("%s ended, fast, at\n%s\nand slowly at\n%s", keys, end(fast), end(slow))
 		}
 	}
 }

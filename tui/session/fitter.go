@@ -190,7 +190,8 @@ func (r *fitter) fail(err error) {
 func (r *fitter) startFit() {
 	next := &Fit{State: r.history.present, loaded: r.loaded, history: r.history, version: r.version}
 	previous, examined := r.latest, r.examined == r.loaded.prepared
-	start(r.jobs, &r.fitting, r.wait(), func(Worker) (*Fit, error) { return next, next.solve(previous, examined) }, func(f *Fit, err error) {
+	solve := func(Worker) (*Fit, error) { return next, next.solve(previous, examined) }
+	start(r.jobs, &r.fitting, r.wait(), solve, func(f *Fit, err error) {
 		if err != nil {
 			r.fail(err)
 			return

@@ -197,8 +197,9 @@ func describeProbe(f *Fit, x float64) string {
 		return "The model has no value at " + f.Place(x) + "."
 	}
 	p := r.Prediction
-	words := fmt.Sprintf("At %s the curve is within %s, and a new reading within %s (%s).", f.Place(x),
-		text.Interval(p.Latent.Lower, p.Latent.Upper), text.Interval(p.Observation.Lower, p.Observation.Upper), text.Level(f.Settings.Level))
+	latent, observation := text.Interval(p.Latent.Lower, p.Latent.Upper), text.Interval(p.Observation.Lower, p.Observation.Upper)
+	words := fmt.Sprintf("At %s the curve is within %s, and a new reading within %s (%s).",
+		f.Place(x), latent, observation, text.Level(f.Settings.Level))
 	if p.Extrapolated {
 		words += " This is beyond the data."
 	}

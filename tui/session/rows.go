@@ -94,7 +94,8 @@ func EditSelected(s *Session) {
 	}
 	row := *s.View.Fit.Dots[i].Row
 	askRow(s, rowName(row.Line), row, func(cells map[string]string) {
-		s.change(showingRow(row.Line, "changed"), func(next *State) { next.Recipe.Spec.Edits = next.Recipe.Spec.Edits.Set(row.Line, cells) })
+		edits := s.Present().Recipe.Spec.Edits.Set(row.Line, cells)
+		s.change(showingRow(row.Line, "changed"), func(next *State) { next.Recipe.Spec.Edits = edits })
 	})
 }
 
@@ -135,8 +136,8 @@ func AddRow(s *Session) {
 
 // AddPoint adds a row that is drawn at a point.
 func AddPoint(s *Session, point plotdata.Point) {
-	if f := s.View.Fit; CanPlace(s, point.Y) {
-		appendRow(s, spellRow(f.Data, rowAt(f, point)))
+	if CanPlace(s, point.Y) {
+		appendRow(s, spellRow(s.View.Fit.Data, rowAt(s.View.Fit, point)))
 	}
 }
 

@@ -41,14 +41,16 @@ var tourSteps = []struct {
 	"What does the model believe before it sees any data? Press p.",
 	func(f *Fit) bool { return f.Settings.PriorOnly },
 	func(c change, at shift) string {
-		return fmt.Sprintf("Only its prior: each weight is 0 ± %s, so the mean is %s and %s. The bands flare because the slope is unknown too.",
+		return fmt.Sprintf("Only its prior: each weight is 0 ± %s, so the mean is %s and %s. "+
+			"The bands flare because the slope is unknown too.",
 			text.Number(c.after.Prior.Scale()), text.Number(at.after.Prediction.Centre), at.latent)
 	},
 }, {
 	"A stronger prior narrows the bands. Does that make a better model? Press ← four times.",
 	func(f *Fit) bool { return f.Prior.Scale() <= 0.5 },
 	func(c change, at shift) string {
-		return fmt.Sprintf("No. The slope is dragged towards zero (%s) and the line misses the points: %s, but %s. It is confidently wrong.",
+		return fmt.Sprintf("No. The slope is dragged towards zero (%s) and the line misses the points: %s, but %s. "+
+			"It is confidently wrong.",
 			fromTo(c.before.result.Posterior.Weight(1).Centre(), c.after.result.Posterior.Weight(1).Centre()), at.latent, c.evidence())
 	},
 }, {

@@ -56,10 +56,12 @@ func (v *Fit) Prepare(s *chart.Screen, area image.Rectangle) {
 	v.layout = v.layOut(s, area)
 	f, camera, l := v.state.Fit, v.state.Camera, v.layout
 	v.prediction.request(v.jobs, seriesKey{f, f.Baseline(), camera.Frame.X, l.upper.Dx() - l.gutter})
-	if key := (probeKey{f, camera.Probe, l.side.Size()}); !l.side.Empty() {
+	if !l.side.Empty() {
+		key := probeKey{f, camera.Probe, l.side.Size()}
 		v.numbers.Request(v.jobs, key, key.sections)
 	}
-	if key := (probeKey{f, camera.Probe, l.simulation.Size()}); f.State.Simulated {
+	if f.State.Simulated {
+		key := probeKey{f, camera.Probe, l.simulation.Size()}
 		v.simulation.Request(v.jobs, key, key.simulate)
 	}
 }

@@ -55,7 +55,8 @@ func (p *prompt) Press(key tea.KeyMsg) session.Intent {
 
 func (p *prompt) submit(s *session.Session) {
 	dismiss(s)
-	if p.fault = p.request.Submit(p.input.Value()); p.fault != nil {
+	p.fault = p.request.Submit(p.input.Value())
+	if p.fault != nil {
 		s.Dialog = p.request
 	}
 	if from, _, ok := p.faultPlace(); ok {

@@ -35,7 +35,8 @@ func (k probeKey) simulate(w session.Worker) (simulation, error) {
 	sim.exact = r.Prediction
 	sim.x = plotdata.Span(sim.exact.Centre-4*r.ObservationSD, sim.exact.Centre+4*r.ObservationSD).Pad(0)
 	sim.density = tabulate(r.Observation.Density, sim.x, k.size.X)
-	err := analysis.Sample(w.Context, w.Scene(k.fit).Result.Posterior, []regression.Distribution{r.Observation}, session.SimulatedReadings, 1,
+	posterior := w.Scene(k.fit).Result.Posterior
+	err := analysis.Sample(w.Context, posterior, []regression.Distribution{r.Observation}, session.SimulatedReadings, 1,
 		func(d analysis.Draws) []float64 { return slices.Concat(d.Values...) },
 		func(readings []float64) error {
 			sim.readings = append(sim.readings, readings...)
@@ -54,7 +55,8 @@ func (v *Fit) drawSimulation(s *chart.Screen, area image.Rectangle) {
 		}
 		return
 	}
-	area = s.Heading(area, text.Integer(len(sim.readings))+" readings at "+sim.place, s.HistogramLegend("simulated", chart.ObservationBand)...)
+	title := text.Integer(len(sim.readings)) + " readings at " + sim.place
+	area = s.Heading(area, title, s.HistogramLegend("simulated", chart.ObservationBand)...)
 	latent, observation := sim.exact.Latent.SD*sim.exact.Latent.SD, sim.exact.Observation.SD*sim.exact.Observation.SD
 	exact := chart.Line{chart.Plain("exact: tails too heavy to have a variance")}
 	if !math.IsNaN(observation) {

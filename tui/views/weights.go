@@ -78,7 +78,8 @@ func (v *Weights) Prepare(_ *chart.Screen, area image.Rectangle) {
 	f := v.state.Fit
 	n := len(f.Data.Weights)
 	across, up := wrap(v.across, n), wrap(v.across+1+wrap(v.up, max(n-1, 1)), n)
-	key := weightsKey{fit: f, pair: pair{f.State.Recipe.Source, f.Data.Spec.Formula, across, up, v.state.Camera.Refits}, zoom: 1, side: area}
+	plotted := pair{f.State.Recipe.Source, f.Data.Spec.Formula, across, up, v.state.Camera.Refits}
+	key := weightsKey{fit: f, pair: plotted, zoom: 1, side: area}
 	if key.pair == v.asked.pair {
 		key.zoom = v.asked.zoom
 	}
@@ -210,7 +211,8 @@ func priorSection(f *session.Fit) section {
 		precision := chart.Bold(derive.PriorPrecision(scale))
 		sec.addKeyed("←→", "scale τ (an sd)", chart.Bold(text.Number(scale)), chart.Plain("   precision 1/τ² "), precision)
 	case regression.AutoPrior:
-		sec.addKeyed("←→", "scale "+f.PriorName(), chart.Plain("precision "), chart.Bold(text.Percent(f.PriorShare)), chart.Plain(" of all"))
+		share := chart.Bold(text.Percent(f.PriorShare))
+		sec.addKeyed("←→", "scale "+f.PriorName(), chart.Plain("precision "), share, chart.Plain(" of all"))
 	case regression.FlatPrior:
 		sec.addKeyed("←→", "flat", chart.Plain("scale ∞   precision 0"))
 	}
