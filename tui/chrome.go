@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/bubbles/key"
+
 	"github.com/credible/credible/internal/diagnose"
 	"github.com/credible/credible/internal/examples"
 	"github.com/credible/credible/internal/text"
@@ -133,25 +135,36 @@ func (m *model) drawTabs(s *chart.Screen, area image.Rectangle, named bool) imag
 	return area
 }
 
-// drawKeys lists as many of the footer's keys as leave room for help and quit.
+// footer is the row of keys as last rendered, with all that it depends on.
+type footer struct {
+	key  footerKey
+	text string
+}
+
+type footerKey struct {
+	theme      chart.Theme
+	width, tab int
+	fitted     bool
+	tour       key.Help
+}
+
 func (m *model) drawKeys(s *chart.Screen, area image.Rectangle) {
-	item := func(keys, word string) chart.Line {
-		return chart.Line{chart.In(chart.Accent, keys), chart.In(chart.Muted, " "+word+"  ")}
-	}
-	always := append(item("?", "help"), item("q", "quit")...)
-	switch v := &m.session.View; {
+	v := &m.session.View
+	now := footerKey{theme: m.theme, width: area.Dx(), tab: m.session.Tab, fitted: v.Fit != nil}
+	switch {
 	case v.Tour.Active():
-		always = append(item("Esc", "end tour"), always...)
+		now.tour = key.Help{Key: "Esc", Desc: "end tour"}
 	case v.Fit != nil && v.Fit.State.Recipe.Source == examples.Lesson && !v.Tour.Offered:
-		always = append(item("T", "tour"), always...)
+		now.tour = key.Help{Key: "T", Desc: "tour"}
 	}
-	for _, b := range m.bindings() {
-		if next := item(b.Key.Help().Key, b.Footer); b.Footer != "" && s.Width(next...)+s.Width(always...)-2 <= area.Dx() {
-			area = s.Print(area, next...)
+	if now != m.footer.key {
+		always := []key.Help{now.tour, {Key: "?", Desc: "help"}, {Key: "q", Desc: "quit"}}
+		if now.tour.Key == "" {
+			always = always[1:]
 		}
+		m.footer = footer{now, views.ShortHelp(m.theme, area.Dx(), m.bindings(), always...)}
 	}
-	always[len(always)-1].Text = " quit"
-	s.Print(area, always...)
+	s.Place(area, m.footer.text)
 }
 
 // message is a fault, or else the tour, what the last key did, the view's question or the most serious note.

@@ -32,6 +32,7 @@ type model struct {
 	size   image.Point
 	theme  chart.Theme
 	screen chart.Screen
+	footer footer
 	tabs   []image.Rectangle // as last drawn, for the mouse
 }
 

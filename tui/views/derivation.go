@@ -1,86 +1,62 @@
 package views
 
 import (
-	"image"
 	"strings"
+
+	"github.com/charmbracelet/lipgloss"
 
 	"github.com/credible/credible/internal/derive"
 	"github.com/credible/credible/tui/chart"
 )
 
-// derivationRows is the height of a derivation: a heading and two labelled rows of matrices.
-func derivationRows(d *derive.Derivation) int { return 2 + 2*(1+len(d.Mean)) }
-
-// operand is a matrix under its name, after the sign that joins it to the one before.
-type operand struct {
-	sign, name string
-	cells      [][]string
-	colour     chart.Colour
-}
-
-func drawDerivation(s *chart.Screen, area image.Rectangle, d *derive.Derivation) {
-	title := "Derivation"
-	area = s.Heading(area, title, chart.Line{chart.In(chart.Muted, "precisions add")})
-	area = drawOperands(s, area,
-		operand{"", "prior S₀⁻¹", d.PriorPrecision, chart.Data},
-		operand{"+", "data ΦᵀΦ/σ²", d.DataPrecision, chart.Default},
-		operand{"=", "Λ", d.Precision, chart.Latent})
-	_, area = chart.SplitTop(area, 1)
-	drawOperands(s, area,
-		operand{"", "Σ = Λ⁻¹", d.Covariance, chart.Latent},
-		operand{"×", d.PullName, d.Pull, chart.Default},
-		operand{"=", "mean m", d.Mean, chart.Latent})
-}
-
-// drawOperands writes matrices side by side, wrapping if need be, and returns the rows below.
-func drawOperands(s *chart.Screen, area image.Rectangle, operands ...operand) image.Rectangle {
-	rows := 1 + len(operands[0].cells)
-	rest := area
-	for _, o := range operands {
-		lines := matrixLines(o.cells)
-		width := max(s.Width(chart.Plain(lines[0])), s.Width(chart.Plain(o.name))) + 3*len([]rune(o.sign))
-		if width > rest.Dx() && rest != area {
-			_, area = chart.SplitTop(area, rows)
-			rest = area
-		}
-		var own image.Rectangle
-		own, rest = chart.SplitLeft(rest, width)
-		if o.sign != "" {
-			s.Print(chart.Row(own, rows/2), chart.Plain(" "+o.sign))
-			_, own = chart.SplitLeft(own, 3)
-		}
-		s.Print(own, chart.In(chart.Muted, o.name))
-		for i, line := range lines {
-			s.Print(chart.Row(own, i+1), chart.In(o.colour, line))
-		}
+// renderDerivation returns two sums of labelled matrices, each wrapped to a width; "" if there is no derivation.
+func renderDerivation(theme chart.Theme, width int, d *derive.Derivation) string {
+	if d == nil {
+		return ""
 	}
-	_, area = chart.SplitTop(area, rows)
-	return area
+	operand := func(sign, name string, cells [][]string, colour chart.Colour) string {
+		matrix := theme.In(chart.Muted).Render(theme.Spell(name)) + "\n" + theme.In(colour).Render(bracket(theme, cells))
+		return lipgloss.JoinHorizontal(lipgloss.Top, strings.Repeat("\n", (1+len(cells))/2)+theme.Spell(sign), matrix)
+	}
+	precisions := flow(width,
+		operand("", "prior S₀⁻¹", d.PriorPrecision, chart.Data),
+		operand(" + ", "data ΦᵀΦ/σ²", d.DataPrecision, chart.Default),
+		operand(" = ", "Λ", d.Precision, chart.Latent))
+	return precisions + "\n\n" + flow(width,
+		operand("", "Σ = Λ⁻¹", d.Covariance, chart.Latent),
+		operand(" × ", d.PullName, d.Pull, chart.Default),
+		operand(" = ", "mean m", d.Mean, chart.Latent))
 }
 
-func matrixLines(cells [][]string) []string {
-	widths := make([]int, len(cells[0]))
-	for _, row := range cells {
-		for j, cell := range row {
-			widths[j] = max(widths[j], len(cell))
-		}
-	}
-	lines := make([]string, len(cells))
-	for i, row := range cells {
-		padded := make([]string, len(row))
-		for j, cell := range row {
-			padded[j] = strings.Repeat(" ", widths[j]-len(cell)) + cell
-		}
-		left, right := "⎢", "⎥"
+// flow joins blocks side by side, and starts another row where they would pass a width.
+func flow(width int, blocks ...string) string {
+	for count := len(blocks); ; count-- {
+		row := lipgloss.JoinHorizontal(lipgloss.Top, blocks[:count]...)
 		switch {
-		case len(cells) == 1:
-			left, right = "[", "]"
-		case i == 0:
-			left, right = "⎡", "⎤"
-		case i == len(cells)-1:
-			left, right = "⎣", "⎦"
+		case count > 1 && lipgloss.Width(row) > width:
+		case count == len(blocks):
+			return row
+		default:
+			return row + "\n" + flow(width, blocks[count:]...)
 		}
-		lines[i] = left + strings.Join(padded, " ") + right
 	}
-	return lines
+}
+
+// bracket returns a matrix with its columns aligned to the right.
+func bracket(theme chart.Theme, cells [][]string) string {
+	side := func(single, top, middle, bottom string) string {
+		if len(cells) == 1 {
+			return single
+		}
+		return theme.Spell(top) + "\n" + strings.Repeat(theme.Spell(middle)+"\n", len(cells)-2) + theme.Spell(bottom)
+	}
+	blocks := []string{side("[", "⎡", "⎢", "⎣")}
+	for j := range cells[0] {
+		var column []string
+		for _, row := range cells {
+			column = append(column, strings.Repeat(" ", min(j, 1))+row[j])
+		}
+		blocks = append(blocks, lipgloss.JoinVertical(lipgloss.Right, column...))
+	}
+	return lipgloss.JoinHorizontal(lipgloss.Top, append(blocks, side("]", "⎤", "⎥", "⎦"))...)
 }

@@ -1,10 +1,14 @@
 package views
 
 import (
+	"fmt"
 	"image"
 	"slices"
 
+	"github.com/charmbracelet/bubbles/help"
+	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/lipgloss"
 
 	"github.com/credible/credible/tui/chart"
 	"github.com/credible/credible/tui/session"
@@ -58,6 +62,43 @@ func (h *Help) columns(height int) (columns [][]Group) {
 	return columns
 }
 
+// newHelp returns a help bubble in a theme's styles.
+func newHelp(theme chart.Theme) help.Model {
+	keys, plain := theme.In(chart.Accent), theme.In(chart.Default)
+	styles := help.Styles{ShortKey: keys, ShortDesc: theme.In(chart.Muted), ShortSeparator: plain, FullKey: keys, FullDesc: plain}
+	return help.Model{ShortSeparator: "  ", Styles: styles}
+}
+
+func helpEntry(theme chart.Theme, keys, words string) key.Binding {
+	return key.NewBinding(key.WithKeys(keys), key.WithHelp(theme.Spell(keys), theme.Spell(words)))
+}
+
+func renderGroup(theme chart.Theme, group Group) string {
+	var entries []key.Binding
+	for _, b := range group.Bindings {
+		entries = append(entries, helpEntry(theme, fmt.Sprintf("%-7s", theme.Spell(b.Key.Help().Key)), b.Key.Help().Desc))
+	}
+	return newHelp(theme).FullHelpView([][]key.Binding{entries})
+}
+
+// ShortHelp returns a row of the bindings that belong in the footer: as many as leave room for those always shown.
+func ShortHelp(theme chart.Theme, width int, bindings []Binding, always ...key.Help) string {
+	bubble := newHelp(theme)
+	var shown, last []key.Binding
+	for _, h := range always {
+		last = append(last, helpEntry(theme, h.Key, h.Desc))
+	}
+	width -= lipgloss.Width(bubble.ShortHelpView(last))
+	for _, b := range bindings {
+		next := helpEntry(theme, b.Key.Help().Key, b.Footer)
+		if needed := lipgloss.Width(next.Help().Key + " " + next.Help().Desc + bubble.ShortSeparator); b.Footer != "" && needed <= width {
+			shown = append(shown, next)
+			width -= needed
+		}
+	}
+	return bubble.ShortHelpView(append(shown, last...))
+}
+
 // Draw implements [Dialog].
 func (h *Help) Draw(s *chart.Screen, body, foot image.Rectangle) {
 	const width, height = 39, 22
@@ -71,13 +112,7 @@ func (h *Help) Draw(s *chart.Screen, body, foot image.Rectangle) {
 		column, area = chart.SplitLeft(area, width)
 		column, _ = chart.SplitRight(column, 2)
 		for _, group := range groups {
-			column = s.Heading(column, group.Title)
-			for _, b := range group.Bindings {
-				keys, words := chart.SplitLeft(column, max(8, s.Width(chart.Plain(b.Key.Help().Key))+1))
-				s.Print(keys, chart.In(chart.Accent, b.Key.Help().Key))
-				s.Print(words, chart.Plain(b.Key.Help().Desc))
-				_, column = chart.SplitTop(column, 1)
-			}
+			column = s.Place(s.Heading(column, group.Title), renderGroup(s.Theme(), group))
 		}
 	}
 	hint := "Latent: the curve itself. Observation: a new noisy reading.  Esc back"

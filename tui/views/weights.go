@@ -37,6 +37,7 @@ type weightsKey struct {
 	pair        pair
 	zoom        float64 // since the pair was chosen
 	chart, side image.Rectangle
+	theme       chart.Theme
 }
 
 // weightsPicture is all that the view reads from the posterior.
@@ -44,7 +45,7 @@ type weightsPicture struct {
 	key        weightsKey
 	x, y       plotdata.Range
 	rows       map[int]chart.Line // of the weights that can be in sight
-	derivation *derive.Derivation
+	derivation string             // rendered; "" if there is none
 
 	centre                          plotdata.Point
 	outline, inner, prior, baseline []plotdata.Point
@@ -74,12 +75,12 @@ func (v *Weights) Zoom(factor float64) { v.asked.zoom = min(max(v.asked.zoom*fac
 func wrap(i, n int) int { return (i%n + n) % n }
 
 // Prepare implements [View].
-func (v *Weights) Prepare(_ *chart.Screen, area image.Rectangle) {
+func (v *Weights) Prepare(s *chart.Screen, area image.Rectangle) {
 	f := v.state.Fit
 	n := len(f.Data.Weights)
 	across, up := wrap(v.across, n), wrap(v.across+1+wrap(v.up, max(n-1, 1)), n)
 	plotted := pair{f.State.Recipe.Source, f.Data.Spec.Formula, across, up, v.state.Camera.Refits}
-	key := weightsKey{fit: f, pair: plotted, zoom: 1, side: area}
+	key := weightsKey{fit: f, pair: plotted, zoom: 1, side: area, theme: s.Theme()}
 	if key.pair == v.asked.pair {
 		key.zoom = v.asked.zoom
 	}
@@ -95,7 +96,7 @@ func newWeightsPicture(w session.Worker, key weightsKey, previous weightsPicture
 	f, across, up := key.fit, key.pair.across, key.pair.up
 	r, level := w.Scene(f).Result, f.Settings.Level
 	posterior, prior := r.Posterior.Sketch(), r.Prior()
-	p := weightsPicture{key: key, rows: map[int]chart.Line{}, derivation: derive.New(r)}
+	p := weightsPicture{key: key, rows: map[int]chart.Line{}, derivation: renderDerivation(key.theme, key.side.Dx(), derive.New(r))}
 	p.centre = plotdata.Point{X: posterior.Weight(across).Centre(), Y: posterior.Weight(up).Centre()}
 	p.frame(previous, r.Posterior, prior)
 	for j := max(0, up-key.side.Dy()); j < min(len(f.Data.Weights), up+key.side.Dy()); j++ {
@@ -175,8 +176,8 @@ func (v *Weights) Draw(s *chart.Screen, _ image.Rectangle) {
 	}
 	var below int // the rows kept for what follows the weights
 	switch {
-	case p.derivation != nil:
-		below = derivationRows(p.derivation)
+	case p.derivation != "":
+		below = 2 + 2*(1+len(f.Data.Weights)) // a heading, a gap and two rows of labelled matrices
 	case !f.NoiseKnown:
 		below = min(side.Dy()*2/5, 14)
 	}
@@ -194,8 +195,8 @@ func (v *Weights) Draw(s *chart.Screen, _ image.Rectangle) {
 	}
 	switch {
 	case below == 0:
-	case p.derivation != nil:
-		drawDerivation(s, side, p.derivation)
+	case p.derivation != "":
+		s.Place(s.Heading(side, "Derivation", chart.Line{muted("precisions add")}), p.derivation)
 	default:
 		side, _ = chart.SplitTop(side, 16)
 		side = s.Heading(side, "Noise σ", chart.Line{chart.Plain(text.Number(f.Noise)), muted(" (" + p.noiseInterval + ")")})
