@@ -3,6 +3,7 @@ package views
 import (
 	"image"
 	"math"
+	"slices"
 
 	"github.com/credible/credible/internal/derive"
 	"github.com/credible/credible/internal/text"
@@ -49,7 +50,8 @@ type weightsPicture struct {
 
 	centre                          plotdata.Point
 	outline, inner, prior, baseline []plotdata.Point
-	correlation, sd, priorSD        float64
+	correlation, sd                 float64
+	priorSD                         float64 // 0 if the prior is on the chart
 	density, noiseDensity           func(float64) float64
 	noiseRange                      plotdata.Range
 	noiseInterval                   string
@@ -128,7 +130,10 @@ func newWeightsPicture(w session.Worker, key weightsKey, previous weightsPicture
 	p.outline, p.inner = contour(posterior, level), contour(posterior, min(0.5, level))
 	p.correlation, p.sd = posterior.Weight(across).Correlation(posterior.Weight(up)), posterior.Weight(up).HalfWidth()
 	if prior != nil {
-		p.prior, p.priorSD = contour(prior.Sketch(), level), prior.Weight(up).HalfWidth()
+		p.prior = contour(prior.Sketch(), level)
+		if !slices.ContainsFunc(p.prior, func(at plotdata.Point) bool { return p.x.Contains(at.X) && p.y.Contains(at.Y) }) {
+			p.priorSD = prior.Weight(up).HalfWidth()
+		}
 	}
 	if old := f.Baseline(); old != nil && old.Data.Spec.Formula == f.Data.Spec.Formula && len(old.Data.Weights) == len(f.Data.Weights) {
 		p.baseline = contour(w.Scene(old).Result.Posterior.Sketch(), level)
@@ -246,7 +251,7 @@ func (p *weightsPicture) drawPair(s *chart.Screen, area image.Rectangle) {
 	var remark string
 	if p.prior == nil {
 		remark = "prior: flat"
-	} else if !plot.Curve(p.prior, priorPen) {
+	} else if !plot.Curve(p.prior, priorPen) && p.priorSD > 0 {
 		remark = "prior off chart: sd " + text.Digits(p.priorSD, 4)
 	}
 	plot.Curve(p.baseline, baselinePen)
