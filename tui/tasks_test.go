@@ -15,23 +15,19 @@ import (
 func TestOnlyTasksCompute(t *testing.T) {
 	t.Chdir(t.TempDir())
 	answers := map[string]string{"g": "40", "y": "3", "=": "level=0.5", "w": "out", "f": "y ~ x"}
-	for _, opening := range []string{"lesson d m b", "sine b left"} {
+	for _, opening := range []string{"lesson d m b", "lesson 2", "sine b left", "sine 2", "sine 3", "sine ] 4", "sine 5"} {
 		example, keys, _ := strings.Cut(opening, " ")
-		for tab := range 5 {
-			open := func() *user { return open(t, "example:"+example, "").keys(keys).keys(fmt.Sprint("j ", tab+1)) }
-			for _, b := range open().bindings() {
-				name := strings.Replace(b.Key.Keys()[0], " ", "space", 1)
-				u := open()
-				result := session.Worker{}.Scene(u.fit()).Result
-				result.Posterior, result.Data.Solver = nil, nil
-				u.resize(120, 40).keys(name)
-				if answer, asks := answers[name]; asks {
-					u.answer(answer)
-				}
-				if frame := u.View(); !strings.Contains(frame, "example:") {
-					t.Errorf("%s, view %d, key %s lost the screen:\n%s", example, tab+1, name, frame)
-				}
+		open := func() *user { return open(t, "example:"+example, "").keys("j " + keys) }
+		for _, b := range open().bindings() {
+			name := strings.Replace(b.Key.Keys()[0], " ", "space", 1)
+			u := open()
+			result := session.Worker{}.Scene(u.fit()).Result
+			result.Posterior, result.Data.Solver = nil, nil
+			u.resize(100, 30).keys(name)
+			if answer, asks := answers[name]; asks {
+				u.answer(answer)
 			}
+			u.sees("example:" + example)
 		}
 	}
 }
