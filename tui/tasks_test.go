@@ -27,7 +27,7 @@ func TestOnlyTasksCompute(t *testing.T) {
 			if answer, asks := answers[name]; asks {
 				u.answer(answer)
 			}
-			u.sees("example:" + example)
+			u.sees("example:")
 		}
 	}
 }

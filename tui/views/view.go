@@ -1,4 +1,4 @@
-// Package views draws the dashboard's tabs and dialogs.
+// Package views draws the dashboard's tabs and what opens over them.
 //
 // A view reads a [session.ViewState], and answers keys and the mouse with intents. What it needs from a posterior it
 // requests in Prepare as a [session.Derived] value, which is worked out in the background; Draw only paints.
