@@ -23,7 +23,7 @@ func TestOnlyTasksCompute(t *testing.T) {
 			u := open()
 			result := session.Worker{}.Scene(u.fit()).Result
 			result.Posterior, result.Data.Solver = nil, nil
-			u.resize(100, 30).keys(name)
+			u.sees("Weights").resize(100, 30).keys(name)
 			if answer, asks := answers[name]; asks {
 				u.answer(answer)
 			}

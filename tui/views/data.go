@@ -147,6 +147,7 @@ func (v *Data) Draw(s *chart.Screen, _ image.Rectangle) {
 		plot.Bands(series.bands)
 		series.overlay(plot, v.state)
 		plot.Axis(f.Layout.AxisLabel(), f.Layout.Ticks, f.Layout.Extent())
+		drawFault(s, side, v.prediction.derived.Err)
 	}
 	title := text.Count(len(f.Dots), "row")
 	if f.Data.Sampled() {

@@ -133,6 +133,7 @@ func (v *Fit) Draw(s *chart.Screen, area image.Rectangle) {
 		v.drawHeading(s, l.heading)
 		v.drawCharts(s)
 	}
+	drawFault(s, area, v.numbers.Err, v.prediction.derived.Err)
 }
 
 // drawCharts draws the prediction, and below it the standard deviations if they have room.

@@ -1,6 +1,7 @@
 package views
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"strings"
@@ -15,7 +16,14 @@ import (
 
 func muted(words string) chart.Span { return chart.In(chart.Muted, words) }
 
-func complaint(err error) chart.Span { return chart.In(chart.Warning, session.Sentence(err)) }
+// drawFault writes the first of some errors over the top of an area, and reports whether there was one.
+func drawFault(s *chart.Screen, area image.Rectangle, errs ...error) bool {
+	err := cmp.Or(errs...)
+	if err != nil {
+		s.Paragraph(area, chart.In(chart.Warning, session.Sentence(err)))
+	}
+	return err != nil
+}
 
 // NoteSpan marks the words of a note by how serious it is.
 func NoteSpan(n diagnose.Note, words string) chart.Span {

@@ -1,7 +1,6 @@
 package views
 
 import (
-	"cmp"
 	"fmt"
 	"image"
 	"math"
@@ -141,8 +140,7 @@ func newPriorPicture(w session.Worker, key priorKey, previous priorPicture) prio
 func (v *Prior) Draw(s *chart.Screen, area image.Rectangle) {
 	p := &v.picture.Value
 	f, sweep := p.key.fit, p.key.shown.swept.sweep
-	if err := cmp.Or(v.swept.Err, v.picture.Err); err != nil {
-		s.Paragraph(area, complaint(err))
+	if drawFault(s, area, v.swept.Err, v.picture.Err) {
 		return
 	}
 	if f == nil || f.Data != v.state.Fit.Data {

@@ -115,5 +115,5 @@ func (p *prompt) Draw(s *chart.Screen, _, foot image.Rectangle) {
 		s.Print(marks, chart.In(chart.Warning, strings.Repeat("^", max(1, s.Width(chart.Plain(string(runes[from:to])))))))
 		_, below = chart.SplitTop(below, 1)
 	}
-	s.Paragraph(below, complaint(p.fault))
+	drawFault(s, below, p.fault)
 }

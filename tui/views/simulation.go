@@ -49,10 +49,7 @@ func (k probeKey) simulate(w session.Worker) (simulation, error) {
 func (v *Fit) drawSimulation(s *chart.Screen, area image.Rectangle) {
 	sim := v.simulation.Value
 	if v.simulation.Err != nil || sim.readings == nil {
-		area = s.Heading(area, "Simulating…")
-		if v.simulation.Err != nil {
-			s.Paragraph(area, complaint(v.simulation.Err))
-		}
+		drawFault(s, s.Heading(area, "Simulating…"), v.simulation.Err)
 		return
 	}
 	title := text.Integer(len(sim.readings)) + " readings at " + sim.place

@@ -170,10 +170,10 @@ func pairAxes(posterior, prior *regression.Posterior, of pair) (x, y plotdata.Ra
 }
 
 // Draw implements [View].
-func (v *Weights) Draw(s *chart.Screen, _ image.Rectangle) {
+func (v *Weights) Draw(s *chart.Screen, area image.Rectangle) {
 	p := &v.picture.Value
 	f, side := p.key.fit, v.asked.side
-	if f == nil {
+	if drawFault(s, area, v.picture.Err) || f == nil {
 		return
 	}
 	if !v.asked.chart.Empty() {
