@@ -75,13 +75,20 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			m.enqueueKeys(msg)
 		}
 	}
-	for len(m.waiting) > 0 && !m.session.Deciding() && (!m.waiting[0].needsFit || !m.session.Fitting()) {
+	for len(m.waiting) > 0 && m.ready(m.waiting[0]) {
 		next := m.waiting[0]
 		m.waiting = m.waiting[1:]
 		next.intent(m.session)
 		m.prepare()
 	}
 	return m, m.session.Jobs.Flush()
+}
+
+// ready reports whether the work that an input must wait for is done.
+func (m *model) ready(next input) bool {
+	weights, shown := m.view().(*views.Weights)
+	behind := m.session.Fitting() || (shown && weights.Framing())
+	return !m.session.Deciding() && (!next.needsFit || !behind)
 }
 
 func run(intent session.Intent, s *session.Session) {
@@ -105,10 +112,10 @@ func (m *model) enqueueKeys(key tea.KeyMsg) {
 }
 
 // enqueue puts an input in line. It waits for the fit of those before it, so that fast keys end where slow ones do. A held
-// arrow or a drag builds on the state alone, and so outruns slow fits; so do the keys that only look elsewhere or leave.
+// arrow or a drag builds on the state alone, and so outruns slow fits; so do the keys that ask for help or leave.
 func (m *model) enqueue(name string, intent session.Intent) {
 	held := name == m.last && slices.Contains([]string{"left", "right", "up", "down", "drag"}, strings.TrimPrefix(name, "shift+"))
-	aside := slices.Contains([]string{"1", "2", "3", "4", "5", "tab", "shift+tab", "?", "esc", "q", "ctrl+c", "ctrl+z"}, name)
+	aside := slices.Contains([]string{"?", "esc", "q", "ctrl+c", "ctrl+z"}, name)
 	m.waiting = append(m.waiting, input{intent, !held && !aside})
 	m.last = name
 }

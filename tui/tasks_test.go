@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 	"testing"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -43,6 +44,7 @@ func TestFastKeysEndWhereSlowOnesDo(t *testing.T) {
 	} {
 		slow, fast := open(t, source, "y ~ .").keys(keys), open(t, source, "y ~ .")
 		fast.session.Jobs.Patient = false
+		fast.session.Jobs.Tick = time.Hour // so that no load counts as slow
 		var commands []tea.Cmd
 		for name := range strings.FieldsSeq(keys) {
 			_, cmd := fast.Update(keyMessage(name))

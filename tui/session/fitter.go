@@ -152,7 +152,7 @@ func (r *fitter) tick() {
 	}
 	r.ticking = true
 	number := r.load.number
-	r.jobs.Send(tea.Tick(100*time.Millisecond, func(time.Time) tea.Msg {
+	r.jobs.Send(tea.Tick(r.jobs.Tick, func(time.Time) tea.Msg {
 		return Finished(func() {
 			r.ticking = false
 			r.slow = r.changing() && r.load.number == number

@@ -8,6 +8,7 @@ package session
 import (
 	"context"
 	"errors"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -65,7 +66,7 @@ type Confirmation struct {
 
 // New starts to load a recipe from its source. A static session reads all the data, and waits for all its work.
 func New(ctx context.Context, opening recipe.Recipe, source *table.Source, static bool) *Session {
-	s := &Session{Jobs: &Jobs{Patient: static}, first: State{Recipe: opening}, static: static}
+	s := &Session{Jobs: &Jobs{Patient: static, Tick: 100 * time.Millisecond}, first: State{Recipe: opening}, static: static}
 	s.Jobs.ctx, s.stop = context.WithCancel(ctx)
 	in := &input{source: source, options: opening.Table, whole: static}
 	s.fitter = &fitter{jobs: s.Jobs, listener: s, inputs: map[string]*input{opening.Source: in}}

@@ -15,8 +15,9 @@ const glance = 3 * time.Millisecond
 
 // Jobs runs background work, and collects the commands that Update must return.
 type Jobs struct {
-	Patient  bool // wait for all work, as a single frame must
-	Deriving int  // how many derived values are on their way
+	Patient  bool          // wait for all work, as a single frame must
+	Deriving int           // how many derived values are on their way
+	Tick     time.Duration // between redraws while a load runs
 	ctx      context.Context
 	outbox   []tea.Cmd
 }
@@ -100,6 +101,9 @@ type Derived[K comparable, V any] struct {
 	key   K
 	task  task
 }
+
+// Pending reports whether another value is on its way.
+func (d *Derived[K, V]) Pending() bool { return d.task.running() }
 
 // Request starts work for a key, which is never the zero one, unless the value is already for that key. Earlier work is
 // left to finish first, so that a held key still shows results; ask again after every message.

@@ -74,6 +74,9 @@ func (v *Weights) Bindings() []Binding {
 // Zoom scales both axes about the posterior's centre.
 func (v *Weights) Zoom(factor float64) { v.asked.zoom = min(max(v.asked.zoom*factor, 1e-150), 1e150) }
 
+// Framing reports whether the axes are still being worked out. Each frame builds on the last, so the next key should wait.
+func (v *Weights) Framing() bool { return v.picture.Pending() }
+
 func wrap(i, n int) int { return (i%n + n) % n }
 
 // Prepare implements [View].
