@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/credible/credible/internal/recipe"
-	"github.com/credible/credible/internal/table"
+	"github.com/credible/credible/internal/source"
 	"github.com/credible/credible/tui/chart"
 )
 
@@ -67,7 +67,7 @@ func weightedFit(t *testing.T) (*user, closedForm) {
 	opening := must(recipe.New(writeFile(t, csv)))
 	opening.Spec.Formula = "y ~ x"
 	opening.Spec.Errors = "e"
-	u := launch(t, opening, must(table.File(opening.Source))).settle().keys("=").answer("prior=flat, noise=learn").keys("0")
+	u := launch(t, opening, must(source.File(opening.Source))).settle().keys("=").answer("prior=flat, noise=learn").keys("0")
 	return u, closedForm{
 		mean:          mean,
 		latentSD:      func(x float64) float64 { return math.Sqrt(noiseVariance * leverage(x)) },

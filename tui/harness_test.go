@@ -18,7 +18,7 @@ import (
 	"github.com/muesli/termenv"
 
 	"github.com/credible/credible/internal/recipe"
-	"github.com/credible/credible/internal/table"
+	"github.com/credible/credible/internal/source"
 	"github.com/credible/credible/plotdata"
 	"github.com/credible/credible/tui/chart"
 )
@@ -44,7 +44,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func launch(t testing.TB, chosen recipe.Recipe, source *table.Source) *user {
+func launch(t testing.TB, chosen recipe.Recipe, source *source.Source) *user {
 	u := &user{TB: t, model: newModel(t.Context(), Options{Recipe: chosen, Source: source, Theme: plain, Size: image.Pt(80, 24)}, false)}
 	t.Cleanup(u.session.Close)
 	return u

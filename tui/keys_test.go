@@ -16,7 +16,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/credible/credible/internal/recipe"
-	"github.com/credible/credible/internal/table"
+	"github.com/credible/credible/internal/source"
 )
 
 func lesson(t testing.TB) *user { return open(t, "example:lesson", "") }
@@ -254,7 +254,7 @@ func TestSavedDataKeepAHeaderOfNumbers(t *testing.T) {
 	t.Chdir(t.TempDir())
 	chosen := must(recipe.New(writeFile(t, "title\n2020,2021\n1,2\n2,5\n3,5\n")))
 	chosen.Table.Header = "2"
-	u := launch(t, chosen, must(table.File(chosen.Source)))
+	u := launch(t, chosen, must(source.File(chosen.Source)))
 	u.settle().keys("a").answer("4 9").keys("w").answer("out")
 	if got := u.session.Command().String(); got != "credible out-data.csv '`2021` ~ `2020`' --header 1" {
 		t.Error(got)
@@ -284,7 +284,7 @@ func (u *user) await(messages chan tea.Msg, first tea.Cmd, done func() bool) {
 func TestLivePipe(t *testing.T) {
 	const head, rest = "a,b\n1,2.5\n2,3.8\n3,4.5\n", "4,6.2\n5,8.0\n"
 	reader, writer := io.Pipe()
-	source := table.Pipe("standard input", reader)
+	source := source.Pipe("standard input", reader)
 	source.Follow()
 	u, messages := launch(t, must(recipe.New("-")), source), make(chan tea.Msg, 64)
 	rows := func(n int) func() bool { return func() bool { return u.fit() != nil && u.fit().Data.Count == n } }

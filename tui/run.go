@@ -12,7 +12,7 @@ import (
 
 	"github.com/credible/credible/internal/noquery"
 	"github.com/credible/credible/internal/recipe"
-	"github.com/credible/credible/internal/table"
+	"github.com/credible/credible/internal/source"
 	"github.com/credible/credible/tui/chart"
 )
 
@@ -21,7 +21,7 @@ func init() { noquery.Restore() }
 // Options say what the dashboard opens, and on what terminal.
 type Options struct {
 	Recipe recipe.Recipe
-	Source *table.Source // of the recipe; the caller closes it
+	Source *source.Source // of the recipe; the caller closes it
 	Theme  chart.Theme
 	Size   image.Point
 	// AskBackground lets the theme follow the terminal's background, if it answers.

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/credible/credible/internal/dataset"
-	"github.com/credible/credible/internal/table"
+	"github.com/credible/credible/internal/source"
 	"github.com/credible/credible/regression"
 )
 
@@ -40,7 +40,7 @@ func (e *PointError) Error() string { return e.Err.Error() }
 
 // In returns the error with the name of the file that the point came from.
 func (e *PointError) In(file string) error {
-	return &table.Error{File: file, Line: e.Line, Message: e.Err.Error()}
+	return &source.Error{File: file, Line: e.Line, Message: e.Err.Error()}
 }
 
 // Predictive is what a fit expects at one point.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/credible/credible/internal/audit"
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/source"
 	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/regression"
 )
@@ -142,7 +143,7 @@ func TestReading(t *testing.T) {
 			mapping = dataset.SplitAssignments(c.mapping)
 		}
 		d := audit.NewDraws(weights, append(weights[:2:2], "sigma"), mapping)
-		err := d.Read(t.Context(), must(table.Open(t.Context(), table.Bytes("draws.csv", []byte(c.file)), table.Options{})))
+		err := d.Read(t.Context(), must(table.Open(t.Context(), source.Bytes("draws.csv", []byte(c.file)), table.Options{})))
 		if got := fmt.Sprint(d.Chains, err); !strings.Contains(got, c.want) {
 			t.Errorf("%q: %s, want %s", c.file, got, c.want)
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/diagnose"
+	"github.com/credible/credible/internal/source"
 	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/internal/text"
 )
@@ -69,7 +70,7 @@ func (d *Draws) Read(ctx context.Context, t *table.Table) error {
 	request := table.Request{Last: true}
 	for j, at := range columns {
 		if kind := t.Columns()[at].Kind; kind == table.Text || kind == table.Date {
-			return &table.Error{File: t.Name(), Column: names[at], Message: "draws must be numbers; name another column with --map"}
+			return &source.Error{File: t.Name(), Column: names[at], Message: "draws must be numbers; name another column with --map"}
 		}
 		request.Fields = append(request.Fields, table.Field{Column: at})
 		if len(d.Matches) < len(columns) {
@@ -105,7 +106,7 @@ func (f *fileReader) add(b *table.Batch) error {
 				what = f.Parameters[field]
 			}
 			message := what + " is missing or NaN; a draw cannot be dropped without biasing the rest"
-			return &table.Error{File: f.name, Line: b.Lines[from+row], Message: message}
+			return &source.Error{File: f.name, Line: b.Lines[from+row], Message: message}
 		}
 	}
 	for from < len(b.Lines) {

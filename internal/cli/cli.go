@@ -15,7 +15,6 @@ import (
 
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/formula"
-	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/internal/text"
 )
 
@@ -92,7 +91,7 @@ func buildVersion() string {
 }
 
 func (a *app) spell(s string) string {
-	s = table.Harmless(s)
+	s = text.Sanitize(s)
 	if a.ascii {
 		return text.ASCII(s)
 	}

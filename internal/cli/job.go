@@ -14,6 +14,7 @@ import (
 	"github.com/credible/credible/internal/diagnose"
 	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/report"
+	"github.com/credible/credible/internal/source"
 	"github.com/credible/credible/internal/table"
 )
 
@@ -51,7 +52,7 @@ func (a *app) runOn(c *cobra.Command, flags *modelFlags, source string, formulas
 	return work(j)
 }
 
-func (j *job) openSource(argument string) (*table.Source, error) {
+func (j *job) openSource(argument string) (*source.Source, error) {
 	source, err := recipe.OpenSource(argument, j.stdin)
 	if err == nil {
 		j.opened = append(j.opened, source)

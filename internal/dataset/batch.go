@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/credible/credible/internal/source"
 	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/regression"
@@ -98,7 +99,7 @@ func (l *loader) clean(raw *table.Batch) (*batch, census, error) {
 	if i := slices.IndexFunc(b.errors, func(e float64) bool { return !regression.ValidScale(e) }); i >= 0 {
 		const format = "an error must be positive, from 1e-100 to 1e100, not %s; correct it, or leave the row out with --exclude %d"
 		message := fmt.Sprintf(format, text.Exact(b.errors[i]), b.lines[i])
-		return nil, c, &table.Error{File: l.table.Name(), Line: b.lines[i], Column: l.spec.Errors, Message: message}
+		return nil, c, &source.Error{File: l.table.Name(), Line: b.lines[i], Column: l.spec.Errors, Message: message}
 	}
 	return b, c, nil
 }

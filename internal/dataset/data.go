@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/credible/credible/internal/cell"
 	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/internal/text"
@@ -118,7 +119,7 @@ func (v Variable) Exact(x float64) string {
 	case v.Kind == formula.Category:
 		return v.Levels[int(x)]
 	case v.Kind == formula.Date:
-		return table.FormatDate(x)
+		return cell.FormatDate(x)
 	default:
 		return text.Exact(x)
 	}
@@ -128,7 +129,7 @@ func (v Variable) Exact(x float64) string {
 func (v Variable) Parse(typed string) (float64, error) {
 	typed = strings.TrimSpace(typed)
 	if v.Kind == formula.Category {
-		if number, ok := table.ParseNumber(typed); ok && !slices.Contains(v.Levels, typed) {
+		if number, ok := cell.ParseNumber(typed); ok && !slices.Contains(v.Levels, typed) {
 			typed = text.Exact(number)
 		}
 		level, err := text.Find("level of "+v.Name, typed, v.Levels)
@@ -138,16 +139,16 @@ func (v Variable) Parse(typed string) (float64, error) {
 		return value, nil
 	}
 	if v.Kind == formula.Date {
-		return 0, fmt.Errorf("%s needs a date such as %s, not %q", v.Name, table.FormatDate(v.Max), typed)
+		return 0, fmt.Errorf("%s needs a date such as %s, not %q", v.Name, cell.FormatDate(v.Max), typed)
 	}
 	return 0, fmt.Errorf("%s needs a number, not %q", v.Name, typed)
 }
 
 func parseScalar(kind formula.Kind, typed string) (float64, bool) {
 	if kind == formula.Date {
-		return table.ParseDate(typed)
+		return cell.ParseDate(typed)
 	}
-	return table.ParseNumber(typed)
+	return cell.ParseNumber(typed)
 }
 
 // DesignRows returns the design row of each point. If a transform has no finite

@@ -7,8 +7,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/credible/credible/internal/cell"
 	"github.com/credible/credible/internal/formula"
-	"github.com/credible/credible/internal/table"
+	"github.com/credible/credible/internal/source"
 	"github.com/credible/credible/internal/text"
 )
 
@@ -35,7 +36,7 @@ func (s *levelSet) summarise(b *batch) partial {
 		if len(s.counts) <= formula.MaxWeights {
 			return nil
 		}
-		return &table.Error{File: s.file, Column: s.column, Message: fmt.Sprintf(
+		return &source.Error{File: s.file, Column: s.column, Message: fmt.Sprintf(
 			"as a category this would make more than %d weights, one for each of %s, …; if it is an ID, leave it out of the formula",
 			formula.MaxWeights, text.List(names[:min(3, len(names))], 3))}
 	}}
@@ -86,7 +87,7 @@ func sortLevels(levels []string) {
 	slices.Sort(levels)
 	values := map[string]float64{}
 	for _, level := range levels {
-		value, ok := table.ParseNumber(level)
+		value, ok := cell.ParseNumber(level)
 		if !ok {
 			return
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/source"
 	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/regression"
@@ -36,7 +37,7 @@ type Reading struct {
 }
 
 // ErrNoRows is wrapped by the error for a table that leaves no row to fit.
-var ErrNoRows = table.ErrNoRows
+var ErrNoRows = source.ErrNoRows
 
 // loader holds what every pass shares.
 type loader struct {
@@ -52,7 +53,7 @@ type loader struct {
 // OneLine returns a formula as it is parsed and shown: on one line, and with
 // control characters replaced as they are in the names of columns.
 func OneLine(typed string) string {
-	return table.Harmless(strings.NewReplacer("\n", " ", "\r", " ", "\t", " ").Replace(strings.TrimSpace(typed)))
+	return text.Sanitize(strings.NewReplacer("\n", " ", "\r", " ", "\t", " ").Replace(strings.TrimSpace(typed)))
 }
 
 // Bind matches a formula, or the obvious one for "", to a table's columns.
@@ -113,7 +114,8 @@ func newLoader(t *table.Table, s Spec, r Reading) (*loader, error) {
 		}
 		s.Errors = columns[at].Name
 		if columns[at].Kind != formula.Number {
-			return nil, &table.Error{File: t.Name(), Column: s.Errors, Message: "errors must be numbers; name another column with --errors"}
+			const message = "errors must be numbers; name another column with --errors"
+			return nil, &source.Error{File: t.Name(), Column: s.Errors, Message: message}
 		}
 		extras = append(extras, formula.Variable{Column: at, Name: s.Errors})
 	}
@@ -136,7 +138,7 @@ func (l *loader) finish(d *Data, p *pass) error {
 	for i, r := range l.spec.Edits.Excluded {
 		if _, matched := slices.BinarySearch(p.matched, i); !matched && r.first < firstAdded {
 			const message = "there is no row here to exclude; lines count from the top of the file, header included"
-			return &table.Error{File: d.Name, Line: r.first, Message: message}
+			return &source.Error{File: d.Name, Line: r.first, Message: message}
 		}
 	}
 	evaluator := d.Design.NewEvaluator()
@@ -185,7 +187,7 @@ func (l *loader) rowError(line int, fault *formula.RowError) error {
 		return fault
 	}
 	message := fmt.Sprintf("%v; change the formula, or leave the row out with --exclude %d", fault, line)
-	return &table.Error{File: l.table.Name(), Line: line, Message: message}
+	return &source.Error{File: l.table.Name(), Line: line, Message: message}
 }
 
 // NameColumn rewrites an error about a numbered column to use its name.

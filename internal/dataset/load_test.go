@@ -14,6 +14,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/source"
 	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/regression"
 )
@@ -26,7 +27,7 @@ func must[T any](value T, err error) T {
 }
 
 func load(t *testing.T, csv string, spec dataset.Spec) (*dataset.Data, error) {
-	source := must(table.Open(t.Context(), table.Bytes("data.csv", []byte(csv)), table.Options{}))
+	source := must(table.Open(t.Context(), source.Bytes("data.csv", []byte(csv)), table.Options{}))
 	return dataset.Load(t.Context(), source, spec, dataset.Reading{})
 }
 
@@ -133,7 +134,7 @@ func TestDefaultFormula(t *testing.T) {
 		"a,b,c\n1,2,3\n":                  "needs a formula, such as 'c ~ a'",
 		"name,town\nann,york\nbo,leeds\n": "no column of numbers",
 	} {
-		model, err := dataset.Bind(must(table.Open(t.Context(), table.Bytes("f", []byte(csv)), table.Options{})), dataset.Spec{})
+		model, err := dataset.Bind(must(table.Open(t.Context(), source.Bytes("f", []byte(csv)), table.Options{})), dataset.Spec{})
 		if (err == nil && model.Text() != want) || (err != nil && !strings.Contains(err.Error(), want)) {
 			t.Errorf("%q: %v, %v; want %s", csv, model, err, want)
 		}
@@ -202,7 +203,7 @@ func FuzzTypedValues(f *testing.F) {
 	f.Add("x=2,g=a")
 	f.Add("2026-01-01T10:00:2026-02-01:5")
 	f.Add("3,7-9")
-	source := must(table.Open(f.Context(), table.Bytes("f", []byte("x,g,t,y\n1,a,2026-01-01,2\n2,b,2026-02-01,3\n")), table.Options{}))
+	source := must(table.Open(f.Context(), source.Bytes("f", []byte("x,g,t,y\n1,a,2026-01-01,2\n2,b,2026-02-01,3\n")), table.Options{}))
 	d := must(dataset.Load(f.Context(), source, dataset.Spec{Formula: "y ~ x + g + t"}, dataset.Reading{}))
 	slice := must(d.Slice("", ""))
 	f.Fuzz(func(t *testing.T, typed string) {

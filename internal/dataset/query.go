@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/source"
 	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/internal/text"
 )
@@ -55,7 +56,7 @@ func (d *Data) NewQuery(t *table.Table, required, wanted []int, held Point) (*Qu
 			q.HasResponse = q.HasResponse && !v.Response
 		case v.Kind != formula.Category && columns[at].Kind != v.Kind && t.Columns()[at].Kind != table.Empty:
 			message := fmt.Sprintf("each cell must be a %s, as in %s", v.Kind, d.Name)
-			return nil, &table.Error{File: t.Name(), Column: columns[at].Name, Message: message}
+			return nil, &source.Error{File: t.Name(), Column: columns[at].Name, Message: message}
 		default:
 			q.fields, q.targets = append(q.fields, table.Field{Column: at, AsText: v.Kind == formula.Category}), append(q.targets, target)
 			if i < len(required)+len(wanted) {
@@ -129,7 +130,7 @@ func (q *Query) rows(b *table.Batch) ([]Row, error) {
 		}
 		column := q.table.Columns()[q.fields[f].Column].Name
 		fault := func(row int, err error) error {
-			return &table.Error{File: q.table.Name(), Line: b.Lines[row], Column: column, Message: err.Error()}
+			return &source.Error{File: q.table.Name(), Line: b.Lines[row], Column: column, Message: err.Error()}
 		}
 		numbers := map[float64]float64{} // of levels
 		for i, x := range b.Values[f] {

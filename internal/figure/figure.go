@@ -18,7 +18,7 @@ import (
 
 	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/scene"
-	"github.com/credible/credible/internal/table"
+	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/plotdata"
 )
 
@@ -122,7 +122,7 @@ func textStyle(size vg.Length, colour color.Color) draw.TextStyle {
 func writeLines(c draw.Canvas, style draw.TextStyle, paragraphs ...string) draw.Canvas {
 	const mostLines = 3
 	for _, paragraph := range paragraphs {
-		words := strings.Fields(table.Harmless(paragraph))
+		words := strings.Fields(text.Sanitize(paragraph))
 		for line := 1; len(words) > 0 && line <= mostLines; line++ {
 			n := 1
 			for n < len(words) && style.Width(strings.Join(words[:n+1], " ")) < c.Size().X-style.Width(" …") {

@@ -12,6 +12,7 @@ import (
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/examples"
 	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/source"
 	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/internal/text"
 )
@@ -73,17 +74,17 @@ func (r Recipe) KeepingTo(m *formula.Model) Recipe {
 }
 
 // OpenSource opens a data argument. The caller closes it.
-func OpenSource(argument string, stdin io.Reader) (*table.Source, error) {
+func OpenSource(argument string, stdin io.Reader) (*source.Source, error) {
 	example, err := examples.Find(argument)
 	switch {
 	case err != nil:
 		return nil, err
 	case example != nil:
-		return table.Bytes(argument, []byte(example.CSV())), nil
+		return source.Bytes(argument, []byte(example.CSV())), nil
 	case argument == StandardInput:
-		return table.Pipe("standard input", stdin), nil
+		return source.Pipe("standard input", stdin), nil
 	default:
-		return table.File(argument)
+		return source.File(argument)
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/credible/credible/internal/table"
+	"github.com/credible/credible/internal/cell"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/regression"
 )
@@ -114,7 +114,7 @@ func parseRepeat(typed string) (int, error) {
 }
 
 func parseLevel(typed string) (float64, error) {
-	level, ok := table.ParseNumber(typed)
+	level, ok := cell.ParseNumber(typed)
 	if !ok || level < 0.01 || level > 0.999999999 {
 		return 0, fmt.Errorf("%q is not a level; write a probability from 0.01 to 0.999999999, such as 0.9", typed)
 	}
@@ -123,7 +123,7 @@ func parseLevel(typed string) (float64, error) {
 
 // ParseScale reads a standard deviation.
 func ParseScale(typed string) (float64, error) {
-	if x, ok := table.ParseNumber(typed); ok && regression.ValidScale(x) {
+	if x, ok := cell.ParseNumber(typed); ok && regression.ValidScale(x) {
 		return x, nil
 	}
 	return 0, fmt.Errorf("%q is not a standard deviation; write a positive number from 1e-100 to 1e100", typed)
@@ -195,7 +195,7 @@ func parseCall(typed string) (name string, args []float64) {
 	}
 	list, closed := strings.CutSuffix(list, ")")
 	for item := range strings.SplitSeq(list, ",") {
-		x, ok := table.ParseNumber(strings.TrimSpace(item))
+		x, ok := cell.ParseNumber(strings.TrimSpace(item))
 		if !ok || !closed {
 			return "", nil
 		}
@@ -218,7 +218,7 @@ func spellCall(name string, args ...float64) string {
 // ParseResponse reads a value of the response. It refuses a per-cent sign,
 // which is dropped from 41% in text but makes 0.41 in a workbook.
 func ParseResponse(typed string) (float64, error) {
-	y, ok := table.ParseNumber(strings.TrimSpace(typed))
+	y, ok := cell.ParseNumber(strings.TrimSpace(typed))
 	switch {
 	case !ok:
 		return 0, fmt.Errorf("%q is not a number", typed)

@@ -14,12 +14,12 @@ import (
 // Batch is some rows of an answer, encoded and ready to write. Batches may be
 // encoded side by side, and are then written in order.
 type Batch struct {
-	header, encoded []byte   // the header is for CSV
-	rows            [][]cell // of a table, starting with its heading
+	header, encoded []byte        // the header is for CSV
+	rows            [][]tableCell // of a table, starting with its heading
 }
 
-// cell is a table's text, ready for the terminal.
-type cell struct {
+// tableCell is a table's text, ready for the terminal.
+type tableCell struct {
 	text  string
 	width int32
 	left  bool
@@ -89,8 +89,8 @@ func (p *Printer) stream(name string, batches ...Batch) error {
 }
 
 // tableRow returns the fields' values, or their names, as cells.
-func (p *Printer) tableRow(fields []field, names bool) []cell {
-	row := make([]cell, 0, len(fields))
+func (p *Printer) tableRow(fields []field, names bool) []tableCell {
+	row := make([]tableCell, 0, len(fields))
 	for f := range flatten(fields) {
 		shown := f.text
 		if names {
@@ -103,13 +103,13 @@ func (p *Printer) tableRow(fields []field, names bool) []cell {
 			shown = p.spell(shown)
 			width = ansi.StringWidth(shown)
 		}
-		row = append(row, cell{shown, int32(width), f.kind == labelField})
+		row = append(row, tableCell{shown, int32(width), f.kind == labelField})
 	}
 	return row
 }
 
 // table writes rows in columns that are at least as wide as in the rows before.
-func (p *Printer) table(rows [][]cell) {
+func (p *Printer) table(rows [][]tableCell) {
 	for _, row := range rows {
 		for j, c := range row {
 			if j == len(p.widths) {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/credible/credible/internal/cell"
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/numeric"
@@ -155,24 +156,24 @@ func appendCSV(b []byte, fields []field, names bool) []byte {
 }
 
 // appendCell writes text so that a spreadsheet shows it rather than running it.
-func appendCell(b []byte, cell string) []byte {
-	if start := strings.TrimLeft(cell, " \t\r\n"); start != "" && strings.IndexByte(table.FormulaStarts, start[0]) >= 0 {
-		if _, isNumber := table.ParseNumber(cell); !isNumber {
-			cell = "'" + cell
+func appendCell(b []byte, value string) []byte {
+	if start := strings.TrimLeft(value, " \t\r\n"); start != "" && strings.IndexByte(table.FormulaStarts, start[0]) >= 0 {
+		if _, isNumber := cell.ParseNumber(value); !isNumber {
+			value = "'" + value
 		}
 	}
 	// Semicolons and tabs are separators too, to a spreadsheet in some locales.
-	if !strings.ContainsAny(cell, ",\"\n\r;\t#") {
-		return append(b, cell...)
+	if !strings.ContainsAny(value, ",\"\n\r;\t#") {
+		return append(b, value...)
 	}
-	return append(append(append(b, '"'), strings.ReplaceAll(cell, `"`, `""`)...), '"')
+	return append(append(append(b, '"'), strings.ReplaceAll(value, `"`, `""`)...), '"')
 }
 
 // CSVLine returns one line of cells.
 func CSVLine(cells []string) []byte {
 	fields := make([]field, len(cells))
-	for i, cell := range cells {
-		fields[i] = word("", cell)
+	for i, value := range cells {
+		fields[i] = word("", value)
 	}
 	return appendCSV(nil, fields, false)
 }

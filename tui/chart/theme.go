@@ -6,7 +6,6 @@ import (
 	"github.com/charmbracelet/lipgloss"
 	"github.com/muesli/termenv"
 
-	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/internal/text"
 )
 
@@ -119,7 +118,7 @@ func (t Theme) Border() lipgloss.Border {
 // Spell returns text as it will be shown: with control characters made visible, and in ASCII if need be.
 // Text must be spelled before lipgloss measures or styles it.
 func (t Theme) Spell(raw string) string {
-	safe := table.Harmless(raw)
+	safe := text.Sanitize(raw)
 	if t.ASCII {
 		return text.ASCII(safe)
 	}

@@ -4,12 +4,13 @@ import (
 	"context"
 	"sync"
 
+	"github.com/credible/credible/internal/source"
 	"github.com/credible/credible/internal/table"
 )
 
 // input is a source of rows that may still be growing. It is safe for concurrent use.
 type input struct {
-	source  *table.Source
+	source  *source.Source
 	options table.Options
 	whole   bool // read to the end at once, rather than as it arrives
 

@@ -14,7 +14,7 @@ import (
 
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/recipe"
-	"github.com/credible/credible/internal/table"
+	"github.com/credible/credible/internal/source"
 )
 
 // Intent is something that the user asks for. It runs within Update, so it must leave all computing to a task.
@@ -65,7 +65,7 @@ type Confirmation struct {
 }
 
 // New starts to load a recipe from its source. A static session reads all the data, and waits for all its work.
-func New(ctx context.Context, opening recipe.Recipe, source *table.Source, static bool) *Session {
+func New(ctx context.Context, opening recipe.Recipe, source *source.Source, static bool) *Session {
 	s := &Session{Jobs: &Jobs{Patient: static, Tick: 100 * time.Millisecond}, first: State{Recipe: opening}, static: static}
 	s.Jobs.ctx, s.stop = context.WithCancel(ctx)
 	in := &input{source: source, options: opening.Table, whole: static}
