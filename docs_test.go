@@ -82,11 +82,11 @@ func TestLibraryFromAnotherModule(t *testing.T) {
 
 func TestImportsRunOneWay(t *testing.T) {
 	// A package may import only those before it.
-	order := strings.Fields(`internal/noquery internal/ptytest internal/tools/ptytest internal/parallel internal/dd internal/numeric
-		internal/text regression plotdata internal/cell internal/source internal/xlsx internal/table internal/formula
-		internal/examples internal/dataset internal/residual internal/recipe internal/analysis internal/fixture internal/diagnose
-		internal/inverse internal/derive internal/audit internal/scene internal/report internal/figure internal/export
-		tui/session tui/chart tui/views tui internal/cli internal/bench internal/record internal/release
+	order := strings.Fields(`internal/noquery internal/tools/must internal/tools/ptytest internal/parallel internal/dd
+		internal/numeric internal/text regression plotdata internal/ascii internal/cell internal/source internal/xlsx
+		internal/table internal/formula internal/examples internal/dataset internal/residual internal/recipe
+		internal/analysis internal/fixture internal/diagnose internal/inverse internal/derive internal/audit
+		internal/scene internal/report internal/figure internal/export tui/session tui/chart tui/views tui internal/cli
 		internal/tools/bench internal/tools/record internal/tools/release`)
 	const prefix = "github.com/credible/credible/"
 	listing := shell(t, ".", `go list -f '{{.ImportPath}} {{join .Imports " "}}' ./internal/... ./regression ./plotdata ./tui/...`).stdout
@@ -96,6 +96,9 @@ func TestImportsRunOneWay(t *testing.T) {
 	for line := range strings.Lines(listing) {
 		paths := strings.Fields(line)
 		place := slices.Index(order, strings.TrimPrefix(paths[0], prefix))
+		if place < 0 {
+			t.Errorf("%s has no place in the order", paths[0])
+		}
 		for _, path := range paths[1:] {
 			if name, ours := strings.CutPrefix(path, prefix); ours && slices.Index(order, name) >= place {
 				t.Errorf("%s imports %s", paths[0], name)
