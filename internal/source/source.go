@@ -21,43 +21,11 @@ const memoryLimit = 4 << 20
 type Source struct {
 	name    string
 	data    io.ReaderAt
-	size    int64     // of data, unless it is a pipe
-	pipe    *pipe     // nil if the size is known
-	partial bool      // a snapshot that more bytes will follow
-	closer  io.Closer // may be nil
-}
-
-// File opens a path. A small file is copied to memory, so later edits on disk
-// do not change it. A FIFO or a device behaves as a [Pipe].
-func File(path string) (*Source, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, InFile(path, err)
-	}
-	source, err := fromFile(path, file)
-	if err != nil || source.closer == nil {
-		_ = file.Close() // only read from
-	}
-	return source, InFile(path, err)
-}
-
-func fromFile(path string, file *os.File) (*Source, error) {
-	info, err := file.Stat()
-	switch {
-	case err != nil:
-		return nil, err
-	case info.IsDir():
-		return nil, errors.New("this is a folder; name a data file inside it")
-	case !info.Mode().IsRegular():
-		source := Pipe(path, file)
-		source.pipe.owned = file
-		return source, nil
-	case info.Size() > memoryLimit:
-		return &Source{name: path, data: file, size: info.Size(), closer: file}, nil
-	}
-	content := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	_, err = content.ReadFrom(file)
-	return Bytes(path, content.Bytes()), err
+	size    int64       // of data, unless it is a pipe
+	pipe    *pipe       // nil if the size is known
+	partial bool        // a snapshot that more bytes will follow
+	closer  io.Closer   // may be nil
+	opened  os.FileInfo // of a regular file, when it was opened
 }
 
 // Bytes returns a source that reads data, which must not change afterwards.
@@ -84,6 +52,26 @@ func Written(name string, write func(io.Writer) error) (*Source, error) {
 
 // Size returns the number of bytes in the source, or 0 for a pipe.
 func (s *Source) Size() int64 { return s.size }
+
+// Piped reports whether the source is a pipe, or a snapshot of one.
+func (s *Source) Piped() bool {
+	_, piped := s.data.(*pipe)
+	return piped
+}
+
+// OnlyCopy reports whether the source is a pipe whose bytes may exist nowhere else, unlike a file redirected to the program.
+func (s *Source) OnlyCopy() bool {
+	p, piped := s.data.(*pipe)
+	if !piped {
+		return false
+	}
+	file, ok := p.input.(*os.File)
+	if !ok {
+		return true
+	}
+	info, err := file.Stat()
+	return err != nil || !info.Mode().IsRegular()
+}
 
 // Partial reports whether the source is a snapshot that more bytes will follow.
 func (s *Source) Partial() bool { return s.partial }

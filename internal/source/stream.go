@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -82,7 +83,7 @@ func (s *Stream) read(data []byte) (size int, err error) {
 	if err == nil {
 		size, err = Fill(s.unwrapped, data)
 	}
-	if err != nil && s.text.container == gzipped {
+	if err != nil && s.text.container == gzipped && !errors.Is(err, ErrChanged) {
 		err = fmt.Errorf("the gzip data is damaged or cut short (%w); copy or download it again", err)
 	}
 	return size, err

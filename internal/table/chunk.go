@@ -3,8 +3,6 @@ package table
 import (
 	"bytes"
 	"context"
-	"errors"
-	"io"
 	"slices"
 
 	"github.com/credible/credible/internal/source"
@@ -139,10 +137,7 @@ func (c *chunker) load(t ticket, b *block) error {
 	}
 	data := b.data(t.size)
 	if c.stream == nil {
-		n, err := c.source.ReadAt(data, t.read-int64(t.size))
-		if n < len(data) && errors.Is(err, io.EOF) {
-			return errors.New("the file became shorter while it was open; open it again")
-		} else if n < len(data) {
+		if n, err := c.source.ReadAt(data, t.read-int64(t.size)); n < len(data) {
 			return err
 		}
 	}

@@ -116,6 +116,9 @@ func (s *scan[T]) process(ctx context.Context, worker int, parser *batcher, t ti
 	if err == nil {
 		batch, err = parser.parse(ctx, c, t.index)
 	}
+	if err != nil && ctx.Err() == nil {
+		err = cmp.Or(s.table.source.Verify(), err) // two versions of a file may meet in a faulty row
+	}
 	if err != nil {
 		return result, explain(ctx, s.table.Name(), err)
 	}

@@ -223,7 +223,7 @@ func TestStalledPipeCanBeCancelled(t *testing.T) {
 
 func TestFilesChangedOnDisk(t *testing.T) {
 	large, _ := repeated("x,y\n", "1.5,2.5\n", 17, "")
-	for want, data := range map[string][]byte{clean: []byte(formats[0].file), "error…became shorter": large} {
+	for want, data := range map[string][]byte{clean: []byte(formats[0].file), "error…changed while": large} {
 		path := savedFile(t, data)
 		s, err := source.File(path)
 		must(t, err)
