@@ -18,7 +18,7 @@ func Columns(t *table.Table, errorColumn string) []formula.Column {
 	for i, c := range t.Columns() {
 		column := formula.Column{Name: c.Name}
 		rowNames := i == 0 && slices.Contains([]string{"row", "rownames", "Unnamed: 0"}, c.Name)
-		column.Reserved = c.Kind == table.Empty || rowNames || strings.EqualFold(c.Name, errorColumn)
+		column.Reserved = c.Kind == table.Empty || c.Index || rowNames || strings.EqualFold(c.Name, errorColumn)
 		switch c.Kind {
 		case table.Date:
 			column.Kind = formula.Date

@@ -17,12 +17,16 @@ const (
 	Empty // no value in the head of the source; scanned as Number
 )
 
-func (k Kind) String() string { return [...]string{"number", "date", "text", "empty"}[k] }
+var kindNames = [...]string{"number", "date", "text", "empty"}
+
+func (k Kind) String() string { return kindNames[k] }
 
 // A Column has a unique name that is safe to print.
 type Column struct {
 	Name string
 	Kind Kind
+	// Index marks numbers that only count the rows, as --columns may state.
+	Index bool
 }
 
 // A column is a Column with the rules for reading its cells.

@@ -16,6 +16,7 @@ type layout struct {
 	firstLine int      // where the data may start
 	header    [][]byte // its cells, to recognise it when it is repeated
 	preamble  string   // the lines above the data
+	stated    bool     // by --columns, so that no kind is in doubt and no row is a summary
 }
 
 // width is the number of cells that a row may fill.
@@ -25,6 +26,9 @@ func (l *layout) width() int { return l.columns[len(l.columns)-1].position + 1 }
 const headRows = 2000
 
 func detectLayout(h head, s settings) (*layout, error) {
+	if s.forms != nil {
+		return statedLayout(h, s)
+	}
 	d, fromLine, err := detectDialect(h, s)
 	if err != nil {
 		return nil, err

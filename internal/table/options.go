@@ -24,6 +24,7 @@ type Options struct {
 	Decimal   string // --decimal point|comma
 	DateOrder string // --date-order dmy|mdy
 	Header    string // --header LINE|none
+	Columns   string // --columns: the kind of each, after which nothing is detected
 }
 
 // Validate reports the first option that has no meaning.
@@ -40,6 +41,7 @@ type settings struct {
 	dateOrder  cell.Convention
 	headerLine int
 	noHeader   bool
+	forms      []columnForm
 }
 
 func (o Options) parse() (s settings, err error) {
@@ -51,6 +53,9 @@ func (o Options) parse() (s settings, err error) {
 		return s, err
 	}
 	if s.dateOrder, err = parseConvention("--date-order", o.DateOrder, orderNames); err != nil {
+		return s, err
+	}
+	if s.forms, err = parseForms(o.Columns); err != nil {
 		return s, err
 	}
 	s.noHeader = o.Header == "none"

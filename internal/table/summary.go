@@ -116,7 +116,7 @@ func (l *layout) roleOf(r *row, line int) (role, error) {
 		}
 		content = r.cell(lead)
 	}
-	if l.isSummary(r, lead, content) || line <= l.lastSummaryLine() && slices.Contains(l.lines, line) {
+	if !l.stated && l.isSummary(r, lead, content) || line <= l.lastSummaryLine() && slices.Contains(l.lines, line) {
 		return summaryRow, nil
 	}
 	width := l.width()
