@@ -245,7 +245,7 @@ func TestWritingNeverLosesAnything(t *testing.T) {
 	if files := must(filepath.Glob("*")); len(files) != 5 || strings.Count(read("out-grid.csv"), "\n") != 62 {
 		t.Errorf("wrote %v", files)
 	}
-	if !u.keys("q").quitted || u.session.Command().String() != "credible out-data.csv 'y ~ x'" {
+	if !u.keys("q").quitted || u.session.Command().String() != "credible out-data.csv 'y ~ x' --columns number,number,text" {
 		t.Errorf("quit %v with %v", u.quitted, u.session.Command())
 	}
 }
@@ -256,7 +256,7 @@ func TestSavedDataKeepAHeaderOfNumbers(t *testing.T) {
 	chosen.Table.Header = "2"
 	u := launch(t, chosen, must(source.File(chosen.Source)))
 	u.settle().keys("a").answer("4 9").keys("w").answer("out")
-	if got := u.session.Command().String(); got != "credible out-data.csv '`2021` ~ `2020`' --header 1" {
+	if got := u.session.Command().String(); got != "credible out-data.csv '`2021` ~ `2020`' --columns number,number" {
 		t.Error(got)
 	}
 }

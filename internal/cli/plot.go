@@ -5,6 +5,11 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -40,7 +45,11 @@ func (a *app) plotCommand() *cobra.Command {
 }
 
 func (j *job) writeFigure(path string) error {
-	if err := cmp.Or(figure.CheckName(path), export.CheckNotInput(path, j.recipe.Source)); err != nil {
+	name := path
+	if filepath.Ext(path) == "" && export.IsStream(path) {
+		name += ".svg"
+	}
+	if err := cmp.Or(figure.CheckName(name), export.CheckNotInput(path, j.recipe.Source)); err != nil {
 		return usageError{err}
 	}
 	if err := j.fit(); err != nil {
@@ -48,5 +57,9 @@ func (j *job) writeFigure(path string) error {
 	}
 	s := scene.New(j.result, j.slice, nil)
 	j.printer(&formatFlag{report.Table}).Notes(diagnose.AllNotes(j.result))
-	return export.WriteFile(path, func(w io.Writer) error { return figure.Write(w, s, s.Frame(), path) })
+	// A signal that the caller ignores, as nohup does, must stay ignored.
+	caught := slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored)
+	ctx, stop := signal.NotifyContext(j.ctx, append(caught, syscall.SIGTERM, syscall.SIGQUIT)...)
+	defer stop()
+	return export.WriteFile(ctx, path, func(w io.Writer) error { return figure.Write(w, s, s.Frame(), name) })
 }

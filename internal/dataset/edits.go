@@ -2,10 +2,10 @@ package dataset
 
 import (
 	"context"
+	"io"
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/table"
@@ -84,34 +84,15 @@ func (e Edits) addedBatch(fields int) *table.Batch {
 	return b
 }
 
-// Records visits the header and then every row of the edited table, with all
-// its columns and without the excluded rows.
-func (d *Data) Records(ctx context.Context, visit func(cells []string) error) error {
-	names := columnNames(Columns(d.table, ""))
-	width := len(names) - 1 // the last is the row number, which is saved only if it is used
-	if !slices.ContainsFunc(d.Variables, func(v Variable) bool { return v.Column == width }) {
-		names = names[:width]
+// Save writes the edited table as CSV, with all its columns and without the
+// excluded rows. It returns the options that read the same values from that.
+func (d *Data) Save(ctx context.Context, w io.Writer) (table.Options, error) {
+	edits := d.Spec.Edits
+	changes := table.Changes{Omits: edits.Excluded.Contains, Cells: edits.cells, Added: edits.addedBatch(0).Lines}
+	columns := Columns(d.table, "")
+	last := len(columns) - 1 // the row number, which is saved only if it is used
+	if d.Spec.Errors == columns[last].Name || slices.ContainsFunc(d.Variables, func(v Variable) bool { return v.Column == last }) {
+		changes.RowNumber = columns[last].Name
 	}
-	edits, rowNumber := d.Spec.Edits, 0
-	write := func(line int, cells []string) error {
-		rowNumber++
-		if edits.Excluded.Contains(line) {
-			return nil
-		}
-		cells = append(cells, strconv.Itoa(rowNumber))[:len(names)]
-		for name, cell := range edits.cells[line] {
-			if at := slices.Index(names, name); at >= 0 {
-				cells[at] = cell
-			}
-		}
-		return visit(cells)
-	}
-	err := visit(names)
-	if err == nil {
-		err = d.table.Records(ctx, write)
-	}
-	for i := 0; i < edits.added && err == nil; i++ {
-		err = write(firstAdded+i, make([]string, width))
-	}
-	return err
+	return d.table.Save(ctx, w, changes)
 }

@@ -108,11 +108,8 @@ func TestEditedDataEqualAFreshFitOfTheSavedRows(t *testing.T) {
 	edits, _ = edits.Add(map[string]string{"x": "20", "g": "a", "y": "31"})
 	edited := must(load(t, csv, dataset.Spec{Formula: "y ~ spline(x, 2) + g", Edits: edits}))
 	var saved strings.Builder
-	must(0, edited.Records(t.Context(), func(cells []string) error {
-		_, err := saved.WriteString(strings.Join(cells, ",") + "\n")
-		return err
-	}))
-	if want := "x,g,y,note\n1,a,2.5,p\n2,b,3,q\n3,a,,r\n5,b,9,t\n6,a,8,u\n7,b,15,v\n20,a,31,\n"; saved.String() != want {
+	must(edited.Save(t.Context(), &saved))
+	if want := "x,g,y,note\n1,a,2.5,p\n2,b,3,q\n3,a,NA,r\n5,b,9,t\n6,a,8,u\n7,b,15,v\n20,a,31,\n"; saved.String() != want {
 		t.Fatalf("saved %q", saved.String())
 	}
 	fresh := must(load(t, saved.String(), dataset.Spec{Formula: "y ~ spline(x, 2) + g"}))

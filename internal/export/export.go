@@ -3,10 +3,8 @@
 package export
 
 import (
-	"bufio"
+	"cmp"
 	"context"
-	"crypto/rand"
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -18,11 +16,13 @@ import (
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/diagnose"
+	"github.com/credible/credible/internal/examples"
 	"github.com/credible/credible/internal/figure"
 	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/report"
 	"github.com/credible/credible/internal/scene"
+	"github.com/credible/credible/internal/table"
 )
 
 // gridPoints is how many inputs the saved grid has, unless a season needs more.
@@ -33,26 +33,38 @@ type Bundle struct {
 	Figure, Report, Grid string
 	Data                 string // "" if the command can read the same rows again
 
+	folder string // to be made, if it is not there
 	scene  *scene.Scene
 	frame  scene.Frame
 	recipe recipe.Recipe
 }
 
-// NewBundle names the files after a stem, which may end in the figure's format.
+// DefaultStem returns the name under which the fit of a source is written, unless another is given.
+func DefaultStem(source string) string {
+	name := strings.TrimPrefix(filepath.Base(source), examples.Prefix)
+	name, _, _ = strings.Cut(strings.TrimLeft(name, ".-"), ".")
+	return cmp.Or(name, "credible") + "-fit"
+}
+
+// NewBundle names the files after a stem, which may end in the figure's format. In a folder they take the default stem.
 func NewBundle(stem string, s *scene.Scene, frame scene.Frame, chosen recipe.Recipe) Bundle {
-	if rest, ok := strings.CutPrefix(stem, "~/"); ok {
-		if home, err := os.UserHomeDir(); err == nil {
-			stem = filepath.Join(home, rest)
-		}
+	if home, err := os.UserHomeDir(); err == nil && (stem == "~" || strings.HasPrefix(stem, "~/")) {
+		stem = home + stem[1:]
 	}
-	b := Bundle{Figure: stem + ".svg", scene: s, frame: frame, recipe: chosen}
-	if figure.CheckName(stem) == nil {
-		b.Figure, stem = stem, strings.TrimSuffix(stem, filepath.Ext(stem))
+	b, extension := Bundle{scene: s, frame: frame, recipe: chosen}, ".svg"
+	if info, err := os.Stat(stem); err == nil && info.IsDir() {
+		stem = strings.TrimSuffix(stem, "/") + "/"
+	} else if figure.CheckName(stem) == nil {
+		extension = filepath.Ext(stem)
+		stem = strings.TrimSuffix(stem, extension)
 	}
-	b.Report, b.Grid = stem+".json", stem+"-grid.csv"
-	if chosen.Spec.Edits.ChangeValues() || chosen.Source == recipe.StandardInput {
+	if folder, name := filepath.Split(stem); name == "" {
+		b.folder = folder
+		stem += DefaultStem(chosen.Source)
+	}
+	b.Figure, b.Report, b.Grid = stem+extension, stem+".json", stem+"-grid.csv"
+	if chosen.Spec.Edits.ChangeValues() || s.Data.Table().Fleeting() {
 		b.Data = stem + "-data.csv"
-		b.recipe = chosen.ReadingSaved(b.Data)
 	}
 	return b
 }
@@ -88,37 +100,53 @@ func CheckNotInput(path, input string) error {
 	return nil
 }
 
+// Saved is a file of data that was written, with the options that read it.
+type Saved struct {
+	Path    string
+	Options table.Options
+}
+
 // Write writes the files. Unless told to replace, it stops at one that exists.
-func (b Bundle) Write(ctx context.Context, replace bool) error {
+// If the data were written it says so, even when a later file fails.
+func (b Bundle) Write(ctx context.Context, replace bool) (Saved, error) {
+	var saved Saved
+	if err := os.MkdirAll(cmp.Or(b.folder, "."), 0o777); err != nil {
+		return saved, fmt.Errorf("cannot write in %s: %w", b.folder, err)
+	}
+	var options table.Options
 	contents := map[string]func(io.Writer) error{
-		b.Data: func(w io.Writer) error {
-			return b.scene.Data.Records(ctx, func(cells []string) error {
-				_, err := w.Write(report.CSVLine(cells))
-				return err
-			})
+		b.Data: func(w io.Writer) (err error) {
+			options, err = b.scene.Data.Save(ctx, w)
+			return err
 		},
 		b.Figure: func(w io.Writer) error { return figure.Write(w, b.scene, b.frame, b.Figure) },
-		b.Report: func(w io.Writer) error { return b.writeReport(ctx, w) },
+		b.Report: func(w io.Writer) error { return b.writeReport(ctx, w, saved) },
 		b.Grid:   b.writeGrid,
 	}
 	for _, path := range b.Paths() {
 		if _, err := os.Lstat(path); err == nil && !replace {
-			return fmt.Errorf("%s exists; choose another name", path)
+			return saved, fmt.Errorf("%s exists; choose another name", path)
 		}
-		if err := WriteFile(path, contents[path]); err != nil {
-			return err
+		if err := WriteFile(ctx, path, contents[path]); err != nil {
+			return saved, err
+		}
+		if path == b.Data {
+			saved = Saved{path, options}
 		}
 	}
-	return nil
+	return saved, nil
 }
 
-func (b Bundle) writeReport(ctx context.Context, w io.Writer) error {
+func (b Bundle) writeReport(ctx context.Context, w io.Writer, saved Saved) error {
 	result := b.scene.Result
 	checks, err := result.Check(ctx)
 	if err != nil {
 		return err
 	}
 	chosen := b.recipe
+	if saved.Path != "" {
+		chosen = chosen.ReadingSaved(saved.Path, saved.Options)
+	}
 	chosen.Axis, chosen.Held = "", "" // a fit has no axis
 	printer := report.Printer{Format: report.JSON, Out: w, Aside: io.Discard}
 	return printer.Fit(report.Answer{Result: result, Command: chosen.Command("fit"), Notes: diagnose.AllNotes(result)}, checks)
@@ -142,23 +170,4 @@ func (b Bundle) writeGrid(w io.Writer) error {
 	}
 	printer := report.Printer{Format: report.CSV, Out: w, Aside: io.Discard}
 	return printer.Predictions(printer.EncodePredictions(report.Predictions{Result: s.Result, Threshold: math.NaN()}, predictions))
-}
-
-// WriteFile writes beside the path and then renames, so that a failure leaves any old file whole.
-func WriteFile(path string, write func(io.Writer) error) error {
-	file, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".credible-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
-	}
-	buffered := bufio.NewWriter(file)
-	if old, statErr := os.Stat(path); statErr == nil {
-		err = file.Chmod(old.Mode().Perm())
-	}
-	if err = errors.Join(err, write(buffered), buffered.Flush(), file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		return errors.Join(fmt.Errorf("cannot write %s: %w", path, err), os.Remove(file.Name()))
-	}
-	return nil
 }

@@ -31,7 +31,7 @@ func read(path string) string { return string(fixture.Must(os.ReadFile(path))) }
 
 func TestGridSpansTheFrame(t *testing.T) {
 	b := lessonBundle(t)
-	fixture.Must(0, b.Write(t.Context(), false))
+	fixture.Must(b.Write(t.Context(), false))
 	rows := fixture.Must(csv.NewReader(strings.NewReader(read(b.Grid))).ReadAll())[1:]
 	if len(rows) != 61 {
 		t.Fatalf("the grid has %d rows", len(rows))
@@ -50,10 +50,10 @@ func TestGridSpansTheFrame(t *testing.T) {
 func TestFilesAreReplacedOnlyWhenAsked(t *testing.T) {
 	b := lessonBundle(t)
 	fixture.Must(0, os.WriteFile(b.Report, []byte("mine"), 0o600))
-	if err := b.Write(t.Context(), false); err == nil || read(b.Report) != "mine" {
+	if _, err := b.Write(t.Context(), false); err == nil || read(b.Report) != "mine" {
 		t.Errorf("error %v, and the file holds %q", err, read(b.Report))
 	}
-	if err := b.Write(t.Context(), true); err != nil || !strings.Contains(read(b.Report), `"weights"`) {
+	if _, err := b.Write(t.Context(), true); err != nil || !strings.Contains(read(b.Report), `"weights"`) {
 		t.Errorf("error %v, and the file holds %q", err, read(b.Report))
 	}
 	if mode := fixture.Must(os.Stat(b.Report)).Mode().Perm(); mode != 0o600 && runtime.GOOS != "windows" {
@@ -65,7 +65,7 @@ func TestFailedWriteLeavesTheOldFile(t *testing.T) {
 	dir := t.TempDir()
 	path, full := filepath.Join(dir, "fit.json"), errors.New("disk full")
 	fixture.Must(0, os.WriteFile(path, []byte("mine"), 0o600))
-	err := WriteFile(path, func(w io.Writer) error {
+	err := WriteFile(t.Context(), path, func(w io.Writer) error {
 		fixture.Must(io.WriteString(w, "half"))
 		return full
 	})

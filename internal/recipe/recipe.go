@@ -42,12 +42,8 @@ func New(source string) (Recipe, error) {
 	return r, err
 }
 
-// ReadingSaved returns the recipe for a file that holds its edited rows.
-func (r Recipe) ReadingSaved(path string) Recipe {
-	var options table.Options
-	if r.Table.Header != "" { // a header that had to be pointed out still must be
-		options.Header = "1"
-	}
+// ReadingSaved returns the recipe for a file that holds its edited rows, and is read with the given options.
+func (r Recipe) ReadingSaved(path string, options table.Options) Recipe {
 	r.Source, r.Table, r.Spec.Edits = path, options, dataset.Edits{}
 	return r
 }

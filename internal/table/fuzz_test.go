@@ -38,7 +38,7 @@ func checkReads(t *testing.T, data []byte, o Options) {
 		return
 	}
 	var lines []int
-	must(t, table.Records(t.Context(), func(line int, _ []string) error { lines = append(lines, line); return nil }))
+	must(t, table.eachRow(t.Context(), func(_ *row, line int) error { lines = append(lines, line); return nil }))
 	if !slices.Equal(lines, all.lines) {
 		t.Fatalf("Scan read lines %v and Records %v", all.lines, lines)
 	}

@@ -108,16 +108,6 @@ func TestAnyColumnAsText(t *testing.T) {
 	expect(t, strings.Join(all.rows, "; "), "'4' '2024-01-31'; '4' '2024-01-31'; '5+' _; '9007199254740993' '2024-02-01'")
 }
 
-func TestRecordsAreClean(t *testing.T) {
-	table := opened(t, source.Bytes("f", []byte("n;d;g\n1.234,5;31.01.2024;\"a;b\"\n\nNA;01.02.2024 08:00;NA\nabout 2;;c\n")))
-	var got []string
-	must(t, table.Records(t.Context(), func(line int, cells []string) error {
-		got = append(got, fmt.Sprint(line, "=", strings.Join(cells, "|")))
-		return nil
-	}))
-	expect(t, strings.Join(got, " "), "2=1234.5|2024-01-31|a;b 4=|2024-02-01T08:00:00Z| 5=about 2||c")
-}
-
 func TestScanReportsTheFirstFailureAndProgress(t *testing.T) {
 	data, _ := repeated("x,y\n", "1.5,2.5\n", 5, "")
 	table := opened(t, source.Bytes("f", data))

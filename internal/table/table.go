@@ -13,8 +13,9 @@ import (
 type Table struct {
 	*layout
 	source   source.Text
-	sheet    string    // the name of the sheet that source was unpacked from, if any
-	unpacked io.Closer // that sheet's text
+	sheet    string         // the name of the sheet that source was unpacked from, if any
+	origin   *source.Source // the file or pipe that was opened
+	unpacked io.Closer      // that sheet's text
 }
 
 // Open detects the layout from the head of s, which must stay open while the table is used.
@@ -27,6 +28,7 @@ func Open(ctx context.Context, s *source.Source, o Options) (*Table, error) {
 	if err != nil {
 		return nil, explain(ctx, s.Name(), err)
 	}
+	t.origin = s
 	return t, nil
 }
 
@@ -60,6 +62,9 @@ func explain(ctx context.Context, name string, err error) error {
 // Name returns the name of the source.
 func (t *Table) Name() string { return t.source.Name() }
 
+// Fleeting reports whether opening the source again would not give these rows: it is a pipe, or a file that has changed.
+func (t *Table) Fleeting() bool { return t.origin.Piped() || t.origin.Outdated() }
+
 // Sheet returns the name of the workbook sheet that was read, or "" for a text table.
 func (t *Table) Sheet() string { return t.sheet }
 
@@ -84,29 +89,6 @@ func (t *Table) Close() error {
 		return nil
 	}
 	return t.unpacked.Close()
-}
-
-// Records visits every data row with its cells in clean form: numbers with a
-// decimal point and no grouping, dates in ISO 8601, missing cells empty, and
-// any other cell as its text, which has not been sanitised.
-func (t *Table) Records(ctx context.Context, visit func(line int, cells []string) error) error {
-	readers := make([]valueReader, len(t.columns))
-	for i := range readers {
-		readers[i] = t.newValueReader(i)
-	}
-	return t.eachRow(ctx, func(r *row, line int) error {
-		cells := make([]string, len(readers))
-		for i := range readers {
-			text, missing, err := readers[i].clean(ctx, r.cell(readers[i].position))
-			if err != nil {
-				return err
-			}
-			if !missing {
-				cells[i] = text
-			}
-		}
-		return visit(line, cells)
-	})
 }
 
 // eachRow visits the data rows in order, in the calling goroutine.

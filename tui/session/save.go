@@ -3,11 +3,10 @@ package session
 import (
 	"cmp"
 	"errors"
-	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
-	"github.com/credible/credible/internal/examples"
 	"github.com/credible/credible/internal/export"
 	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/text"
@@ -16,23 +15,24 @@ import (
 // saver remembers which edited data have been written, and where.
 type saver struct {
 	writing task
+	writers sync.WaitGroup // which must tidy up before the program ends
 	saved   []savedData
 	name    string // as last typed
 }
 
 type savedData struct {
 	recipe recipe.Recipe
-	path   string
+	export.Saved
 }
 
-// pathOf returns the file that holds a recipe's rows, or "" if none was written.
-func (s *saver) pathOf(r recipe.Recipe) string {
+// fileOf returns the file that holds a recipe's rows, if one was written.
+func (s *saver) fileOf(r recipe.Recipe) (savedData, bool) {
 	for _, d := range slices.Backward(s.saved) {
 		if d.recipe.Source == r.Source && d.recipe.Spec.Edits.Equal(r.Spec.Edits) {
-			return d.path
+			return d, true
 		}
 	}
-	return ""
+	return savedData{}, false
 }
 
 // Save asks for a name, and writes the figure and the results under it.
@@ -41,13 +41,9 @@ func Save(s *Session) {
 		s.complain(errors.New("a replay cannot be reproduced from a file; finish it first, or press u"))
 		return
 	}
-	name := strings.TrimPrefix(filepath.Base(s.View.Fit.State.Recipe.Source), examples.Prefix)
-	if name == recipe.StandardInput {
-		name = "credible"
-	}
-	name, _, _ = strings.Cut(name, ".")
+	name := export.DefaultStem(s.View.Fit.State.Recipe.Source)
 	const hint = "writes NAME.svg (or end it in .png or .pdf), NAME.json, NAME-grid.csv and, if edited or piped, NAME-data.csv"
-	s.Dialog = &Prompt{Title: "Write", Initial: cmp.Or(s.saver.name, name+"-fit"), Hint: hint, Submit: func(typed string) error {
+	s.Dialog = &Prompt{Title: "Write", Initial: cmp.Or(s.saver.name, name), Hint: hint, Submit: func(typed string) error {
 		s.saver.name = typed
 		f := s.View.Fit
 		bundle := export.NewBundle(strings.TrimSpace(typed), f.scene, s.View.Camera.Frame, f.recipe())
@@ -67,18 +63,20 @@ func Save(s *Session) {
 
 func write(s *Session, f *Fit, bundle export.Bundle, replace bool) {
 	s.View.Say("Writing…")
-	start(s.Jobs, &s.saver.writing, glance, func(w Worker) ([]string, error) {
-		return bundle.Paths(), bundle.Write(w.Context, replace)
-	}, func(paths []string, err error) {
+	s.saver.writers.Add(1)
+	start(s.Jobs, &s.saver.writing, glance, func(w Worker) (export.Saved, error) {
+		defer s.saver.writers.Done()
+		return bundle.Write(w.Context, replace)
+	}, func(saved export.Saved, err error) {
+		if saved.Path != "" {
+			s.saver.saved = slices.DeleteFunc(s.saver.saved, func(d savedData) bool { return d.Path == saved.Path })
+			s.saver.saved = append(s.saver.saved, savedData{f.recipe(), saved})
+		}
 		if err != nil {
 			s.complain(err)
 			return
 		}
-		if bundle.Data != "" {
-			s.saver.saved = slices.DeleteFunc(s.saver.saved, func(d savedData) bool { return d.path == bundle.Data })
-			s.saver.saved = append(s.saver.saved, savedData{f.recipe(), bundle.Data})
-		}
-		s.View.Say("Wrote " + text.List(paths, 4) + ".")
+		s.View.Say("Wrote " + text.List(bundle.Paths(), 4) + ".")
 	})
 }
 
@@ -87,7 +85,7 @@ func unsaved(s *Session) bool {
 	seen := map[string]bool{}
 	for _, state := range slices.Backward(s.fitter.history.states()) {
 		r := state.Recipe
-		if !seen[r.Source] && r.Spec.Edits.ChangeValues() && s.saver.pathOf(r) == "" {
+		if _, saved := s.saver.fileOf(r); !seen[r.Source] && r.Spec.Edits.ChangeValues() && !saved {
 			return true
 		}
 		seen[r.Source] = true
@@ -110,8 +108,8 @@ func Quit(s *Session) {
 // Command returns the command that reopens what is on screen, reading saved data if there are any.
 func (s *Session) Command() recipe.Command {
 	r := s.View.Fit.recipe()
-	if path := s.saver.pathOf(r); path != "" {
-		r = r.ReadingSaved(path)
+	if file, ok := s.saver.fileOf(r); ok {
+		r = r.ReadingSaved(file.Path, file.Options)
 	}
 	return r.Command("")
 }

@@ -77,6 +77,7 @@ func New(ctx context.Context, opening recipe.Recipe, source *source.Source, stat
 // Close stops all work.
 func (s *Session) Close() {
 	s.stop()
+	s.saver.writers.Wait()
 	for _, in := range s.fitter.inputs {
 		in.close()
 	}
