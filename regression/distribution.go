@@ -1,31 +1,21 @@
 package regression
 
-import (
-	"math"
-
-	"gonum.org/v1/gonum/floats"
-)
+import "math"
 
 // Distribution is the posterior of one quantity: a weight, the curve at some
-// input, or a new reading. It is normal if the noise is known, and otherwise
-// has heavier tails. Only values returned by a [Posterior] are usable.
+// input, or a new reading. It is normal if every scale is known, and otherwise
+// has heavier tails. Only a [Posterior] makes one; the zero value answers NaN.
 type Distribution struct {
 	posterior *Posterior
-	centre    float64   // the value at the anchor
-	loadings  []float64 // along each direction of the spectrum
-	shares    []share
+	terms     []term  // one for each part of the posterior
 	noise     float64 // the multiple of σ² that is added
 }
 
-// centralProbability is the least tail for which the compact mixture is trusted.
+// centralProbability is the least tail for which the compact mixtures are trusted.
 const centralProbability = 2e-3
 
 // stackComponents is room for most compact mixtures without allocating.
 const stackComponents = 24
-
-func (p *Posterior) distribution(centre float64, loadings []float64) Distribution {
-	return Distribution{posterior: p, centre: centre, loadings: loadings, shares: p.likelihood.spectrum.shares(loadings)}
-}
 
 // WithNoise returns the distribution of the quantity plus independent noise of
 // standard deviation multiple·σ. For a reading with its own error, that error
@@ -35,37 +25,47 @@ func (d Distribution) WithNoise(multiple float64) Distribution {
 	return d
 }
 
-// offset is the mean at a node, less the centre.
-func (d *Distribution) offset(n node) float64 {
-	var sum float64
-	for i, s := range d.shares {
-		sum += s.estimated * n.shifts[i]
+// origin is what means are kept as offsets from, so that rounding them loses nothing.
+func (d *Distribution) origin() float64 { return d.terms[0].centre }
+
+// components returns the mixture of the quantity less its origin, reusing scratch.
+// The compact one has fewer components, and serves only for central probabilities.
+func (d *Distribution) components(compact bool, scratch components) components {
+	all := scratch[:0]
+	for i := range d.terms {
+		t, from := &d.terms[i], len(all)
+		m := t.fit.full
+		if compact {
+			m = t.fit.compact()
+		}
+		all = t.components(m, d.noise, t.centre-d.origin(), all)
+		for k := from; k < len(all); k++ {
+			all[k].weight *= d.posterior.parts[i].weight
+		}
 	}
-	return sum
+	return all
 }
 
-func (d *Distribution) variance(n node) float64 {
-	sum := d.noise * n.noise
-	for i, s := range d.shares {
-		sum += s.squared * n.variances[i]
-	}
-	return sum
-}
-
-// components returns the mixture of the quantity less its centre, reusing scratch.
-func (d *Distribution) components(m *mixture, scratch components) components {
-	scratch = scratch[:0]
-	for _, n := range m.nodes {
-		scratch = append(scratch, component{n.weight, d.offset(n), math.Sqrt(d.variance(n))})
-	}
-	return scratch
-}
-
-// hasMoment reports whether a moment exists: it may not if the quantity grows
-// without bound with σ.
 func (d *Distribution) hasMoment(order float64) bool {
-	unbounded := d.noise > 0 || (d.posterior.likelihood.flatSize() > 0 && d.shares[0].squared > 0)
-	return !unbounded || order <= d.posterior.noise.moments
+	for i := range d.terms {
+		if !d.terms[i].hasMoment(order, d.noise) {
+			return false
+		}
+	}
+	return len(d.terms) > 0
+}
+
+// offset returns the mean in one part, less the origin.
+func (d *Distribution) offset(part int) float64 {
+	t := &d.terms[part]
+	return t.centre - d.origin() + t.offset(t.fit.full.node)
+}
+
+func (d *Distribution) meanOffset() (sum float64) {
+	for i := range d.terms {
+		sum += d.posterior.parts[i].weight * d.offset(i)
+	}
+	return sum
 }
 
 // Mean returns the mean, or NaN if the tails are too heavy for one.
@@ -73,7 +73,7 @@ func (d Distribution) Mean() float64 {
 	if !d.hasMoment(1) {
 		return math.NaN()
 	}
-	return d.centre + d.offset(d.posterior.full.node)
+	return d.origin() + d.meanOffset()
 }
 
 // Centre returns the mean or, where there is none, the median.
@@ -89,7 +89,16 @@ func (d Distribution) SD() float64 {
 	if !d.hasMoment(2) {
 		return math.NaN()
 	}
-	return math.Sqrt(d.variance(d.posterior.full.node) + d.covarianceOfMeans(&d))
+	return math.Sqrt(d.variance())
+}
+
+func (d *Distribution) variance() (sum float64) {
+	mean := d.meanOffset()
+	for i := range d.terms {
+		t, apart := &d.terms[i], d.offset(i)-mean
+		sum += d.posterior.parts[i].weight * (t.variance(t.fit.full.node, d.noise) + t.covarianceOfMeans(t) + apart*apart)
+	}
+	return sum
 }
 
 // HalfWidth returns half the central 68% interval. It equals SD for a normal
@@ -97,6 +106,11 @@ func (d Distribution) SD() float64 {
 func (d Distribution) HalfWidth() float64 {
 	lower, upper := d.Interval(math.Erf(1 / math.Sqrt2))
 	return (upper - lower) / 2
+}
+
+// joins reports whether two quantities have a joint distribution.
+func (d *Distribution) joins(other *Distribution) bool {
+	return len(d.terms) > 0 && len(d.terms) == len(other.terms) && d.terms[0].fit.full == other.terms[0].fit.full
 }
 
 // Covariance returns the covariance with another quantity of the same
@@ -113,44 +127,23 @@ func (d Distribution) Covariance(other Distribution) float64 {
 // posterior. Where the covariance does not exist, it is the limit of the
 // correlation as more and more of the tails are included.
 func (d Distribution) Correlation(other Distribution) float64 {
-	sd := func(d *Distribution) float64 { return math.Sqrt(d.covariance(d) + d.noise*d.posterior.full.noise) }
-	return min(max(d.covariance(&other)/sd(&d)/sd(&other), -1), 1)
+	return min(max(d.covariance(&other)/math.Sqrt(d.variance())/math.Sqrt(other.variance()), -1), 1)
 }
 
-func (d *Distribution) covariance(other *Distribution) float64 {
-	full := d.posterior.full
-	if other.posterior.full != full {
+func (d *Distribution) covariance(other *Distribution) (sum float64) {
+	if !d.joins(other) {
 		return math.NaN()
 	}
-	sum := d.covarianceOfMeans(other)
-	for i, g := range d.posterior.likelihood.spectrum.groups {
-		for k := g.from; k < g.to; k++ {
-			sum += d.loadings[k] * other.loadings[k] * full.variances[i]
-		}
-	}
-	return sum
-}
-
-// covarianceOfMeans is the part of a covariance that comes from both means
-// moving with σ.
-func (d *Distribution) covarianceOfMeans(other *Distribution) float64 {
-	full := d.posterior.full
-	if len(d.shares) == 1 { // the usual case, in which the shifts have one variance
-		return d.shares[0].estimated * other.shares[0].estimated * full.firstShiftVariance
-	}
-	mean, otherMean := d.offset(full.node), other.offset(full.node)
-	var sum float64
-	for _, n := range full.nodes {
-		sum += n.weight * (d.offset(n) - mean) * (other.offset(n) - otherMean)
+	mean, otherMean := d.meanOffset(), other.meanOffset()
+	for i := range d.terms {
+		between := (d.offset(i) - mean) * (other.offset(i) - otherMean)
+		sum += d.posterior.parts[i].weight * (d.terms[i].covariance(&other.terms[i]) + between)
 	}
 	return sum
 }
 
 // Quantile returns the value with probability p below it, or NaN unless 0 < p < 1.
 func (d Distribution) Quantile(p float64) float64 {
-	if !(p > 0 && p < 1) {
-		return math.NaN()
-	}
 	lower, upper := d.tails(min(p, 1-p), p <= 0.5, p > 0.5)
 	if p <= 0.5 {
 		return lower
@@ -161,7 +154,7 @@ func (d Distribution) Quantile(p float64) float64 {
 // Interval returns the central interval that holds the quantity with the given
 // probability, or NaNs unless 0 < level < 1.
 func (d Distribution) Interval(level float64) (lower, upper float64) {
-	if !(level > 0 && level < 1) {
+	if !(level > 0) {
 		return math.NaN(), math.NaN()
 	}
 	return d.tails((1-level)/2, true, true)
@@ -169,25 +162,24 @@ func (d Distribution) Interval(level float64) (lower, upper float64) {
 
 // tails returns the values that cut off a probability below and above.
 func (d *Distribution) tails(probability float64, wantLower, wantUpper bool) (lower, upper float64) {
-	p := d.posterior
-	mixture := p.full
-	if probability >= centralProbability {
-		mixture = p.compact()
+	if !(probability > 0) || len(d.terms) == 0 {
+		return math.NaN(), math.NaN()
 	}
 	var scratch [stackComponents]component
-	tail, components := p.tail(probability, mixture), d.components(mixture, scratch[:])
+	tail, tolerance := d.posterior.tail(probability), d.terms[0].fit.tolerance
+	components := d.components(probability >= centralProbability, scratch[:])
 	if wantLower {
-		lower = d.centre + components.quantile(tail, p.tolerance)
+		lower = d.origin() + components.quantile(tail, tolerance)
 	}
 	if wantUpper {
-		upper = d.centre - components.mirror().quantile(tail, p.tolerance)
+		upper = d.origin() - components.mirror().quantile(tail, tolerance)
 	}
 	return lower, upper
 }
 
 // tail returns the tail of a probability. The last two are remembered, since
 // most callers ask for the same ones over and over.
-func (p *Posterior) tail(probability float64, m *mixture) *tail {
+func (p *Posterior) tail(probability float64) *tail {
 	var recent [2]*tail
 	if known := p.tails.Load(); known != nil {
 		recent = *known
@@ -197,8 +189,12 @@ func (p *Posterior) tail(probability float64, m *mixture) *tail {
 			return t
 		}
 	}
-	noise := Distribution{noise: 1}
-	t := newTail(probability, noise.components(m, nil), p.tolerance)
+	f := heaviest(p.parts).fit
+	m := f.full
+	if probability >= centralProbability {
+		m = f.compact()
+	}
+	t := newTail(probability, new(term).components(m, 1, 0, nil), f.tolerance)
 	p.tails.Store(&[2]*tail{t, recent[0]})
 	return t
 }
@@ -211,34 +207,40 @@ func (d Distribution) CDF(x float64) float64 { return d.beyond(x, false) }
 func (d Distribution) Above(x float64) float64 { return d.beyond(x, true) }
 
 func (d *Distribution) beyond(x float64, upper bool) float64 {
+	if len(d.terms) == 0 {
+		return math.NaN()
+	}
 	var scratch [stackComponents]component
-	probability := func(m *mixture) float64 {
-		components := d.components(m, scratch[:])
+	probability := func(compact bool) float64 {
+		components := d.components(compact, scratch[:])
 		switch {
-		case components[0].sd == 0 && (x >= d.centre) != upper:
+		case components[0].sd == 0 && (x >= d.origin()) != upper:
 			return 1
 		case components[0].sd == 0:
 			return 0
 		case upper:
-			return components.mirror().cdf(d.centre - x)
+			return components.mirror().cdf(d.origin() - x)
 		default:
-			return components.cdf(x - d.centre)
+			return components.cdf(x - d.origin())
 		}
 	}
-	if p := probability(d.posterior.compact()); p >= centralProbability {
+	if p := probability(true); p >= centralProbability {
 		return p
 	}
-	return probability(d.posterior.full)
+	return probability(false)
 }
 
 // LogDensity returns the logarithm of the probability density at x.
 func (d Distribution) LogDensity(x float64) float64 {
-	var scratch [stackComponents]component
-	components := d.components(d.posterior.compact(), scratch[:])
-	if middle := components[len(components)/2]; len(components) > 8 || math.Abs(x-d.centre-middle.mean) > 3*middle.sd {
-		components = d.components(d.posterior.full, components)
+	if len(d.terms) == 0 {
+		return math.NaN()
 	}
-	return components.logDensity(x - d.centre)
+	var scratch [stackComponents]component
+	components := d.components(true, scratch[:])
+	if middle := components[len(components)/2]; len(components) > 8 || math.Abs(x-d.origin()-middle.mean) > 3*middle.sd {
+		components = d.components(false, components)
+	}
+	return components.logDensity(x - d.origin())
 }
 
 // Density returns the probability density at x.
@@ -248,18 +250,23 @@ func (d Distribution) Density(x float64) float64 { return math.Exp(d.LogDensity(
 // posterior; for any other its values are NaN. Any noise added to the two is
 // taken as independent.
 func (d Distribution) Plus(factor float64, other Distribution) Distribution {
-	if other.posterior.full != d.posterior.full {
-		d.centre = math.NaN()
-		return d
+	if !d.joins(&other) {
+		return Distribution{}
 	}
-	loadings := floats.AddScaledTo(make([]float64, len(d.loadings)), d.loadings, factor, other.loadings)
-	sum := d.posterior.distribution(d.centre+factor*other.centre, loadings)
-	sum.noise = d.noise + factor*factor*other.noise
+	sum := Distribution{posterior: d.posterior, noise: d.noise + factor*factor*other.noise}
+	for i := range d.terms {
+		sum.terms = append(sum.terms, d.terms[i].plus(factor, &other.terms[i]))
+	}
 	return sum
 }
 
 // Given returns the distribution that the quantity would have if σ were known.
+// Its values are NaN if other scales are learned too.
 func (d Distribution) Given(sigma float64) Normal {
-	n := d.posterior.node(1, sigma*sigma)
-	return Normal{d.centre + d.offset(n), math.Sqrt(d.variance(n))}
+	if len(d.terms) != 1 {
+		return Normal{math.NaN(), math.NaN()}
+	}
+	t := &d.terms[0]
+	n := t.fit.node(1, sigma*sigma)
+	return Normal{t.centre + t.offset(n), math.Sqrt(t.variance(n, d.noise))}
 }

@@ -35,6 +35,13 @@ func (p *Posterior) LeaveOneOut(row []float64, y, rowError float64) (LeftOut, er
 	if err := cmp.Or(checkRow(row, p.Weights()), checkResponse(y), checkScale("an error", rowError)); err != nil {
 		return LeftOut{}, err
 	}
+	if len(p.mixed()) != 1 {
+		return LeftOut{}, errNoPosterior
+	}
+	return p.parts[0].fit.leaveOneOut(row, y, rowError)
+}
+
+func (p *fit) leaveOneOut(row []float64, y, rowError float64) (LeftOut, error) {
 	l := p.likelihood
 	if l.data.rows == 0 {
 		return LeftOut{}, errors.New("there are no rows to leave out")
@@ -69,8 +76,8 @@ const reweightedNodes = 10
 
 // reweight reuses the posterior's own nodes over σ with new weights. It reports
 // false if removing the row changes the density of σ too much for that.
-func (p *Posterior) reweight(r *removal, predictionErrors components) (_ components, near bool) {
-	if p.noise.Known() {
+func (p *fit) reweight(r *removal, predictionErrors components) (_ components, near bool) {
+	if p.noise.known() {
 		return append(predictionErrors, r.predictionError(1, r.at(p.anchorNoise))), true
 	}
 	if r.residual >= 0.8*p.likelihood.residual() {
@@ -132,7 +139,7 @@ func (rule nearRule) approximates(full numeric.Rule) bool {
 
 // newNearRules returns the rules for reweight, cheapest first. There are none if
 // σ is so ill determined that a small rule cannot integrate over it.
-func (p *Posterior) newNearRules() (rules []nearRule) {
+func (p *fit) newNearRules() (rules []nearRule) {
 	full := p.noise.density.Rule
 	for _, kind := range []struct {
 		nodes, leastRows int
@@ -152,7 +159,7 @@ func (p *Posterior) newNearRules() (rules []nearRule) {
 
 // reintegrate integrates over σ afresh. The density of an outlier comes from
 // far out in the tail of σ, so it is a second integral.
-func (p *Posterior) reintegrate(r removal) (predictionErrors components, logDensity float64) {
+func (p *fit) reintegrate(r removal) (predictionErrors components, logDensity float64) {
 	logPrior := p.noise.prior.logDensity()
 	without := func(t float64) float64 { return logPrior(t) + r.logLikelihood(t) }
 	with := func(t float64) float64 {

@@ -23,7 +23,7 @@ type mixture struct {
 	firstShiftVariance float64 // across nodes, of shifts[0]
 }
 
-func (p *Posterior) node(weight, noise float64) node {
+func (p *fit) node(weight, noise float64) node {
 	groups := p.likelihood.spectrum.groups
 	values := make([]float64, 2*len(groups))
 	n := node{weight, noise, values[:len(groups)], values[len(groups):]}
@@ -34,7 +34,7 @@ func (p *Posterior) node(weight, noise float64) node {
 }
 
 // conditional returns one group's entries in the node at a noise variance.
-func (p *Posterior) conditional(g group, noise float64) (variance, shift float64) {
+func (p *fit) conditional(g group, noise float64) (variance, shift float64) {
 	variance, fromData, fromPrior := p.likelihood.update(g, noise)
 	_, anchorData, anchorPrior := p.likelihood.update(g, p.anchorNoise)
 	if anchorData > 0.5 {
@@ -43,7 +43,7 @@ func (p *Posterior) conditional(g group, noise float64) (variance, shift float64
 	return variance, fromData - anchorData
 }
 
-func (p *Posterior) mixture(rule numeric.Rule) *mixture {
+func (p *fit) mixture(rule numeric.Rule) *mixture {
 	nodes := make([]node, len(rule.Nodes))
 	for i, t := range rule.Nodes {
 		nodes[i] = p.node(rule.Weights[i], math.Exp(2*t))
@@ -69,21 +69,23 @@ func newMixture(nodes []node) *mixture {
 // reduce returns the smallest Gauss rule over σ that reproduces the full one to
 // tolerance on the two quantities that depend on σ most: the noise itself, and
 // the combination of weights whose mean moves furthest with it.
-func (p *Posterior) reduce(tolerance float64) *mixture {
-	if p.noise.Known() {
+func (p *fit) reduce(tolerance float64) *mixture {
+	if p.noise.known() {
 		return p.full
 	}
 	type probe struct {
-		of          Distribution
+		of          term
+		noise       float64
 		at, wantCDF float64
 	}
 	var probes []probe
-	for _, d := range []Distribution{p.distribution(0, make([]float64, p.Weights())).WithNoise(1), p.mostShifted()} {
-		components := d.components(p.full, nil)
-		sd := math.Sqrt(d.variance(p.node(1, p.anchorNoise)))
+	for _, quantity := range []probe{{of: p.term(0, make([]float64, len(p.anchor))), noise: 1}, {of: p.mostShifted()}} {
+		d, noise := quantity.of, quantity.noise
+		components := d.components(p.full, noise, 0, nil)
+		sd := math.Sqrt(d.variance(p.node(1, p.anchorNoise), noise))
 		for _, z := range []float64{-12, -4, -2, -0.7, 0.3, 1.3, 3, 7} {
 			if sd > 0 {
-				probes = append(probes, probe{d, z * sd, components.cdf(z * sd)})
+				probes = append(probes, probe{d, noise, z * sd, components.cdf(z * sd)})
 			}
 		}
 	}
@@ -92,7 +94,7 @@ sizes:
 	for _, size := range []int{2, 4, 6, 8, 12, 16, 24, 32, 48} {
 		candidate := p.mixture(p.noise.density.Rule.Gauss(size))
 		for _, probe := range probes {
-			scratch = probe.of.components(candidate, scratch)
+			scratch = probe.of.components(candidate, probe.noise, 0, scratch[:0])
 			if !(math.Abs(scratch.cdf(probe.at)-probe.wantCDF) <= tolerance) {
 				continue sizes
 			}
@@ -104,14 +106,14 @@ sizes:
 
 // mostShifted returns the linear quantity whose mean changes most with σ,
 // relative to its standard deviation.
-func (p *Posterior) mostShifted() Distribution {
+func (p *fit) mostShifted() term {
 	spectrum := p.likelihood.spectrum
-	loadings := make([]float64, p.Weights())
+	loadings := make([]float64, len(p.anchor))
 	for _, g := range spectrum.groups {
 		variance, fromData, fromPrior := p.likelihood.update(g, p.anchorNoise)
 		for k := g.from; k < g.to; k++ {
 			loadings[k] = spectrum.estimates[k].Hi * fromData * fromPrior / variance
 		}
 	}
-	return p.distribution(0, loadings)
+	return p.term(0, loadings)
 }

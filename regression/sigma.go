@@ -6,75 +6,107 @@ import (
 	"github.com/credible/credible/internal/numeric"
 )
 
-// NoiseDistribution is the posterior of σ: a single value if that is known.
-type NoiseDistribution struct {
+// sigmaDensity is the posterior of σ in one fit: a single value if that is known.
+type sigmaDensity struct {
 	prior   NoisePrior
 	density *numeric.Density // of log σ; nil if σ is known
 	lo, hi  float64          // the range of log σ that was integrated
 	moments float64          // how many moments of σ exist, up to 2
-	mean    float64
 }
 
 // inferNoise returns the posterior of σ and the log evidence.
-func inferNoise(l *likelihood, noise Noise, reference *factor) (NoiseDistribution, float64, error) {
+func inferNoise(l *likelihood, noise Noise, reference *factor) (sigmaDensity, float64, error) {
 	if noise.kind == KnownNoise {
-		known := NoiseDistribution{prior: NoisePrior{noise, noise.a, noise.a}, moments: 2, mean: noise.a}
-		return known, l.log(math.Log(noise.a), l.residual()), nil
+		return sigmaDensity{prior: NoisePrior{noise, noise.a, noise.a}, moments: 2}, l.log(math.Log(noise.a), l.residual()), nil
 	}
 	prior, lo, hi, err := noise.resolve(l, reference)
 	if err != nil {
-		return NoiseDistribution{}, 0, err
+		return sigmaDensity{}, 0, err
 	}
 	// A moment that barely exists comes from beyond the range, and is withheld.
 	moments := min(2, math.Floor(prior.tailPower()+l.count()-l.flatSize()-0.3))
 	logPrior := prior.logDensity()
 	density := numeric.NewDensity(func(t float64) float64 { return logPrior(t) + l.log(t, l.residual()) }, lo, hi, moments)
-	learned := NoiseDistribution{prior: prior, density: density, lo: lo, hi: hi, moments: moments}
-	learned.mean = learned.expect(1, func(sigma float64) float64 { return sigma })
-	return learned, density.LogMass, nil
+	return sigmaDensity{prior, density, lo, hi, moments}, density.LogMass, nil
 }
 
-func (n NoiseDistribution) likeliestVariance() float64 {
-	if n.Known() {
-		return n.prior.Lower * n.prior.Lower
+func (s *sigmaDensity) known() bool { return s.density == nil }
+
+func (s *sigmaDensity) likeliestVariance() float64 {
+	if s.known() {
+		return s.prior.Lower * s.prior.Lower
 	}
-	return math.Exp(2 * n.density.Mode)
+	return math.Exp(2 * s.density.Mode)
 }
+
+func (s *sigmaDensity) quantile(p float64) float64 {
+	if s.known() {
+		return s.prior.Lower
+	}
+	return math.Exp(s.density.Quantile(p))
+}
+
+// NoiseDistribution is the posterior of σ: a single value if that is known.
+type NoiseDistribution struct{ parts []part }
 
 // Known reports whether σ was given rather than learned.
-func (n NoiseDistribution) Known() bool { return n.density == nil }
+func (n NoiseDistribution) Known() bool { return len(n.parts) > 0 && n.parts[0].fit.noise.known() }
 
 // Prior returns the prior that was used.
-func (n NoiseDistribution) Prior() NoisePrior { return n.prior }
+func (n NoiseDistribution) Prior() NoisePrior {
+	if len(n.parts) == 0 {
+		return NoisePrior{}
+	}
+	return heaviest(n.parts).fit.noise.prior
+}
+
+// over averages a function of each part's density, and of the factor on its σ.
+func (n NoiseDistribution) over(f func(s *sigmaDensity, factor float64) float64) float64 {
+	return average(n.parts, func(p *part) float64 { return f(&p.fit.noise, p.noiseFactor()) })
+}
 
 // Mean returns the mean of σ, or NaN if it does not exist.
-func (n NoiseDistribution) Mean() float64 { return n.mean }
+func (n NoiseDistribution) Mean() float64 {
+	if n.Known() {
+		return n.Prior().Lower
+	}
+	return n.expect(1, func(sigma float64) float64 { return sigma })
+}
 
 // SD returns the standard deviation of σ, or NaN if it does not exist.
 func (n NoiseDistribution) SD() float64 {
 	if n.Known() {
 		return 0
 	}
-	return math.Sqrt(n.expect(2, func(sigma float64) float64 { return (sigma - n.mean) * (sigma - n.mean) }))
+	mean := n.Mean()
+	return math.Sqrt(n.expect(2, func(sigma float64) float64 { return (sigma - mean) * (sigma - mean) }))
 }
 
 func (n NoiseDistribution) expect(moment float64, f func(sigma float64) float64) float64 {
-	if moment > n.moments {
-		return math.NaN()
-	}
-	return n.density.Rule.Expect(func(t float64) float64 { return f(math.Exp(t)) })
+	return n.over(func(s *sigmaDensity, factor float64) float64 {
+		if moment > s.moments {
+			return math.NaN()
+		}
+		return s.density.Rule.Expect(func(t float64) float64 { return f(factor * math.Exp(t)) })
+	})
 }
 
 // Quantile returns the σ with probability p below it, or NaN unless 0 < p < 1.
 func (n NoiseDistribution) Quantile(p float64) float64 {
-	switch {
-	case !(p > 0 && p < 1):
+	if !(p > 0 && p < 1) || len(n.parts) == 0 {
 		return math.NaN()
-	case n.Known():
-		return n.prior.Lower
-	default:
-		return math.Exp(n.density.Quantile(p))
 	}
+	lo, hi := math.Inf(1), 0.0
+	for _, part := range n.parts {
+		own := part.noiseFactor() * part.fit.noise.quantile(p)
+		lo, hi = min(lo, own), max(hi, own)
+	}
+	if lo == hi {
+		return lo
+	}
+	excess := func(t float64) float64 { return n.CDF(math.Exp(t)) - p }
+	lo, hi = math.Log(lo), math.Log(hi)
+	return math.Exp(numeric.Root(excess, lo, min(excess(lo), 0), hi, max(excess(hi), 0), 1e-9))
 }
 
 // Interval returns the central interval that holds σ with the given probability.
@@ -84,20 +116,24 @@ func (n NoiseDistribution) Interval(level float64) (lower, upper float64) {
 
 // CDF returns the probability that σ is at most sigma.
 func (n NoiseDistribution) CDF(sigma float64) float64 {
-	switch {
-	case sigma <= 0 || sigma < n.prior.Lower:
-		return 0
-	case n.Known():
-		return 1
-	default:
-		return n.density.CDF(math.Log(sigma))
-	}
+	return n.over(func(s *sigmaDensity, factor float64) float64 {
+		switch own := sigma / factor; {
+		case own <= 0 || own < s.prior.Lower:
+			return 0
+		case s.known():
+			return 1
+		default:
+			return s.density.CDF(math.Log(own))
+		}
+	})
 }
 
 // Density returns the probability density of a learned σ, and 0 for a known one.
 func (n NoiseDistribution) Density(sigma float64) float64 {
-	if t := math.Log(sigma); !n.Known() && t >= n.lo && t <= n.hi {
-		return n.density.At(t) / sigma
-	}
-	return 0
+	return n.over(func(s *sigmaDensity, factor float64) float64 {
+		if t := math.Log(sigma / factor); !s.known() && t >= s.lo && t <= s.hi {
+			return s.density.At(t) / sigma
+		}
+		return 0
+	})
 }

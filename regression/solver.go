@@ -97,6 +97,9 @@ type decomposition struct {
 
 // NewSolver factors the sums, in O(p³). Later changes to them do not affect it.
 func NewSolver(s *Sums, basis Basis) (*Solver, error) {
+	if s == nil {
+		return nil, errNoSums
+	}
 	empty, err := NewSums(s.weights)
 	if err != nil {
 		return nil, err
@@ -111,6 +114,9 @@ func NewSolver(s *Sums, basis Basis) (*Solver, error) {
 // Subset returns a solver for other rows, usually some of the same ones, under
 // default priors that keep the scale that the original rows gave them.
 func (s *Solver) Subset(rows *Sums) (*Solver, error) {
+	if rows == nil || rows.weights == 0 {
+		return nil, errNoSums
+	}
 	if rows.weights != s.Weights() {
 		return nil, fmt.Errorf("got sums for %d weights, not %d", rows.weights, s.Weights())
 	}
@@ -122,36 +128,60 @@ func (s *Solver) Subset(rows *Sums) (*Solver, error) {
 }
 
 // Weights returns the number of weights.
-func (s *Solver) Weights() int { return len(s.data.columns) }
+func (s *Solver) Weights() int { return len(s.rows().columns) }
+
+// rows returns the data's factor, which is empty unless NewSolver made the solver.
+func (s *Solver) rows() *factor {
+	if s == nil || s.data == nil {
+		return new(factor)
+	}
+	return s.data
+}
 
 // Rank returns the number of columns that do not depend on earlier ones.
-func (s *Solver) Rank() int { return s.data.rank() }
+func (s *Solver) Rank() int { return s.rows().rank() }
 
 // Dependent reports whether the rows cannot tell a column, to rounding, from a
 // combination of earlier ones.
-func (s *Solver) Dependent(column int) bool { return s.data.dependent(column) }
+func (s *Solver) Dependent(column int) bool { return s.rows().dependent(column) }
 
 // ExactFit reports whether least squares leaves no residual beyond rounding.
-func (s *Solver) ExactFit() bool { return s.data.exact }
+func (s *Solver) ExactFit() bool { return s.rows().exact }
 
 // ResidualSumOfSquares returns what least squares leaves, with each residual
 // divided by its row's error.
-func (s *Solver) ResidualSumOfSquares() float64 { return s.data.residual.Hi }
+func (s *Solver) ResidualSumOfSquares() float64 { return s.rows().residual.Hi }
 
 // TypicalError returns mean(1/error²)^(−½), which is 1 for rows without errors.
-func (s *Solver) TypicalError() float64 { return s.reference.typicalError() }
+func (s *Solver) TypicalError() float64 {
+	if s.Weights() == 0 {
+		return 1
+	}
+	return s.reference.typicalError()
+}
 
 // Posterior returns the posterior under m. The first call for a kind of prior
 // costs O(p³); later ones that change only scales cost O(p²).
 func (s *Solver) Posterior(m Model) (*Posterior, error) {
+	f, err := s.fit(m, exactTolerance)
+	if err != nil {
+		return nil, err
+	}
+	return newPosterior([]part{{weight: 1, fit: f}}, f.logEvidence()), nil
+}
+
+func (s *Solver) fit(m Model, tolerance float64) (*fit, error) {
 	l, err := s.likelihood(m)
 	if err != nil {
 		return nil, err
 	}
-	return newPosterior(s, l, m.Noise)
+	return newFit(s, l, m.Noise, tolerance)
 }
 
 func (s *Solver) likelihood(m Model) (*likelihood, error) {
+	if s.Weights() == 0 {
+		return nil, errors.New("a solver must be made by NewSolver")
+	}
 	if err := cmp.Or(m.Prior.check(s.Weights()), m.Noise.check()); err != nil {
 		return nil, err
 	}

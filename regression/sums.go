@@ -52,11 +52,21 @@ func NewSums(weights int) (*Sums, error) {
 }
 
 // Rows returns the number of rows absorbed.
-func (s *Sums) Rows() int { return s.rows }
+func (s *Sums) Rows() int {
+	if s == nil {
+		return 0
+	}
+	return s.rows
+}
+
+var errNoSums = errors.New("sums must be made by NewSums")
 
 // Add absorbs a batch, or returns an error and absorbs none of it. It costs
 // O(p²) a row, and is fastest on batches of a few thousand rows.
 func (s *Sums) Add(b Batch) error {
+	if s == nil {
+		return errNoSums
+	}
 	if err := b.checkShape(s.weights); err != nil || len(b.Y) == 0 {
 		return err
 	}
@@ -91,6 +101,9 @@ func (s *Sums) Add(b Batch) error {
 
 // Merge absorbs the rows that other has absorbed.
 func (s *Sums) Merge(other *Sums) error {
+	if s == nil || other == nil {
+		return errNoSums
+	}
 	if other.weights != s.weights {
 		return fmt.Errorf("cannot merge sums for %d weights into sums for %d", other.weights, s.weights)
 	}
@@ -117,7 +130,7 @@ func (s *Sums) checkRange() error {
 
 func (b Batch) checkShape(weights int) error {
 	if weights == 0 {
-		return errors.New("sums must be made by NewSums")
+		return errNoSums
 	}
 	if len(b.Columns) != weights {
 		return fmt.Errorf("got %d columns for %d weights", len(b.Columns), weights)

@@ -1,0 +1,161 @@
+package regression
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/credible/credible/internal/dd"
+	"github.com/credible/credible/internal/numeric"
+)
+
+// fit is the exact posterior from one set of sums: a mixture over σ of Gaussians
+// on the weights. Known noise is the mixture with one component.
+type fit struct {
+	solver     *Solver
+	likelihood *likelihood
+	noise      sigmaDensity
+	logMass    float64
+
+	// Means are kept as small offsets from anchor, the posterior mean at the
+	// likeliest σ, so that rounding them loses nothing.
+	anchor        dd.Vector
+	anchorWeights dd.Vector
+	anchorNoise   float64 // a variance
+	mean          func() dd.Vector
+
+	full      *mixture          // for moments and far tails
+	compact   func() *mixture   // fewer components, for central probabilities
+	tolerance float64           // of compact, in probability
+	nearRules func() []nearRule // for leave-one-out
+	sketch    func() *fit
+}
+
+// Errors allowed in a probability.
+const (
+	exactTolerance  = 2e-11
+	sketchTolerance = 1e-4
+)
+
+func newFit(s *Solver, l *likelihood, noise Noise, tolerance float64) (*fit, error) {
+	p := &fit{solver: s, likelihood: l}
+	var err error
+	if p.noise, p.logMass, err = inferNoise(l, noise, s.reference); err != nil {
+		return nil, err
+	}
+	if !numeric.Finite(p.logMass) {
+		return nil, ErrScales
+	}
+	p.anchorNoise = p.noise.likeliestVariance()
+	p.anchor = slices.Clone(l.spectrum.origin)
+	for _, g := range l.spectrum.groups {
+		variance, fromData, fromPrior := l.update(g, p.anchorNoise)
+		if !numeric.Finite(variance) || !numeric.Finite(fromData) {
+			return nil, ErrScales
+		}
+		kept := dd.From(fromData)
+		if fromData > 0.5 {
+			kept = dd.Sum(1, -fromPrior)
+		}
+		for k := g.from; k < g.to; k++ {
+			p.anchor.AddScaled(l.spectrum.estimates[k].Mul(kept), l.spectrum.directions[k])
+		}
+	}
+	p.anchorWeights = s.basis.toWeights(p.anchor)
+	if p.noise.density == nil {
+		p.full = newMixture([]node{p.node(1, p.anchorNoise)})
+	} else {
+		p.full = p.mixture(p.noise.density.Rule)
+	}
+	p.setTolerance(tolerance)
+	p.mean = sync.OnceValue(p.newMean)
+	p.sketch = sync.OnceValue(func() *fit {
+		sketch := *p
+		sketch.setTolerance(sketchTolerance)
+		return &sketch
+	})
+	p.nearRules = sync.OnceValue(p.newNearRules)
+	return p, nil
+}
+
+func (p *fit) setTolerance(tolerance float64) {
+	p.tolerance = tolerance
+	p.compact = sync.OnceValue(func() *mixture { return p.reduce(tolerance) })
+}
+
+func (p *fit) weight(j int) term {
+	return p.term(p.anchorWeights[j].Hi, p.likelihood.spectrum.inWeights[j])
+}
+
+// latent returns the curve at a row, and whether that is within the range of numbers.
+func (p *fit) latent(row []float64) (term, bool) {
+	t := p.term(p.anchor.DotFloats(row).Hi, p.likelihood.spectrum.loadings(row))
+	for _, s := range t.shares {
+		if !numeric.Finite(s.squared * p.likelihood.priorVariance) {
+			return t, false
+		}
+	}
+	return t, numeric.Finite(t.centre)
+}
+
+func (p *fit) newMean() dd.Vector {
+	mean, spectrum := slices.Clone(p.anchor), p.likelihood.spectrum
+	for i, g := range spectrum.groups {
+		for k := g.from; k < g.to; k++ {
+			mean.AddScaled(spectrum.estimates[k].Scale(p.full.shifts[i]), spectrum.directions[k])
+		}
+	}
+	return mean
+}
+
+func (p *fit) logEvidence() float64 {
+	switch {
+	case p.likelihood.flatSize() > 0 || p.noise.prior.tailPower() == 0:
+		return math.NaN()
+	case p.likelihood.data.rows == 0:
+		return 0
+	default:
+		return p.logMass
+	}
+}
+
+func (p *fit) priorShare() float64 {
+	if p.likelihood.data.rows == 0 {
+		return 1
+	}
+	most := 0.0
+	for _, g := range p.likelihood.spectrum.groups {
+		if g.gain > 0 {
+			_, _, fromPrior := p.likelihood.update(g, p.anchorNoise)
+			most = max(most, fromPrior)
+		}
+	}
+	return most
+}
+
+func (p *fit) priorConflict(sigma float64) (distance, degrees float64) {
+	for _, g := range p.likelihood.spectrum.groups {
+		if g.gain > 0 && !g.flat {
+			distance += g.signal / (sigma*sigma + g.gain*p.likelihood.priorVariance)
+			degrees += g.size()
+		}
+	}
+	return distance, degrees
+}
+
+func (p *fit) precision() [][]float64 {
+	if p.noise.density != nil {
+		return nil
+	}
+	// With Σ = WᵀW, whose rows are the scaled directions, Λ = W⁻¹W⁻ᵀ.
+	spectrum := p.likelihood.spectrum
+	root := make([]dd.Vector, len(p.anchor))
+	for i, g := range spectrum.groups {
+		for k := g.from; k < g.to; k++ {
+			root[k] = p.solver.basis.toWeights(spectrum.directions[k])
+			root[k].Scale(dd.From(p.full.variances[i]).Sqrt())
+		}
+	}
+	inverse := dd.Invert(root)
+	return symmetric(len(root), func(i, j int) float64 { return inverse[i].Dot(inverse[j]).Hi })
+}
