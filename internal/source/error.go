@@ -19,6 +19,8 @@ type Error struct {
 	Line    int
 	Column  string
 	Message string
+	// NeedsFlag marks a cell that is sound but has two meanings, which is no fault of its line.
+	NeedsFlag bool
 
 	cause error
 }
@@ -34,6 +36,9 @@ func (e *Error) Error() string {
 	}
 	return text.Sanitize(b.String() + ": " + e.Message)
 }
+
+// OfOneLine reports whether leaving out the line would put the fault right.
+func (e *Error) OfOneLine() bool { return e.Line > 0 && !e.NeedsFlag }
 
 // Unwrap returns the underlying error, if there is one.
 func (e *Error) Unwrap() error { return e.cause }

@@ -56,7 +56,7 @@ type fieldReader struct {
 }
 
 func (t *Table) newBatcher(r Request) *batcher {
-	b := &batcher{table: t, fields: make([]fieldReader, len(r.Fields))}
+	b := &batcher{table: t, grid: grid{bad: t.bad}, fields: make([]fieldReader, len(r.Fields))}
 	for i, field := range r.Fields {
 		f := &b.fields[i]
 		f.valueReader, f.forgive = t.newValueReader(field.Column), r.Forgive
@@ -85,6 +85,10 @@ func (b *batcher) parse(ctx context.Context, c chunk, index int) (*Batch, error)
 			b.batch.Levels[i] = f.levels.names
 		}
 		b.batch.Missing = b.batch.Missing || f.missing
+	}
+	if fault == nil {
+		g.bad.remove(g, b.batch.Values)
+		b.batch.Lines = g.lines
 	}
 	return &b.batch, fault
 }
@@ -134,7 +138,9 @@ func (f *fieldReader) readCell(ctx context.Context, g *grid, i int) error {
 	value, ok, err := f.read(ctx, content)
 	if !ok && err == nil {
 		if f.forgive == nil || !f.forgive(g.lines[i]) {
-			return f.fault(content, g.lines[i])
+			if fault := f.fault(content, g.lines[i]); !g.bad.admit(fault) {
+				return fault
+			}
 		}
 		value, f.missing = math.NaN(), true
 	}

@@ -28,6 +28,7 @@ type chunker struct {
 	source     source.Text
 	dialect    dialect
 	blockBytes int
+	lenient    bool
 	stream     *source.Stream // nil when blocks are read by offset
 
 	index  int
@@ -75,6 +76,7 @@ func (b *block) joined(prefix []byte, size int) []byte {
 
 func (t *Table) newChunker(last bool, fields int) *chunker {
 	c := &chunker{source: t.source, dialect: t.dialect, blockBytes: blockBytesFor(fields), latest: make(chan leftover, 1)}
+	c.lenient = t.bad != nil
 	if !t.source.Seekable() {
 		c.stream = t.source.Stream(last)
 	}
@@ -121,6 +123,9 @@ func (c *chunker) cut(ctx context.Context, t ticket, b *block) (chunk, error) {
 	end := len(text)
 	if !t.last || c.source.Partial() {
 		end = c.dialect.lastRowEnd(text)
+	}
+	if c.lenient && (t.last || len(text)-end > c.blockBytes) { // a quote that is still open must not hold back the rows after it
+		end = bytes.LastIndexByte(text, '\n') + 1
 	}
 	lines := bytes.Count(text[:end], newline)
 	if len(text)-end > maxRowBytes {

@@ -14,8 +14,9 @@ type grid struct {
 	marks   []int32
 	current row
 	rows    []span
-	lines   []int // where each row starts
-	skipped []int // lines of rows that are not data and worth reporting
+	lines   []int     // where each row starts
+	skipped []int     // lines of rows that are not data and worth reporting
+	bad     *BadLines // takes the faulty rows, unless it is nil
 }
 
 // A span locates a row's marks: width+1 of them from marks[at].
@@ -55,6 +56,10 @@ func (g *grid) addEach(l *layout, c chunk) error {
 		start := len(g.marks)
 		marks, breaks, err := l.split(g.marks, c.text, at)
 		g.marks = marks
+		if err != nil && g.bad.admit(source.Errorf(line, "%v", err)) {
+			at, line = lineEnd(g.text, at), line+1
+			continue
+		}
 		if err != nil {
 			return source.Errorf(line+breaks, "%v", err)
 		}
@@ -74,6 +79,9 @@ func (g *grid) add(l *layout, s span, line int) error {
 		g.rows, g.lines = append(g.rows, s), append(g.lines, line)
 	case summaryRow:
 		g.skipped = append(g.skipped, line)
+	}
+	if err != nil && g.bad.admit(err) {
+		return nil
 	}
 	return err
 }

@@ -15,6 +15,7 @@ type Table struct {
 	source   source.Text
 	sheet    string         // the name of the sheet that source was unpacked from, if any
 	origin   *source.Source // the file or pipe that was opened
+	bad      *BadLines      // nil unless the table is lenient
 	unpacked io.Closer      // that sheet's text
 }
 
@@ -94,7 +95,7 @@ func (t *Table) Close() error {
 // eachRow visits the data rows in order, in the calling goroutine.
 func (t *Table) eachRow(ctx context.Context, visit func(r *row, line int) error) error {
 	var b block
-	var g grid
+	g := grid{bad: t.bad}
 	chunks := t.newChunker(false, 0)
 	for ctx.Err() == nil {
 		ticket, ok := chunks.take(ctx, &b)
@@ -106,6 +107,7 @@ func (t *Table) eachRow(ctx context.Context, visit func(r *row, line int) error)
 			return explain(ctx, t.Name(), err)
 		}
 		rowErr := g.load(t.layout, c)
+		t.bad.remove(&g, nil)
 		for i, s := range g.rows {
 			if err := visit(g.row(s), g.lines[i]); err != nil {
 				return err
