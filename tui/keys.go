@@ -59,7 +59,7 @@ func globalBindings(tabs []views.View) (groups []views.Group) {
 		{Title: "General", Bindings: []views.Binding{
 			bind("1 2 3 4 5 shift+tab tab", "1-5 Tab", "views", append(each(showTab, 0, 1, 2, 3, 4), each(turn, -1, 1)...)...),
 			bind("u U", "u U", "undo, redo", session.Undo, session.Redo).InFooter("undo"),
-			bind("R", "R", "reset", session.Reset),
+			bind("R ctrl+r", "R", "reset; Ctrl+R: reload file", session.Reset, session.Reload),
 			bind("w", "w", "write figure and results", session.Save).InFooter("write"),
 			bind("T", "T", "guided tour", session.AdvanceTour),
 			bind("?", "?", "help", help).Always(),

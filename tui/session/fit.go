@@ -37,6 +37,7 @@ type Fit struct {
 	notes        []diagnose.Note
 	typicalError float64
 	loaded       loaded
+	outdated     bool // whether the file had changed by the time of the fit
 	history      history
 	version      int
 }

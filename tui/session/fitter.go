@@ -9,13 +9,16 @@ import (
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/text"
 )
 
 // loaded is data with the request that it answers.
 type loaded struct {
-	prepared *analysis.Prepared
-	source   string
-	spec     dataset.Spec
+	prepared   *analysis.Prepared
+	input      string // see [State.inputName]
+	spec       dataset.Spec
+	size       int64 // of the input, when it was read
+	passedOver passedOver
 }
 
 // listener hears of a fitter's outcomes, always from within Update.
@@ -31,7 +34,7 @@ type listener interface {
 type fitter struct {
 	jobs     *Jobs
 	listener listener
-	inputs   map[string]*input // by source
+	inputs   map[string]*input // by name
 
 	history  history
 	version  int // counts changes to the history
@@ -72,7 +75,7 @@ func (r *fitter) status() Status {
 func (r *fitter) set(h history) {
 	r.history = h
 	r.version++
-	if r.loading.source != h.present.Recipe.Source || r.loading.spec.Formula != h.present.Recipe.Spec.Formula {
+	if r.loading.input != h.present.inputName() || r.loading.spec.Formula != h.present.Recipe.Spec.Formula {
 		r.load.stop()
 		r.slow = false
 	}
@@ -81,7 +84,7 @@ func (r *fitter) set(h history) {
 
 // hasData reports whether the data in hand are those of the present state.
 func (r *fitter) hasData() bool {
-	return r.loaded.source == r.history.present.Recipe.Source && r.loaded.spec.Equal(r.history.present.Recipe.Spec)
+	return r.loaded.input == r.history.present.inputName() && r.loaded.spec.Equal(r.history.present.Recipe.Spec)
 }
 
 func (r *fitter) changing() bool { return r.load.running() && !r.hasData() }
@@ -115,17 +118,20 @@ func (r *fitter) wait() time.Duration {
 }
 
 func (r *fitter) startLoad() {
-	request := loaded{source: r.history.present.Recipe.Source, spec: r.history.present.Recipe.Spec}
-	in, progress, began := r.inputs[request.source], new(atomic.Int64), time.Now()
+	request := loaded{input: r.history.present.inputName(), spec: r.history.present.Recipe.Spec}
+	in, progress, began := r.inputs[request.input], new(atomic.Int64), time.Now()
 	r.loading, r.progress = request, progress
 	r.grown = false
 	reading := dataset.Reading{Progress: func(done, total int64) { progress.Store(1000 * done / max(total, done, 1)) }}
+	newFormula := r.latest != nil && r.loaded.spec.Formula != request.spec.Formula
 	var arrived arrival
+	var bad passedOver
 	start(r.jobs, &r.load, r.wait(), func(w Worker) (data *dataset.Data, err error) {
 		if arrived, err = in.open(w.Context); err != nil {
 			return nil, err
 		}
-		return dataset.Load(w.Context, arrived.table, request.spec, reading)
+		data, bad, err = in.load(w.Context, arrived.table, request.spec, reading, newFormula)
+		return data, err
 	}, func(data *dataset.Data, err error) {
 		r.arrived = arrived
 		r.slow = false
@@ -139,6 +145,7 @@ func (r *fitter) startLoad() {
 			return
 		}
 		request.prepared = analysis.Prepare(data)
+		request.size, request.passedOver = arrived.size, bad
 		r.loaded = request
 		r.advance()
 	})
@@ -167,7 +174,7 @@ func (r *fitter) awaitRows(rest time.Duration) {
 	if !r.arrived.live || r.waiting.running() {
 		return
 	}
-	source, size := r.inputs[r.loading.source].source, r.arrived.size
+	source, size := r.inputs[r.loading.input].source, r.arrived.size
 	if r.latest != nil {
 		rest = max(rest, 50*time.Millisecond)
 	}
@@ -190,7 +197,15 @@ func (r *fitter) fail(err error) {
 func (r *fitter) startFit() {
 	next := &Fit{State: r.history.present, loaded: r.loaded, history: r.history, version: r.version}
 	previous, examined := r.latest, r.examined == r.loaded.prepared
-	solve := func(Worker) (*Fit, error) { return next, next.solve(previous, examined) }
+	in := r.inputs[r.loaded.input]
+	solve := func(Worker) (*Fit, error) {
+		err := next.solve(previous, examined)
+		next.outdated = in.source.Outdated()
+		if count := next.loaded.passedOver.count; count > 0 {
+			next.Rows += " (" + text.Count(count, "bad line") + ")"
+		}
+		return next, err
+	}
 	start(r.jobs, &r.fitting, r.wait(), solve, func(f *Fit, err error) {
 		if err != nil {
 			r.fail(err)

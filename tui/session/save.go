@@ -17,22 +17,33 @@ type saver struct {
 	writing task
 	writers sync.WaitGroup // which must tidy up before the program ends
 	saved   []savedData
-	name    string // as last typed
+	name    string  // as last typed
+	failure Message // of the last write that failed
 }
 
 type savedData struct {
-	recipe recipe.Recipe
 	export.Saved
+	loaded loaded // the rows that it holds
 }
 
-// fileOf returns the file that holds a recipe's rows, if one was written.
-func (s *saver) fileOf(r recipe.Recipe) (savedData, bool) {
+// fileOf returns the latest file that holds a state's rows, if one was written.
+func (s *saver) fileOf(state State) (savedData, bool) {
 	for _, d := range slices.Backward(s.saved) {
-		if d.recipe.Source == r.Source && d.recipe.Spec.Edits.Equal(r.Spec.Edits) {
+		if d.loaded.input == state.inputName() && d.loaded.spec.Edits.Equal(state.Recipe.Spec.Edits) {
 			return d, true
 		}
 	}
 	return savedData{}, false
+}
+
+// lacksEdits reports whether a state has points that were added or changed, and not written.
+func (s *saver) lacksEdits(state State) bool {
+	_, saved := s.fileOf(state)
+	return state.Recipe.Spec.Edits.ChangeValues() && !saved
+}
+
+func (s *Session) showsFailedSave() bool {
+	return s.View.Message.Warning && s.View.Message == s.saver.failure
 }
 
 // Save asks for a name, and writes the figure and the results under it.
@@ -70,13 +81,15 @@ func write(s *Session, f *Fit, bundle export.Bundle, replace bool) {
 	}, func(saved export.Saved, err error) {
 		if saved.Path != "" {
 			s.saver.saved = slices.DeleteFunc(s.saver.saved, func(d savedData) bool { return d.Path == saved.Path })
-			s.saver.saved = append(s.saver.saved, savedData{f.recipe(), saved})
+			s.saver.saved = append(s.saver.saved, savedData{saved, loaded{input: f.loaded.input, spec: f.loaded.spec, size: f.loaded.size}})
 		}
 		if err != nil {
 			s.complain(err)
+			s.View.Message.lasting = true
+			s.saver.failure = s.View.Message
 			return
 		}
-		s.View.Say("Wrote " + text.List(bundle.Paths(), 4) + ".")
+		s.View.Message = Message{Text: "Wrote " + text.List(bundle.Paths(), 4) + ".", lasting: true}
 	})
 }
 
@@ -85,7 +98,7 @@ func unsaved(s *Session) bool {
 	seen := map[string]bool{}
 	for _, state := range slices.Backward(s.fitter.history.states()) {
 		r := state.Recipe
-		if _, saved := s.saver.fileOf(r); !seen[r.Source] && r.Spec.Edits.ChangeValues() && !saved {
+		if !seen[r.Source] && s.saver.lacksEdits(state) {
 			return true
 		}
 		seen[r.Source] = true
@@ -93,13 +106,39 @@ func unsaved(s *Session) bool {
 	return false
 }
 
+// pipeAtRisk says which piped rows exist nowhere else, or returns "" if there are none.
+func pipeAtRisk(s *Session) string {
+	name := s.first.inputName()
+	pipe := s.fitter.inputs[name].source
+	_, size, _ := pipe.Snapshot()
+	if !pipe.OnlyCopy() || size == 0 {
+		return ""
+	}
+	var written int64
+	for _, d := range s.saver.saved {
+		if d.loaded.input == name {
+			written = max(written, d.loaded.size)
+		}
+	}
+	switch {
+	case written == 0:
+		return "The piped rows are not saved, and this may be their only copy."
+	case written < size:
+		return "The rows that came after the last write are not saved."
+	default:
+		return ""
+	}
+}
+
 // Quit leaves, after asking if that would lose anything.
 func Quit(s *Session) {
-	switch {
+	switch risk := pipeAtRisk(s); {
 	case s.saver.writing.running():
 		s.Dialog = &Confirmation{"Files are still being written. Quit anyway?", "y quit  n stay", Leave}
 	case unsaved(s):
 		s.Dialog = &Confirmation{"The points that you added or changed are not saved. Quit anyway?", "y quit  w write them  n stay", Leave}
+	case risk != "" && s.View.Fit != nil:
+		s.Dialog = &Confirmation{risk + " Quit anyway?", "y quit  w write them  n stay", Leave}
 	default:
 		Leave(s)
 	}
@@ -108,7 +147,7 @@ func Quit(s *Session) {
 // Command returns the command that reopens what is on screen, reading saved data if there are any.
 func (s *Session) Command() recipe.Command {
 	r := s.View.Fit.recipe()
-	if file, ok := s.saver.fileOf(r); ok {
+	if file, ok := s.saver.fileOf(s.View.Fit.State); ok {
 		r = r.ReadingSaved(file.Path, file.Options)
 	}
 	return r.Command("")

@@ -8,6 +8,8 @@ package session
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -15,6 +17,7 @@ import (
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/source"
+	"github.com/credible/credible/internal/text"
 )
 
 // Intent is something that the user asks for. It runs within Update, so it must leave all computing to a task.
@@ -34,6 +37,7 @@ type Session struct {
 	fitter   *fitter
 	narrator narrator // words the change in progress
 	saver    saver
+	outdated *input // the last that was said to have changed
 
 	decisions         []decision // waiting for their turn
 	deciding, solving task
@@ -111,7 +115,19 @@ func (s *Session) moveTo(h history, words narrator) {
 	s.fitter.set(h)
 }
 
-func (s *Session) complain(err error) { s.View.Message = Message{Sentence(err), true} }
+func (s *Session) complain(err error) {
+	if errors.Is(err, source.ErrChanged) {
+		err = errReload
+	}
+	s.View.Message = Message{Text: Sentence(err), Warning: true}
+}
+
+// warn says something of the input that must outlast its next row. Only a failed save matters more.
+func (s *Session) warn(words string) {
+	if !s.showsFailedSave() {
+		s.View.Message = Message{Text: words, Warning: true, lasting: true}
+	}
+}
 
 // decision is the part of an intent that computes. It works on a copy of the view state, in a task, and returns what
 // remains to be done in Update, if anything.
@@ -151,18 +167,39 @@ func (s *Session) nextDecision() {
 
 func (s *Session) fitted(after *Fit) {
 	narrate := s.narrator
-	s.steer(func(v *ViewState) {
+	s.decide(func(v *ViewState) Intent {
 		before := v.Fit
 		v.Fit = after
 		v.Camera.follow(before, after)
 		switch {
 		case narrate != nil && before != nil && after.version != before.version:
 			v.Say(narrate(change{before, after, v}))
+		case before != nil && after.version == before.version && v.Message.lasting:
 		case before == nil || v.Message.Warning || after.Data.Count != before.Data.Count: // what was said is of fewer rows
 			v.Say("")
 		}
 		v.Tour.observe(v)
+		return func(s *Session) { s.reportInput(before, after) }
 	})
+}
+
+// reportInput tells of a file that has changed, or of new bad lines in a pipe.
+func (s *Session) reportInput(before, after *Fit) {
+	if after.outdated {
+		s.noticeChange(s.fitter.inputs[after.loaded.input])
+	}
+	bad := after.loaded.passedOver
+	if bad.count == 0 || before != nil && bad.count <= before.loaded.passedOver.count {
+		return
+	}
+	problem := bad.last.Message
+	if remedy := strings.LastIndex(problem, "; "); remedy >= 0 { // a pipe cannot be corrected
+		problem = problem[:remedy]
+	}
+	if bad.last.Column != "" {
+		problem = "in " + bad.last.Column + ", " + problem
+	}
+	s.warn(fmt.Sprintf("Passed over line %d: %s. %s so far.", bad.last.Line, problem, text.Count(bad.count, "bad line")))
 }
 
 func (s *Session) checked(checks *Checks) { s.View.Checks = checks }
@@ -175,6 +212,7 @@ func (s *Session) failed(err error, live bool) {
 			PickColumns(s)
 		}
 	case !shown && live && errors.Is(err, dataset.ErrNoRows):
+	case s.fitter.fault != nil && s.showsFailedSave(): // the status shows the fault
 	case shown || live:
 		s.complain(err)
 	case s.Present().Recipe.Spec.Formula != s.first.Recipe.Spec.Formula: // the picker's choice failed

@@ -21,6 +21,7 @@ type ViewState struct {
 type Message struct {
 	Text    string
 	Warning bool
+	lasting bool // whether it stays when more rows arrive
 }
 
 // Say replaces the message.
