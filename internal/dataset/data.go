@@ -27,6 +27,8 @@ type Data struct {
 	// Rows are in file order: all of them, or a sample if there are more than MaxRows.
 	Rows     []Row
 	Excluded []Row // up to MaxRows of them, without Design
+	// Suspects are the other rows of sampled data that lie furthest from the curve, in file order.
+	Suspects []Row
 	// Dropped rows miss a value, and Skipped ones are totals or notes.
 	Dropped, Skipped Tally
 	ExcludedCount    int
@@ -45,7 +47,7 @@ type Row struct {
 	Error  float64 // 1 without a column of errors
 	Design []float64
 	Label  string // of a row from a [Query], if its table has a spare column of text
-	// Extreme marks a row kept beside a sample only to show the range of the data.
+	// Extreme marks a row kept beside a sample for its extreme value or residual. It is no part of the sample.
 	Extreme bool
 }
 
@@ -77,8 +79,10 @@ func (d *Data) OutOfRange(p Point) bool {
 type Variable struct {
 	formula.Variable
 	Min, Max float64
-	Typical  float64 // the median, or the commonest level
-	Levels   []string
+	// Typical is the upper median, or the first of the commonest levels. For a variable
+	// that no answer holds still, it may be that of a sample.
+	Typical float64
+	Levels  []string
 }
 
 // Format spells a value for reading, precisely enough to place it among the data.

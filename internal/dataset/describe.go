@@ -29,12 +29,16 @@ func (p *pass) describe() (*Data, error) {
 		set.settle(d)
 	}
 	survey := formula.Survey{Values: transpose(pointsOf(d.Rows)), Fair: len(fair)}
+	most := MaxRows
+	if d.Sampled() {
+		most = 129 // the medians that answers use are found later, from every row
+	}
 	for v, values := range survey.Values {
 		variable := &d.Variables[v]
 		survey.Levels = append(survey.Levels, variable.Levels)
 		if variable.Kind != formula.Category {
 			variable.Min, variable.Max = slices.Min(values), slices.Max(values)
-			variable.Typical = formula.Landmarks(values[:survey.Fair], 3, 1001)[1]
+			variable.Typical = formula.Landmarks(values[:survey.Fair], 3, most)[1]
 		}
 	}
 	slices.SortFunc(d.Rows, byLine)

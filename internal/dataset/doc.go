@@ -6,8 +6,11 @@
 // pass sums every row under that design, and a third is needed only if the
 // second met a new level or an earlier date.
 //
+// No answer rests on the sample. Where a big table needs knots or held medians,
+// further passes find them exactly (quantiles.go, ranks.go).
+//
 // A pass (pass.go, batch.go) only reads. What is kept is up to its accumulators:
-// levels.go, sample.go, ranges.go and sums.go.
+// levels.go, sample.go, ranges.go, sums.go and suspects.go.
 //
 // The package knows nothing of priors.
 package dataset

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,11 +30,13 @@ func (s Spec) Equal(other Spec) bool {
 	return s.Formula == other.Formula && s.Errors == other.Errors && s.Edits.Equal(other.Edits) && slices.Equal(s.Required, other.Required)
 }
 
-// Reading says how a load goes about its work. It does not affect the result.
+// Reading says how a load goes about its work. It does not affect any answer.
 type Reading struct {
 	// Once promises that the table is not read again, so a pipe need not be kept.
-	Once     bool
-	Progress func(done, total int64)
+	Once bool
+	// NothingHeld promises that no input is held at its typical value, which spares a big table the search for medians.
+	NothingHeld bool
+	Progress    func(done, total int64)
 }
 
 // ErrNoRows is wrapped by the error for a table that leaves no row to fit.
@@ -58,7 +61,31 @@ func OneLine(typed string) string {
 
 // Bind matches a formula, or the obvious one for "", to a table's columns.
 func Bind(t *table.Table, s Spec) (*formula.Model, error) {
-	columns := Columns(t, s.Errors)
+	return bind(t, s, Columns(t, s.Errors))
+}
+
+// WithLateColumns returns the table with the kinds of the columns that start beyond its head, if they could matter to s.
+func WithLateColumns(ctx context.Context, t *table.Table, s Spec) (*table.Table, error) {
+	if !t.MayStartLate() {
+		return t, nil
+	}
+	columns, late := Columns(t, s.Errors), map[int]bool{}
+	lateErrors := false
+	for i, c := range t.Columns() {
+		if c.Kind == table.Empty {
+			late[i], columns[i].Reserved = true, false
+			lateErrors = lateErrors || strings.EqualFold(c.Name, s.Errors)
+		}
+	}
+	model, err := bind(t, s, columns)
+	isLate := func(v formula.Variable) bool { return late[v.Column] }
+	if err == nil && !lateErrors && !slices.ContainsFunc(slices.Concat(model.Variables(), s.Required), isLate) {
+		return t, nil
+	}
+	return t.WithLateColumns(ctx)
+}
+
+func bind(t *table.Table, s Spec, columns []formula.Column) (*formula.Model, error) {
 	var err error
 	if s.Formula == "" {
 		if s.Formula, err = defaultFormula(t, columns); err != nil {
@@ -84,6 +111,10 @@ func Bind(t *table.Table, s Spec) (*formula.Model, error) {
 // Load reads a table. Memory does not grow with the number of rows, and the
 // result does not depend on the number of cores.
 func Load(ctx context.Context, t *table.Table, s Spec, r Reading) (*Data, error) {
+	t, err := WithLateColumns(ctx, t, s)
+	if err != nil {
+		return nil, err
+	}
 	l, err := newLoader(t, s, r)
 	if err != nil {
 		return nil, err
@@ -98,9 +129,17 @@ func Load(ctx context.Context, t *table.Table, s Spec, r Reading) (*Data, error)
 			return nil, err
 		}
 		if p.complete && (!data.Sampled() || data.Design == p.design) {
-			return data, l.finish(data, p)
+			if err := l.finish(data, p); err != nil {
+				return nil, err
+			}
+			return data, l.findMedians(ctx, data)
 		}
-		p = l.newPass(data.Design, p.sample.threshold.Load())
+		if l.model.HasSpline() {
+			if data.Design, err = l.placeKnots(ctx, data); err != nil {
+				return nil, err
+			}
+		}
+		p = l.newPass(data, p.sample.threshold.Load())
 	}
 }
 
@@ -142,20 +181,14 @@ func (l *loader) finish(d *Data, p *pass) error {
 		}
 	}
 	evaluator := d.Design.NewEvaluator()
-	points := pointsOf(d.Rows)
-	design, designFault := DesignRows(evaluator, points)
-	y, fault := evaluator.Response(transpose(points), len(points))
-	if fault == nil || (designFault != nil && designFault.Row < fault.Row) {
-		fault = designFault
+	if d.Sampled() {
+		d.Suspects = p.suspects.rowsOutside(d.Rows)
 	}
-	if fault != nil {
-		return l.rowError(d.Rows[fault.Row].Line, fault)
-	}
-	for i := range d.Rows {
-		d.Rows[i].Design, d.Rows[i].Y = design[i], y[i]
+	if err := cmp.Or(l.evaluateRows(evaluator, d.Rows), l.evaluateRows(evaluator, d.Suspects)); err != nil {
+		return err
 	}
 	if len(d.Excluded) > 0 {
-		y, _ = evaluator.Response(transpose(pointsOf(d.Excluded)), len(d.Excluded)) // a bad value may be why it was excluded
+		y, _ := evaluator.Response(transpose(pointsOf(d.Excluded)), len(d.Excluded)) // a bad value may be why it was excluded
 		for i := range d.Excluded {
 			d.Excluded[i].Y = y[i]
 		}
@@ -171,7 +204,30 @@ func (l *loader) finish(d *Data, p *pass) error {
 	if err == nil {
 		d.Solver, err = regression.NewSolver(sums, d.Design.Shears())
 	}
+	if err == nil && d.Sampled() {
+		d.showWildest()
+	}
 	return NameColumn(err, d.Design)
+}
+
+// evaluateRows fills in the Design and Y of some rows.
+func (l *loader) evaluateRows(evaluator *formula.Evaluator, rows []Row) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	points := pointsOf(rows)
+	design, designFault := DesignRows(evaluator, points)
+	y, fault := evaluator.Response(transpose(points), len(points))
+	if fault == nil || (designFault != nil && designFault.Row < fault.Row) {
+		fault = designFault
+	}
+	if fault != nil {
+		return l.rowError(rows[fault.Row].Line, fault)
+	}
+	for i := range rows {
+		rows[i].Design, rows[i].Y = design[i], y[i]
+	}
+	return nil
 }
 
 func pointsOf(rows []Row) []Point {

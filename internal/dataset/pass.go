@@ -18,6 +18,8 @@ type pass struct {
 	design     *formula.Design      // nil if the pass only surveys
 	evaluators []*formula.Evaluator // one for each worker
 	outgrown   atomic.Bool          // whether a level was met that the design lacks
+	brief      bool                 // whether it stops once it has more than MaxRows rows
+	last       bool                 // whether no pass is planned after it
 	complete   bool
 	census
 
@@ -26,6 +28,7 @@ type pass struct {
 	sample       *sample
 	ranges       *ranges
 	sums         *designSums // nil without a design
+	suspects     *suspects   // likewise
 }
 
 // An accumulator gathers one result from the rows that a pass fits. Workers call
@@ -46,9 +49,10 @@ type partial struct {
 // errSurveyed ends a survey that has seen enough.
 var errSurveyed = errors.New("surveyed")
 
-// newPass returns a survey for a nil design. Its sample takes no run that hashes above threshold.
-func (l *loader) newPass(design *formula.Design, threshold uint64) *pass {
-	p := &pass{loader: l, design: design, sample: &sample{}, ranges: &ranges{l.model.Variables(), map[side][]Row{}}}
+// newPass returns a survey for nil, and otherwise sums under the design of data from an earlier pass.
+// Its sample takes no run that hashes above threshold.
+func (l *loader) newPass(earlier *Data, threshold uint64) *pass {
+	p := &pass{loader: l, sample: &sample{}, ranges: &ranges{l.model.Variables(), map[side][]Row{}}}
 	p.sample.threshold.Store(threshold)
 	p.accumulators = []accumulator{p.sample, p.ranges}
 	for v, variable := range l.model.Variables() {
@@ -57,18 +61,22 @@ func (l *loader) newPass(design *formula.Design, threshold uint64) *pass {
 			p.levels, p.accumulators = append(p.levels, set), append(p.accumulators, set)
 		}
 	}
-	if design != nil {
-		p.sums = newDesignSums(design.Size())
-		p.accumulators = append(p.accumulators, p.sums)
+	p.brief = earlier == nil && !l.model.HasSpline()
+	if earlier != nil {
+		p.design = earlier.Design
+		p.last = l.reading.Once && len(l.heldNumbers()) == 0
+		p.sums = newDesignSums(p.design.Size())
+		p.suspects = newSuspects(earlier)
+		p.accumulators = append(p.accumulators, p.sums, p.suspects)
 		for range table.Workers() {
-			p.evaluators = append(p.evaluators, design.NewEvaluator())
+			p.evaluators = append(p.evaluators, p.design.NewEvaluator())
 		}
 	}
 	return p
 }
 
 func (p *pass) run(ctx context.Context) error {
-	request := table.Request{Progress: p.reading.Progress, Forgive: p.spec.Edits.Excluded.Contains, Last: p.reading.Once && p.design != nil}
+	request := table.Request{Progress: p.reading.Progress, Forgive: p.spec.Edits.Excluded.Contains, Last: p.last}
 	numbered := -1 // the field that holds the row number
 	for i, f := range p.fields {
 		request.Last = request.Last && f.Kind == formula.Number
@@ -134,7 +142,7 @@ func (p *pass) merge(s *batchSummary) error {
 			return err
 		}
 	}
-	if p.design == nil && p.count > MaxRows && !p.model.HasSpline() {
+	if p.brief && p.count > MaxRows {
 		return errSurveyed
 	}
 	return nil

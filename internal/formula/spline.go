@@ -16,17 +16,83 @@ type spline struct {
 	slopes [][]float64 // [knot][function]
 }
 
-// newSpline puts the boundary knots at the extremes of all the values, and the
-// others at quantiles of the fair sample. Both are sorted.
-func newSpline(f factor, fair, all []float64) *spline {
-	distinct := slices.Compact(all)
-	if len(distinct) <= f.size {
-		f.source.fail("%s has only %s, too few for a spline with %d degrees of freedom; use fewer",
-			f.source.spell(unquoted), text.Count(len(distinct), "distinct value"), f.size)
+// Spread is what the knots of a spline need to know of its input.
+type Spread struct {
+	Count int
+	// At returns the value at a rank, from 0, that [Design.KnotRanks] lists.
+	At func(rank int) float64
+	// Distinct returns the distinct values, sorted. It is called only if ties put two knots together.
+	Distinct func() []float64
+}
+
+func (d *Design) splineAtoms() (atoms []int) {
+	for a, atom := range d.atoms {
+		if atom.kind == splineFactor {
+			atoms = append(atoms, a)
+		}
 	}
-	s := &spline{knots: quantileKnots(fair, distinct, f.size)}
-	if len(slices.Compact(slices.Clone(s.knots))) < len(s.knots) { // ties in the data
-		s.knots = quantileKnots(distinct, distinct, f.size)
+	return atoms
+}
+
+// SplineInputs returns the input of each spline at some rows, which are given by variable.
+func (d *Design) SplineInputs(values [][]float64, rows int) (inputs [][]float64, fault *RowError) {
+	e := d.NewEvaluator()
+	e.start(values, rows)
+	for _, a := range d.splineAtoms() {
+		inputs = append(inputs, e.expression(d.atoms[a].source))
+	}
+	return inputs, e.fault
+}
+
+// KnotRanks returns, for each spline, the ranks among count values that decide its knots.
+func (d *Design) KnotRanks(count int) (ranks [][]int) {
+	for _, a := range d.splineAtoms() {
+		var asked []int
+		quantileKnots(count, d.atoms[a].size, func(rank int) float64 {
+			asked = append(asked, rank)
+			return 0
+		})
+		ranks = append(ranks, asked)
+	}
+	return ranks
+}
+
+// WithKnots returns the design with each spline's knots placed by the spread of its input. Its error is an [*Error].
+func (d *Design) WithKnots(spreads []Spread) (placed *Design, err error) {
+	defer catch(d.text, &err)
+	other := *d
+	other.atoms = slices.Clone(d.atoms)
+	for i, a := range d.splineAtoms() {
+		other.atoms[a].spline = placeSpline(d.atoms[a].factor, spreads[i])
+	}
+	return &other, nil
+}
+
+// newSpline places a spline by the sorted values of a survey. If the fair ones are only
+// a sample, it returns nil: the design then needs [Design.WithKnots].
+func newSpline(f factor, fair, all []float64) *spline {
+	if len(fair) < len(all) {
+		return nil
+	}
+	distinct := slices.Compact(slices.Clone(all))
+	requireDistinct(f, len(distinct))
+	return placeSpline(f, Spread{len(all), func(rank int) float64 { return all[rank] }, func() []float64 { return distinct }})
+}
+
+func requireDistinct(f factor, count int) {
+	if count <= f.size {
+		f.source.fail("%s has only %s, too few for a spline with %d degrees of freedom; use fewer",
+			f.source.spell(unquoted), text.Count(count, "distinct value"), f.size)
+	}
+}
+
+// placeSpline puts the boundary knots at the extremes, and the others at quantiles.
+func placeSpline(f factor, spread Spread) *spline {
+	s := &spline{knots: quantileKnots(spread.Count, f.size, spread.At)}
+	if len(slices.Compact(slices.Clone(s.knots))) <= f.size { // ties in the data
+		values := spread.Distinct()
+		requireDistinct(f, len(values))
+		s.knots = quantileKnots(len(values), f.size, func(rank int) float64 { return values[rank] })
 	}
 	// The fit is done on knots scaled to 0..1, where its system is well conditioned.
 	width := s.knots[f.size] - s.knots[0]
@@ -46,18 +112,16 @@ func newSpline(f factor, fair, all []float64) *spline {
 	return s
 }
 
-func quantileKnots(sorted, distinct []float64, intervals int) []float64 {
-	knots := []float64{distinct[0]}
-	for i := 1; i < intervals && len(sorted) > 0; i++ {
-		position := float64(i*(len(sorted)-1)) / float64(intervals)
-		below := int(position)
-		above := min(below+1, len(sorted)-1)
-		knots = append(knots, sorted[below]+(position-float64(below))*(sorted[above]-sorted[below]))
+// quantileKnots divides count values into intervals of equal rank.
+func quantileKnots(count, intervals int, at func(rank int) float64) []float64 {
+	knots := []float64{at(0)}
+	for i := 1; i < intervals; i++ {
+		position := float64(i*(count-1)) / float64(intervals)
+		rank := int(position)
+		below, above := at(rank), at(min(rank+1, count-1))
+		knots = append(knots, below+(position-float64(rank))*(above-below))
 	}
-	for len(knots) <= intervals {
-		knots = append(knots, distinct[len(distinct)-1])
-	}
-	return knots
+	return append(knots, at(count-1))
 }
 
 // naturalSlopes returns, at each knot, the slope of each natural spline that is

@@ -14,7 +14,7 @@ const (
 	Number Kind = iota
 	Date
 	Text
-	Empty // no value in the head of the source; scanned as Number
+	Empty // no value in the head of the source, or after WithLateColumns in any of it; scanned as Number
 )
 
 var kindNames = [...]string{"number", "date", "text", "empty"}
@@ -166,21 +166,27 @@ func appendPresent(cells [][]byte, rows []headRow, position int) [][]byte {
 	return cells
 }
 
+// infer sets the kind from the cells that are not missing, and the convention if a flag or the cells show it.
+func (c *column) infer(cells [][]byte, s settings) {
+	counts := c.inferKind(cells)
+	c.convention = counts.majority()
+	c.searchable = c.Kind != Date || counts.free < counts.valid
+	switch {
+	case c.Kind == Date && s.dateOrder != cell.Unsettled:
+		c.convention = s.dateOrder
+	case c.Kind != Date && s.decimal != cell.Unsettled:
+		c.convention = s.decimal
+	}
+}
+
 // inferColumns sets each column's kind, and its convention if a flag or the rows show it.
 func (l *layout) inferColumns(rows []headRow, s settings) {
 	var cells [][]byte
 	var shown [3]bool // conventions that some column of numbers shows
 	for _, c := range l.columns {
 		cells = appendPresent(cells[:0], rows, c.position)
-		counts := c.inferKind(cells)
-		c.convention = counts.majority()
-		c.searchable = c.Kind != Date || counts.free < counts.valid
-		switch {
-		case c.Kind == Date && s.dateOrder != cell.Unsettled:
-			c.convention = s.dateOrder
-		case c.Kind != Date && s.decimal != cell.Unsettled:
-			c.convention = s.decimal
-		case c.Kind == Number:
+		c.infer(cells, s)
+		if c.Kind == Number && s.decimal == cell.Unsettled {
 			shown[c.convention] = true
 		}
 	}

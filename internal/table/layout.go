@@ -17,6 +17,9 @@ type layout struct {
 	header    [][]byte // its cells, to recognise it when it is repeated
 	preamble  string   // the lines above the data
 	stated    bool     // by --columns, so that no kind is in doubt and no row is a summary
+
+	settings     settings
+	emptyIsFinal bool // no rows remain unseen that could fill an Empty column
 }
 
 // width is the number of cells that a row may fill.
@@ -42,7 +45,7 @@ func detectLayout(h head, s settings) (*layout, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &layout{dialect: d, firstLine: top.data[0].line}
+	l := &layout{dialect: d, firstLine: top.data[0].line, settings: s, emptyIsFinal: whole}
 	if len(top.doubtful) > 0 {
 		l.firstLine, l.lines = top.doubtful[0], top.doubtful
 	}

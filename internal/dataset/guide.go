@@ -1,0 +1,147 @@
+package dataset
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/regression"
+)
+
+// Vague is so wide a prior that it changes nothing. Unlike a flat one, it allows dependent columns.
+var Vague = regression.Auto(1e9)
+
+// guide is a rough fit that wild rows do not move.
+type guide struct {
+	weights []float64 // nil if the rows could not be fitted
+	scatter float64
+}
+
+// spaced returns up to most of the items, from all along them. Uneven steps keep it from locking on to a period.
+func spaced[T any](items []T, most int) []T {
+	if len(items) <= most {
+		return slices.Clone(items)
+	}
+	picked, step := make([]T, most), len(items)/most
+	for i := range picked {
+		picked[i] = items[i*len(items)/most+int(hashRun(i)>>40)%step]
+	}
+	return picked
+}
+
+// newGuide fits up to most of the rows, and again without those far from the fit.
+func newGuide(part regression.Batch, most int) (g guide) {
+	rows := regression.Batch{Y: spaced(part.Y, most)}
+	for _, column := range part.Columns {
+		rows.Columns = append(rows.Columns, spaced(column, most))
+	}
+	if part.Errors != nil {
+		rows.Errors = spaced(part.Errors, most)
+	}
+	for range 4 {
+		g.weights = leastSquares(rows)
+		if g.weights == nil {
+			return guide{}
+		}
+		residuals := g.residuals(rows, nil)
+		centre, scatter := middleAndScatter(residuals, len(residuals))
+		size, _ := middleAndScatter(guide{}.residuals(rows, nil), 31)
+		g.scatter = max(scatter, 1e-9*math.Abs(size)) // the rounding of an exact fit is no scatter
+		far := make([]bool, len(residuals))
+		for i, r := range residuals {
+			far[i] = math.Abs(r-centre) > 5*g.scatter
+		}
+		if !slices.Contains(far, true) {
+			break
+		}
+		rows.Y = without(rows.Y, far)
+		rows.Errors = without(rows.Errors, far)
+		for j, column := range rows.Columns {
+			rows.Columns[j] = without(column, far)
+		}
+	}
+	return g
+}
+
+// leastSquares returns the weights that fit some rows best, or nil if the engine refuses them.
+func leastSquares(rows regression.Batch) []float64 {
+	sums := newDesignSums(len(rows.Columns)).total
+	if sums.Add(rows) != nil {
+		return nil
+	}
+	solver, err := regression.NewSolver(sums, nil)
+	if err != nil {
+		return nil
+	}
+	return meanWeights(solver)
+}
+
+// meanWeights returns the least-squares weights of the design's columns as they are evaluated, or nil.
+func meanWeights(solver *regression.Solver) []float64 {
+	posterior, err := solver.Posterior(regression.Model{Prior: Vague, Noise: regression.Known(1)})
+	if err != nil {
+		return nil
+	}
+	weights, unit := make([]float64, solver.Weights()), make([]float64, solver.Weights())
+	for j := range weights {
+		unit[j] = 1
+		weights[j] = posterior.MeanAt(unit)
+		unit[j] = 0
+	}
+	return weights
+}
+
+// residuals returns each row's residual over its error, in the memory of buffer.
+func (g guide) residuals(rows regression.Batch, buffer []float64) []float64 {
+	residuals := append(buffer[:0], rows.Y...)
+	for j, w := range g.weights {
+		floats.AddScaled(residuals, -w, rows.Columns[j])
+	}
+	if rows.Errors != nil {
+		floats.Div(residuals, rows.Errors)
+	}
+	return residuals
+}
+
+// middleAndScatter estimates a median, and a standard deviation from the quartiles, by up to most of the values.
+func middleAndScatter(values []float64, most int) (middle, scatter float64) {
+	sorted := spaced(values, most)
+	slices.Sort(sorted)
+	n := len(sorted)
+	return sorted[n/2], (sorted[n-1-n/4] - sorted[n/4]) / 1.349
+}
+
+// Bend is a cubic spline that takes up what a formula misses along one input.
+type Bend struct {
+	centre, reach float64
+	knots         []float64 // between −1 and 1
+}
+
+// NewBend returns a bend with knots at quantiles of up to most of some values.
+func NewBend(values []float64, knots, most int) Bend {
+	least, greatest := slices.Min(values), slices.Max(values)
+	b := Bend{centre: least/2 + greatest/2, reach: max(greatest/2-least/2, math.SmallestNonzeroFloat64)}
+	for _, x := range formula.Landmarks(values, knots+2, most)[1 : knots+1] {
+		b.knots = append(b.knots, (x-b.centre)/b.reach)
+	}
+	return b
+}
+
+// Columns returns the powers of the input from 0 to 3, and then a column for each knot.
+func (b Bend) Columns(values []float64) [][]float64 {
+	columns := make([][]float64, 4+len(b.knots))
+	for j := range columns {
+		columns[j] = make([]float64, len(values))
+	}
+	for i, x := range values {
+		u := (x - b.centre) / b.reach
+		columns[0][i], columns[1][i], columns[2][i], columns[3][i] = 1, u, u*u, u*u*u
+		for k, knot := range b.knots {
+			distance := math.Abs(u - knot)
+			columns[4+k][i] = distance * distance * distance
+		}
+	}
+	return columns
+}
