@@ -69,8 +69,8 @@ func (n Note) KeyMessage() string {
 	return strings.TrimSpace(n.Finding + " " + cmp.Or(n.Keys, n.Remedy))
 }
 
-// Notes returns the notes that need no pass over the rows, most serious first.
-func Notes(r *analysis.Result) []Note {
+// settingNotes returns the notes that need no pass over the rows.
+func settingNotes(r *analysis.Result) []Note {
 	notes := slices.Concat(priorNotes(r), noiseNotes(r), columnNotes(r), DroppedNotes(r.Data.Dropped, r.Data.Name))
 	if skipped := r.Data.Skipped; skipped.Count > 0 {
 		finding := fmt.Sprintf("Left out %s of totals, notes or repeated headings: %s.", text.Count(skipped.Count, "row"), skipped)
@@ -82,16 +82,7 @@ func Notes(r *analysis.Result) []Note {
 			"Otherwise drop --repeat.", "Otherwise press r.",
 		})
 	}
-	return sortNotes(notes)
-}
-
-// AllNotes returns Notes and those from examining the residuals, which takes a
-// pass over the kept rows the first time.
-func AllNotes(r *analysis.Result) []Note {
-	if r.Fitted() < r.Data.Count {
-		return Notes(r)
-	}
-	return sortNotes(slices.Concat(Notes(r), residualNotes(r.Data, r.Prepared.Findings())))
+	return notes
 }
 
 func sortNotes(notes []Note) []Note {
@@ -157,9 +148,9 @@ func noiseNotes(r *analysis.Result) []Note {
 	noise := r.Posterior.Noise()
 	sigma, spare := scatter(r)
 	switch {
-	case r.Fitted() == 0:
-	case noise.Known():
-		return mismatchNotes(r, sigma/noise.Mean(), spare)
+	case whyNoMismatchTest(r) == "":
+		return mismatchNotes(sigma/noise.Mean(), spare)
+	case r.Fitted() == 0 || noise.Known():
 	case spare == 0:
 		finding := "With no more rows than weights, the data say next to nothing of the noise, so its prior sets the bands."
 		if floor := noise.Prior().Lower; floor > 0 {
@@ -178,10 +169,7 @@ func noiseNotes(r *analysis.Result) []Note {
 }
 
 // mismatchNotes compares the scatter of the residuals with a known noise.
-func mismatchNotes(r *analysis.Result, ratio, degrees float64) []Note {
-	if degrees == 0 || r.Solver.ExactFit() {
-		return nil
-	}
+func mismatchNotes(ratio, degrees float64) []Note {
 	below := distuv.ChiSquared{K: degrees}.CDF(degrees * ratio * ratio)
 	if min(below, 1-below) > residual.FalseAlarm/2 || math.Abs(math.Log(ratio)) < 0.05 {
 		return nil

@@ -20,7 +20,7 @@ func residualNotes(d *dataset.Data, f residual.Findings) (notes []Note) {
 		})
 	}
 	if len(f.Outliers) > 0 {
-		notes = append(notes, outlierNote(f.Outliers, f.Worst))
+		notes = append(notes, outlierNote(f.Outliers, f.Worst, d.Sampled()))
 	}
 	if f.Bent != "" {
 		notes = append(notes, curvatureNote(d, f.Bent))
@@ -48,7 +48,7 @@ func residualNotes(d *dataset.Data, f residual.Findings) (notes []Note) {
 	return notes
 }
 
-func outlierNote(lines []int, worst float64) Note {
+func outlierNote(lines []int, worst float64, sampled bool) Note {
 	var tally dataset.Tally
 	var excluded dataset.Lines
 	for _, line := range lines {
@@ -64,6 +64,9 @@ func outlierNote(lines []int, worst float64) Note {
 	finding := fmt.Sprintf("The reading on %s lies %s sds from the curve of the others.", tally, distance)
 	if len(lines) > 1 {
 		finding = fmt.Sprintf("The readings on %s lie as far as %s sds from the curve of the others.", tally, distance)
+	}
+	if sampled && len(lines) >= dataset.MaxSuspects {
+		finding += " There may be more."
 	}
 	remedy := fmt.Sprintf("Check the data, or compare with --exclude %s.", excluded)
 	return Note{Outlier, finding, remedy, "Check it in the Data view, where Space excludes a row."}

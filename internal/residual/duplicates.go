@@ -12,9 +12,9 @@ import (
 	"github.com/credible/credible/internal/dataset"
 )
 
-// countCopies counts repeated rows, if the noise is too large, beside
-// the rounding of the response, for so many to coincide.
-func countCopies(d *dataset.Data, l *leastSquares) int {
+// findCopies returns the lines of the rows that repeat an earlier one,
+// if the noise is too large, beside the rounding of the response, for so many to coincide.
+func findCopies(d *dataset.Data, l *leastSquares) map[int]bool {
 	rows := l.fair
 	least := max(3, 0.2*float64(len(rows)))
 	responses := make([]float64, len(rows))
@@ -23,15 +23,16 @@ func countCopies(d *dataset.Data, l *leastSquares) int {
 	}
 	slices.Sort(responses)
 	if float64(len(rows)-len(slices.Compact(responses))) < least {
-		return 0 // the usual case, found without comparing whole rows
+		return nil // the usual case, found without comparing whole rows
 	}
 	order := make([]*dataset.Row, len(rows))
 	for i := range rows {
 		order[i] = &rows[i]
 	}
 	byInputs := func(a, b *dataset.Row) int { return slices.Compare(a.Design, b.Design) }
-	slices.SortFunc(order, func(a, b *dataset.Row) int { return cmp.Or(byInputs(a, b), cmp.Compare(a.Y, b.Y)) })
-	var copies, equalPairs, pairs, sameInputs, sameRow float64
+	slices.SortFunc(order, func(a, b *dataset.Row) int { return cmp.Or(byInputs(a, b), cmp.Compare(a.Y, b.Y), a.Line-b.Line) })
+	copies := map[int]bool{}
+	var equalPairs, pairs, sameInputs, sameRow float64
 	for i := 1; i < len(order); i++ {
 		sameInputs++
 		sameRow++
@@ -40,19 +41,21 @@ func countCopies(d *dataset.Data, l *leastSquares) int {
 		} else if order[i-1].Y != order[i].Y {
 			sameRow = 0
 		}
-		copies += min(sameRow, 1)
+		if sameRow > 0 {
+			copies[order[i].Line] = true
+		}
 		equalPairs += sameRow
 		pairs += sameInputs
 	}
-	if copies < least {
-		return 0
+	if float64(len(copies)) < least {
+		return nil
 	}
 	sigma := math.Sqrt(l.squares/l.degrees) * d.Solver.TypicalError()
 	chance := resolution(rows) / (2 * math.SqrtPi * sigma) // that two readings at one input coincide
 	if equalPairs < 3*chance*pairs || (distuv.Poisson{Lambda: chance * pairs}).Survival(equalPairs-1) > FalseAlarm {
-		return 0
+		return nil
 	}
-	return int(copies)
+	return copies
 }
 
 // resolution returns the step on which the responses lie, in the response's own

@@ -5,18 +5,17 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"github.com/credible/credible/internal/dataset"
-	"github.com/credible/credible/internal/formula"
 )
 
 // FalseAlarm is the chance that one test finds a fault in sound data. There are
 // seven tests, and together they must stay below 1 in 20.
 const FalseAlarm = 0.006
 
-// Findings are the faults that the residuals show. The zero value is none.
+// maxBends is how many bent inputs are allowed for.
+const maxBends = 3
+
+// Findings are the faults that the residuals show. A fault's zero value means none, or that it is Untested.
 type Findings struct {
 	Copies          int     // rows that repeat another
 	Outliers        []int   // their lines
@@ -24,171 +23,150 @@ type Findings struct {
 	Bent            string  // the input along which the data bend away from the curve
 	Uneven          string  // what the scatter changes with
 	Grows           bool    // whether it grows with that, or shrinks
-	Autocorrelation float64 // between neighbouring rows
+	Autocorrelation float64 // between neighbouring rows, once a spline has taken up any bend
+	Untested        Untested
 }
 
-// Examine tests the residuals. One fault can mimic another, so the other tests
-// leave out the outliers, and a large bend silences the tests of size.
+// Untested says why each test could not be made. It is "" for those that were.
+type Untested struct{ Copies, Outliers, Bend, Uneven, Autocorrelation Reason }
+
+// Reason is why a test was not made, in a few words.
+type Reason string
+
+// The reasons that lie in the data.
+const (
+	TooFewRows   Reason = "too few rows"
+	ExactFit     Reason = "exact fit"
+	NoNumbers    Reason = "no numeric input"
+	NoInputs     Reason = "no input"
+	TooFewValues Reason = "too few distinct inputs"
+	NoNeighbours Reason = "rows are not adjacent"
+	HiddenByBend Reason = "hidden by the bend"
+)
+
+// AllUntested returns the findings of no test.
+func AllUntested(why Reason) Findings { return Findings{Untested: Untested{why, why, why, why, why}} }
+
+// unfit returns why a fit has no residuals to examine, or "".
+func unfit(l *leastSquares) Reason {
+	switch {
+	case l == nil:
+		return TooFewRows
+	case l.exact:
+		return ExactFit
+	default:
+		return ""
+	}
+}
+
+// Examine tests the residuals. One fault can hide or mimic another, so each test allows for the
+// faults found before it: copies and outliers are left out, and a spline takes up a bend.
 func Examine(d *dataset.Data) (f Findings) {
-	l := newLeastSquares(d.Rows, len(d.Weights))
-	if l == nil || l.degrees < 2 {
+	if d.Solver.ExactFit() && d.Count > d.Solver.Rank() {
+		return AllUntested(ExactFit)
+	}
+	rows := slices.Concat(d.Rows, d.Suspects)
+	l := newLeastSquares(rows)
+	if l == nil {
+		return AllUntested(TooFewRows)
+	}
+	if copies := findCopies(d, l); len(copies) > 0 && !l.exact {
+		rows = slices.DeleteFunc(rows, func(r dataset.Row) bool { return copies[r.Line] })
+		l = newLeastSquares(rows)
+		if why := unfit(l); why != "" {
+			f = AllUntested(why)
+			f.Copies, f.Untested.Copies = len(copies), ""
+			return f
+		}
+		f.Copies = len(copies)
+	}
+	count := d.Count - f.Copies
+	c := clean(l, count)
+	if why := unfit(c.leastSquares); why != "" {
+		f.Untested = Untested{Bend: why, Uneven: why, Autocorrelation: why}
+		f.addOutliers(l, c)
 		return f
 	}
-	f.Copies = countCopies(d, l)
-	if f.Copies > 0 {
+	c, bends := f.allowForBends(d, rows, c, count)
+	if c.exact {
+		f.Untested.Uneven, f.Untested.Autocorrelation = HiddenByBend, HiddenByBend
+		f.addOutliers(l, c)
 		return f
 	}
-	f.Outliers, f.Worst = findOutliers(l, d.Count)
-	if len(f.Outliers) > 0 {
-		kept := slices.DeleteFunc(slices.Clone(d.Rows), func(r dataset.Row) bool { return slices.Contains(f.Outliers, r.Line) })
-		l = newLeastSquares(kept, len(d.Weights))
+	for _, input := range bends {
+		c.outliers = c.standingOut(numericInputs(d, c.rows)[input], true)
 	}
-	if l == nil || l.degrees < 2 {
-		return f
+	sound := c.fittedOnly()
+	f.Autocorrelation, f.Untested.Autocorrelation = findAutocorrelation(sound)
+	directions := noiseDirections(d, sound)
+	switch {
+	case len(directions) == 0:
+		f.Untested.Uneven = NoInputs
+	case sound.degrees < 10:
+		f.Untested.Uneven = TooFewRows
+	case slices.ContainsFunc(bends, func(input int) bool { return stillBends(sound, directions[input]) }):
+		f.Untested.Uneven = HiddenByBend
+	default:
+		if along, grows := findUnevenNoise(sound, directions); along >= 0 {
+			f.Uneven, f.Grows = directions[along].name, grows
+			c.outliers = c.standingOut(noiseDirections(d, c.leastSquares)[along], false)
+		}
 	}
-	l.dropExtremes()
-	var share float64
-	f.Bent, share = findBend(d, l)
-	f.Autocorrelation = findAutocorrelation(l, share)
-	if share > 0.4 {
-		f.Outliers = nil
-	} else {
-		f.Uneven, f.Grows = findUnevenNoise(d, l)
-	}
+	f.addOutliers(l, c)
 	return f
 }
 
-func (l *leastSquares) dropExtremes() {
-	n := 0
-	for i, r := range l.rows {
-		if !r.Extreme {
-			l.fitted[n], l.scaled[n], l.slack[n] = l.fitted[i], l.scaled[i], l.slack[i]
-			n++
+// allowForBends adds a spline to the fit for each bent input, and judges the outliers afresh against it.
+// It returns that fit, and which of the numeric inputs were bent.
+func (f *Findings) allowForBends(d *dataset.Data, rows []dataset.Row, c cleaned, count int) (_ cleaned, bends []int) {
+	for len(bends) < maxBends && !c.exact {
+		input, tested := findBend(d, c.fittedOnly())
+		if !tested && len(bends) == 0 {
+			f.Untested.Bend = whyNoBendTest(d, c.leastSquares)
 		}
-	}
-	l.rows = l.fair
-	l.fitted, l.scaled, l.slack = l.fitted[:n], l.scaled[:n], l.slack[:n]
-}
-
-// findOutliers applies Bonferroni's bound to the studentised residuals.
-func findOutliers(l *leastSquares, count int) (lines []int, worst float64) {
-	student := distuv.StudentsT{Sigma: 1, Nu: l.degrees - 1}
-	for i, r := range l.rows {
-		if t := math.Abs(l.studentised(i)); t > 3.5 && 2*student.CDF(-t)*float64(count) < FalseAlarm {
-			lines, worst = append(lines, r.Line), max(worst, t)
+		if input < 0 || slices.Contains(bends, input) {
+			break
 		}
-	}
-	return lines, worst
-}
-
-// numericInputs returns the inputs that are numbers or dates, and their values
-// scaled to run from −1 to 1.
-func numericInputs(d *dataset.Data, rows []dataset.Row) (inputs []dataset.Variable, values [][]float64) {
-	for _, v := range d.Inputs {
-		if input := d.Variables[v]; input.Kind != formula.Category && input.Max > input.Min {
-			scaled := make([]float64, len(rows))
-			for i, r := range rows {
-				scaled[i] = 2*(r.Point[v]-input.Min)/(input.Max-input.Min) - 1
+		along := numericInputs(d, rows)[input]
+		if len(bends) == 0 {
+			f.Bent = along.name
+		}
+		bends = append(bends, input)
+		next, wider := fitWithBend(rows, bendColumns(d, along.values, c.degrees, bendKnots), count)
+		if next.leastSquares == nil {
+			break
+		}
+		// A bend that dwarfs the noise needs more knots, or what is left of it would pass for other faults.
+		if knots := min(int(c.degrees/5), 15); next.squares < 0.01*c.squares && knots > bendKnots {
+			if fine, widest := fitWithBend(rows, bendColumns(d, along.values, c.degrees, knots), count); fine.leastSquares != nil {
+				next, wider = fine, widest
 			}
-			inputs, values = append(inputs, input), append(values, scaled)
 		}
+		rows = wider
+		c = next
 	}
-	return inputs, values
+	return c, bends
 }
 
-// findBend regresses the residuals on a cubic spline in each input, with an
-// F test. It also returns the share of their squares that the bend explains.
-func findBend(d *dataset.Data, l *leastSquares) (bent string, share float64) {
-	residuals, errors := make([]float64, len(l.rows)), make([]float64, len(l.rows))
-	for i, r := range l.rows {
-		residuals[i], errors[i] = l.scaled[i]*r.Error, r.Error
+func whyNoBendTest(d *dataset.Data, l *leastSquares) Reason {
+	switch {
+	case len(numericInputs(d, nil)) == 0:
+		return NoNumbers
+	case l.degrees < 6:
+		return TooFewRows
+	default:
+		return TooFewValues
 	}
-	if d.Spec.Errors == "" {
-		errors = nil
-	}
-	inputs, values := numericInputs(d, l.rows)
-	least := FalseAlarm / float64(len(inputs))
-	for k, u := range values {
-		columns := bendColumns(u, l.degrees)
-		left, added := residualSquares(columns, residuals, errors)
-		if straight, rank := residualSquares(columns[:2], residuals, errors); straight > l.squares*(1-1e-9) {
-			added -= rank // the model already has them
-		}
-		explained := l.squares - left
-		if !(added > 0 && added < l.degrees && explained > 0.01*l.squares) {
-			continue
-		}
-		f := (explained / added) / (max(left, 1e-16*l.squares) / (l.degrees - added))
-		if p := (distuv.F{D1: added, D2: l.degrees - added}).Survival(f); p < least {
-			least, bent, share = p, inputs[k].Name, explained/l.squares
-		}
-	}
-	return bent, share
 }
 
-// bendColumns returns 1, u, and as much of a cubic spline in u as the degrees of freedom allow.
-func bendColumns(u []float64, degrees float64) [][]float64 {
-	knots := []float64{}
-	if degrees >= 15 {
-		knots = formula.Landmarks(u, 5, 129)[1:4]
+// addOutliers lists the outliers of c. If no fit could be made without them, their distance is that in first.
+func (f *Findings) addOutliers(first *leastSquares, c cleaned) {
+	if c.leastSquares == nil {
+		c.leastSquares = first
 	}
-	columns := make([][]float64, 4+len(knots))
-	for j := range columns {
-		columns[j] = make([]float64, len(u))
+	for _, i := range c.outliers {
+		f.Outliers = append(f.Outliers, c.rows[i].Line)
+		f.Worst = max(f.Worst, math.Abs(c.studentised(i)))
 	}
-	for i, x := range u {
-		columns[0][i], columns[1][i], columns[2][i], columns[3][i] = 1, x, x*x, x*x*x
-		for k, knot := range knots {
-			distance := math.Abs(x - knot)
-			columns[4+k][i] = distance * distance * distance
-		}
-	}
-	if degrees < 6 {
-		return columns[:3]
-	}
-	return columns
-}
-
-// findUnevenNoise looks for a trend in the size of the residuals, along the fitted
-// values and along each input.
-func findUnevenNoise(d *dataset.Data, l *leastSquares) (along string, grows bool) {
-	if l.degrees < 10 {
-		return "", false
-	}
-	sizes := make([]float64, len(l.rows)) // square roots, which are close to normal
-	for i, r := range l.scaled {
-		sizes[i] = math.Sqrt(math.Abs(r) / math.Sqrt(max(l.slack[i], 1e-8)))
-	}
-	inputs, directions := numericInputs(d, l.rows)
-	if len(d.Weights) > 2 || len(inputs) == 0 {
-		inputs, directions = append(inputs, dataset.Variable{}), append(directions, l.fitted)
-		inputs[len(inputs)-1].Name = "the fitted " + d.Design.Response()
-	}
-	student := distuv.StudentsT{Sigma: 1, Nu: l.degrees - 2}
-	for k, x := range directions {
-		r := stat.Correlation(x, sizes, nil)
-		t := math.Abs(r) * math.Sqrt(student.Nu/(1-r*r))
-		if !(math.Abs(r) > 0.1) || 2*student.CDF(-t)*float64(len(directions)) > FalseAlarm {
-			continue
-		}
-		return inputs[k].Name, r > 0
-	}
-	return "", false
-}
-
-// findAutocorrelation correlates the residuals of neighbouring rows, less the
-// share of them that is a bend, along which neighbours agree anyway.
-func findAutocorrelation(l *leastSquares, bent float64) float64 {
-	var products, squares, pairs float64
-	for i := 1; i < len(l.rows); i++ {
-		if l.rows[i].Line-l.rows[i-1].Line <= 2 {
-			a, b := l.scaled[i-1], l.scaled[i]
-			products, squares, pairs = products+a*b, squares+(a*a+b*b)/2, pairs+1
-		}
-	}
-	r := (products/squares - bent) / (1 - bent)
-	if pairs < 10 || !(r > 0.1) || distuv.UnitNormal.Survival((r+1/pairs)*math.Sqrt(pairs)) > FalseAlarm {
-		return 0
-	}
-	return r
+	slices.Sort(f.Outliers)
 }

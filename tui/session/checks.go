@@ -18,7 +18,7 @@ import (
 type Checks struct {
 	Fit       *Fit
 	LeftOut   *analysis.Checks
-	notes     []diagnose.Note
+	report    diagnose.Report
 	surprises []Surprise
 	trials    []Trial // the models tried up to this one
 }
@@ -36,7 +36,7 @@ func check(ctx context.Context, f *Fit, trials []Trial) (*Checks, error) {
 	c := &Checks{Fit: f}
 	err := parallel.Each(ctx, 2, 1, func(job int) (err error) { // side by side, since the notes use mostly one core
 		if job == 0 {
-			c.notes = diagnose.AllNotes(f.result)
+			c.report = diagnose.Review(f.result)
 		} else {
 			c.LeftOut, err = f.result.Check(ctx)
 		}

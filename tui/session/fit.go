@@ -34,7 +34,7 @@ type Fit struct {
 
 	scene        *scene.Scene
 	result       *analysis.Result
-	notes        []diagnose.Note
+	report       diagnose.Report
 	typicalError float64
 	loaded       loaded
 	outdated     bool // whether the file had changed by the time of the fit
@@ -82,9 +82,9 @@ func (f *Fit) solve(previous *Fit, examined bool) error {
 	f.Noise, f.NoiseKnown, f.TailsDominate = r.NoiseEstimate(), r.Posterior.Noise().Known(), r.TailsDominate()
 	f.LogEvidence, f.PriorShare = r.Posterior.LogEvidence(), r.Posterior.PriorShare()
 	if examined {
-		f.notes = diagnose.AllNotes(r)
+		f.report = diagnose.Review(r)
 	} else {
-		f.notes = diagnose.Notes(r)
+		f.report = diagnose.Preview(r)
 	}
 	return nil
 }

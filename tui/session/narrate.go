@@ -101,7 +101,7 @@ func (c change) ofNoise() string {
 	switch {
 	case c.after.Fitted == 0:
 		meaning = "With no data, noise only adds to readings."
-	case slices.ContainsFunc(c.after.notes, func(n diagnose.Note) bool { return n.Code == diagnose.NoiseMismatch }):
+	case slices.ContainsFunc(c.after.report.Notes, func(n diagnose.Note) bool { return n.Code == diagnose.NoiseMismatch }):
 		meaning = "The points do not scatter like this."
 	case !c.before.NoiseKnown:
 		meaning = "The bands no longer allow for doubt about σ."

@@ -42,11 +42,14 @@ func (v *ViewState) merge(before, after ViewState) {
 func (v *ViewState) Stale() bool { return v.Checks == nil || v.Checks.Fit.result != v.Fit.result }
 
 // Notes returns the notes on the fit, most serious first.
-func (v *ViewState) Notes() []diagnose.Note {
+func (v *ViewState) Notes() []diagnose.Note { return v.Report().Notes }
+
+// Report returns what the checks say of the fit so far.
+func (v *ViewState) Report() diagnose.Report {
 	if v.Stale() {
-		return v.Fit.notes
+		return v.Fit.report
 	}
-	return v.Checks.notes
+	return v.Checks.report
 }
 
 // Surprise returns the latest check of the row behind a dot. Its numbers are NaN if there is none.

@@ -5,9 +5,11 @@ import (
 	"image"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/credible/credible/internal/diagnose"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/plotdata"
 	"github.com/credible/credible/tui/chart"
@@ -47,12 +49,12 @@ func (v *Checks) Prepare(*chart.Screen, image.Rectangle) {
 
 // Draw implements [View].
 func (v *Checks) Draw(s *chart.Screen, area image.Rectangle) {
-	notes, noteRows := v.state.Notes(), 1
-	for _, n := range notes {
-		noteRows += len(s.Wrap("⚠ "+n.KeyMessage(), area.Dx()))
+	findings, rows := describeReport(v.state.Report()), 1
+	for _, finding := range findings {
+		rows += len(s.Wrap(finding.Text, area.Dx()))
 	}
 	rest, ranking := chart.SplitBottom(area, min(2+max(len(v.rivals), 1), max(area.Dy()/4, 4)))
-	charts, words := chart.SplitBottom(rest, min(max(noteRows, 2), area.Dy()/3+1))
+	charts, words := chart.SplitBottom(rest, rows)
 	if charts.Dy() >= 6 {
 		residuals, coverage := chart.Beside(charts, sideWidth(charts))
 		v.drawResiduals(s, residuals)
@@ -60,21 +62,55 @@ func (v *Checks) Draw(s *chart.Screen, area image.Rectangle) {
 	} else {
 		words = rest
 	}
-	words = s.Heading(words, "Notes")
-	if len(notes) == 0 && !v.state.Stale() {
-		s.Print(words, chart.In(chart.Good, "✓ "), chart.Plain(allClear(v.state.Fit.Fitted)))
-	}
-	for _, n := range notes {
-		words = s.Paragraph(words, NoteSpan(n, n.KeyMessage()))
+	words = s.Heading(words, "Findings")
+	for _, finding := range findings {
+		words = s.Paragraph(words, finding)
 	}
 	v.drawRanking(s, s.Heading(ranking, "Models tried on these rows, best first"))
 }
 
-func allClear(rows int) string {
-	if rows < 10 {
-		return "Nothing found, though " + text.Count(rows, "row") + " can reveal little."
+// describeReport returns paragraphs: the notes, which include each failed check, then the checks that passed and those not run.
+func describeReport(report diagnose.Report) (paragraphs []chart.Span) {
+	for _, n := range report.Notes {
+		paragraphs = append(paragraphs, NoteSpan(n, n.KeyMessage()))
 	}
-	return "No sign of curvature, outliers, uneven noise or a conflict with the prior."
+	passed := groupChecks(report.Checks, diagnose.Passed, func(c diagnose.Check) string {
+		if c.Sample {
+			return "in a sample"
+		}
+		return ""
+	})
+	if passed != "" {
+		paragraphs = append(paragraphs, chart.In(chart.Good, "✓ Passed: "+passed+"."))
+	}
+	if notRun := groupChecks(report.Checks, diagnose.NotRun, func(c diagnose.Check) string { return string(c.Reason) }); notRun != "" {
+		paragraphs = append(paragraphs, muted("- Not run: "+notRun+"."))
+	}
+	return paragraphs
+}
+
+// groupChecks lists the checks with one outcome, giving a remark that several share only once: "a, b (remark); c".
+func groupChecks(checks []diagnose.Check, outcome diagnose.Outcome, remarkOn func(diagnose.Check) string) string {
+	var remarks, groups []string
+	faults := map[string][]string{}
+	for _, c := range checks {
+		if c.Outcome != outcome {
+			continue
+		}
+		remark := remarkOn(c)
+		if faults[remark] == nil {
+			remarks = append(remarks, remark)
+		}
+		faults[remark] = append(faults[remark], c.Fault)
+	}
+	for _, remark := range remarks {
+		group := strings.Join(faults[remark], ", ")
+		if remark != "" {
+			group += " (" + remark + ")"
+		}
+		groups = append(groups, group)
+	}
+	return strings.Join(groups, "; ")
 }
 
 func (v *Checks) drawResiduals(s *chart.Screen, area image.Rectangle) {

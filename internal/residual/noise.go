@@ -1,0 +1,57 @@
+package residual
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/credible/credible/internal/dataset"
+)
+
+// noiseDirections returns what the size of the residuals may change along.
+func noiseDirections(d *dataset.Data, l *leastSquares) []direction {
+	directions := numericInputs(d, l.rows)
+	if len(d.Weights) > 2 || (len(directions) == 0 && len(d.Inputs) > 0) {
+		directions = append(directions, direction{"the fitted " + d.Design.Response(), l.fitted})
+	}
+	return directions
+}
+
+// findUnevenNoise looks for a trend in the size of the residuals. It returns the first direction with one, or −1.
+func findUnevenNoise(l *leastSquares, directions []direction) (along int, grows bool) {
+	sizes := make([]float64, len(l.rows)) // square roots, which are close to normal
+	for i, r := range l.scaled {
+		sizes[i] = math.Sqrt(math.Abs(r) / math.Sqrt(max(l.slack[i], 1e-8)))
+	}
+	student := distuv.StudentsT{Sigma: 1, Nu: l.degrees - 2}
+	for k, x := range directions {
+		r := stat.Correlation(x.values, sizes, nil)
+		t := math.Abs(r) * math.Sqrt(student.Nu/(1-r*r))
+		if math.Abs(r) > 0.1 && 2*student.CDF(-t)*float64(len(directions)) <= FalseAlarm {
+			return k, r > 0
+		}
+	}
+	return -1, false
+}
+
+// findAutocorrelation correlates the residuals of neighbouring rows. It returns 0 unless the correlation is clearly positive.
+func findAutocorrelation(l *leastSquares) (correlation float64, untested Reason) {
+	var products, squares, pairs float64
+	for i := 1; i < len(l.rows); i++ {
+		if l.rows[i].Line-l.rows[i-1].Line <= 2 {
+			a, b := l.scaled[i-1], l.scaled[i]
+			products, squares, pairs = products+a*b, squares+(a*a+b*b)/2, pairs+1
+		}
+	}
+	switch r := products / squares; {
+	case len(l.rows) <= 10:
+		return 0, TooFewRows
+	case pairs < 10:
+		return 0, NoNeighbours
+	case r > 0.1 && distuv.UnitNormal.Survival((r+1/pairs)*math.Sqrt(pairs)) <= FalseAlarm:
+		return r, ""
+	default:
+		return 0, ""
+	}
+}
