@@ -52,7 +52,7 @@ func (l *loader) findRanks(ctx context.Context, d *Data, of series, ranks [][]in
 		searches[i] = newRankSearch(ranks[i], d.Count, slices.Sorted(slices.Values(sample)))
 	}
 	reader := seriesReader{l, of, func(i int, values []float64) func() { return searches[i].sift(values) }}
-	for {
+	for first := true; ; first = false {
 		var windows []*window
 		for _, s := range searches {
 			windows = append(windows, s.windows...)
@@ -60,8 +60,12 @@ func (l *loader) findRanks(ctx context.Context, d *Data, of series, ranks [][]in
 		if len(windows) == 0 {
 			return searches, nil
 		}
+		room := maxKeptKeys / len(windows)
+		if first && float64(room) < 2*guessMargin*float64(d.Count) {
+			room = 0 // every window would overflow
+		}
 		for _, w := range windows {
-			w.room = maxKeptKeys / len(windows)
+			w.room = min(room, d.Count)
 		}
 		if err := reader.run(ctx); err != nil {
 			return nil, err

@@ -10,7 +10,7 @@ import (
 
 const (
 	bucketBits  = 10        // a window is divided into 2^10 buckets
-	maxKeptKeys = 1_500_000 // by all the windows of one pass
+	maxKeptKeys = 1_200_000 // by all the windows of one pass
 	guessMargin = 0.025     // the share of a sample on each side of a rank that its first window spans
 )
 
@@ -131,11 +131,14 @@ func (w *window) add(keys []key) {
 		c.count++
 	}
 	w.count += len(keys)
-	if w.count <= w.room {
-		w.kept = append(w.kept, keys...)
-	} else {
+	if w.count > w.room {
 		w.kept = nil
+		return
 	}
+	if w.kept == nil {
+		w.kept = make([]key, 0, w.room)
+	}
+	w.kept = append(w.kept, keys...)
 }
 
 // narrow ends a pass.

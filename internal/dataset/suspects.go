@@ -97,7 +97,7 @@ func (s *suspects) summarise(b *batch) partial {
 			*buffer = g.residuals(part, *buffer)
 			centre, scatter = middleAndScatter(*buffer, 31)
 		}
-		floor := max(math.Float64frombits(s.floor.Load()), 2*scatter)
+		floor := max(math.Float64frombits(s.floor.Load()), 3*min(scatter, g.scatter))
 		for i, r := range *buffer {
 			if distance := math.Abs(r - centre); distance > floor {
 				found = append(found, suspect{b.designRow(from + i), distance})
