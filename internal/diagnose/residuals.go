@@ -63,7 +63,7 @@ func outlierNote(lines []int, worst float64, sampled bool) Note {
 	}
 	finding := fmt.Sprintf("The reading on %s lies %s sds from the curve of the others.", tally, distance)
 	if len(lines) > 1 {
-		finding = fmt.Sprintf("The readings on %s lie as far as %s sds from the curve of the others.", tally, distance)
+		finding = fmt.Sprintf("The readings on %s lie far from the curve of the others, the worst by %s sds.", tally, distance)
 	}
 	if sampled && len(lines) >= dataset.MaxSuspects {
 		finding += " There may be more."
