@@ -76,9 +76,11 @@ func (j *job) solve(printer *report.Printer, values []float64, file string, repl
 			rows[i] = analysis.Query(j.slice.Held)
 			rows[i].Y = y
 		}
+		solver.ManyValues = len(rows) > 4
 		notes, err = a.answerRows(rows)
 	} else if layout.File, err = j.openQuery(file, j.result.Data.Responses(), j.result.Data.Others(j.slice)); err == nil {
 		given = append(given, slices.DeleteFunc(j.result.Data.Others(j.slice), func(v int) bool { return !layout.File.Has(v) })...)
+		solver.ManyValues = len(given) == 1 && j.result.Data.Spec.Errors == ""
 		notes, err = a.answerFile(layout.File)
 	}
 	if err != nil {

@@ -39,16 +39,6 @@ func (m *Model) ShortestPeriod(variable int) float64 {
 	return shortest
 }
 
-// MayJump reports whether the curve could pass a value without taking it, by
-// dividing by an input.
-func (m *Model) MayJump() bool {
-	var divides func(e *expr) bool
-	divides = func(e *expr) bool {
-		return e.is(operation, "/") || (e.is(operation, "^") && e.args[1].kind != constant) || slices.ContainsFunc(e.args, divides)
-	}
-	return m.hasFactor(func(f factor) bool { return divides(f.source) })
-}
-
 func (m *Model) hasFactor(match func(factor) bool) bool {
 	return slices.ContainsFunc(m.terms, func(t term) bool { return slices.ContainsFunc(t, match) })
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/text"
@@ -16,31 +17,37 @@ type Crossing struct {
 	Latent, Observation Range
 }
 
-// InOrder returns the solution in order along the input. A value that is never
+// InOrder returns the solution in order along the input. A value that was not
 // reached gives a single crossing with every part missing.
 func (s *Solution) InOrder() (crossings []Crossing) {
 	nan := math.NaN()
+	missing := Range{nan, nan}
 	around := func(ranges []Range, x float64) Range {
-		if i := slices.IndexFunc(ranges, func(r Range) bool { return x >= r.From && x <= r.To }); i >= 0 {
+		if i := sort.Search(len(ranges), func(i int) bool { return ranges[i].To >= x }); i < len(ranges) && ranges[i].From <= x {
 			return ranges[i]
 		}
-		return Range{nan, nan}
+		return missing
+	}
+	crossed := func(r Range) bool {
+		i := sort.SearchFloat64s(s.Crossings, r.From)
+		return i < len(s.Crossings) && s.Crossings[i] <= r.To
 	}
 	for _, x := range s.Crossings {
 		crossings = append(crossings, Crossing{x, around(s.Latent, x), around(s.Observation, x)})
 	}
 	for _, r := range s.Latent {
-		if !slices.ContainsFunc(crossings, func(c Crossing) bool { return c.Latent == r }) {
+		if !crossed(r) {
 			crossings = append(crossings, Crossing{nan, r, around(s.Observation, r.From)})
 		}
 	}
 	for _, r := range s.Observation {
-		if !slices.ContainsFunc(crossings, func(c Crossing) bool { return c.Observation == r }) {
-			crossings = append(crossings, Crossing{nan, Range{nan, nan}, r})
+		i := sort.Search(len(s.Latent), func(i int) bool { return s.Latent[i].From >= r.From })
+		if !crossed(r) && (i == len(s.Latent) || s.Latent[i].From > r.To) {
+			crossings = append(crossings, Crossing{nan, missing, r})
 		}
 	}
 	if crossings == nil {
-		return []Crossing{{nan, Range{nan, nan}, Range{nan, nan}}}
+		return []Crossing{{nan, missing, missing}}
 	}
 	slices.SortStableFunc(crossings, func(a, b Crossing) int {
 		return cmp.Or(cmp.Compare(a.Observation.From, b.Observation.From), cmp.Compare(a.Latent.From, b.Latent.From))
@@ -48,48 +55,87 @@ func (s *Solution) InOrder() (crossings []Crossing) {
 	return crossings
 }
 
+// ForReading returns the crossings in and after the data in order, and then those before the data, latest first.
+func (s *Solution) ForReading(v dataset.Variable) []Crossing {
+	var leading, earlier []Crossing
+	for _, c := range s.InOrder() {
+		if before, _ := c.Outside(v); before {
+			earlier = append(earlier, c)
+		} else {
+			leading = append(leading, c)
+		}
+	}
+	slices.Reverse(earlier)
+	return append(leading, earlier...)
+}
+
+// Searched returns the extent of the search. An end is open if nothing can lie beyond it.
+func (s *Solution) Searched() Range { return searchedOf(s.Unsearched) }
+
+// Absence says how surely a value that was not found is not reached: "never" only if that is proved.
+func (s *Solution) Absence(v dataset.Variable) string {
+	searched, scale := s.Searched(), (v.Max-v.Min)/10
+	switch {
+	case len(s.Unsearched) == 0:
+		return "never"
+	case searched == searchedOf(nil):
+		return "not within the search, which skips " + s.Unsearched[0].describe(v, scale)
+	case math.IsInf(searched.width(), 0):
+		return "not within the search, " + searched.describe(v, scale)
+	}
+	return "not within " + searched.describe(v, scale)
+}
+
+// describe spells a range as precisely as a scale warrants.
+func (r Range) describe(v dataset.Variable, scale float64) string {
+	switch from, to := math.IsInf(r.From, 0), math.IsInf(r.To, 0); {
+	case math.IsNaN(r.From):
+		return text.Undefined
+	case from && to:
+		return "anywhere"
+	case from:
+		return "up to " + v.Within(r.To, scale)
+	case to:
+		return v.Within(r.From, scale) + " onwards"
+	default:
+		scale = min(scale, cmp.Or(r.width(), scale))
+		return v.Within(r.From, scale) + " to " + v.Within(r.To, scale)
+	}
+}
+
 // Describe spells the crossing for reading, to the precision that its ranges warrant.
 func (c Crossing) Describe(v dataset.Variable) (crossing, latent, observation string) {
 	scale := v.Max - v.Min
 	for _, r := range []Range{c.Observation, c.Latent} {
-		if width := r.To - r.From; width < math.Inf(1) {
-			scale = width / 4
+		if r.width() < math.Inf(1) {
+			scale = r.width() / 4
 		}
 	}
-	spell := func(r Range) string {
-		switch from, to := math.IsInf(r.From, 0), math.IsInf(r.To, 0); {
-		case math.IsNaN(r.From):
-			return text.Undefined
-		case from && to:
-			return "anywhere"
-		case from:
-			return "up to " + v.Within(r.To, scale)
-		case to:
-			return v.Within(r.From, scale) + " onwards"
-		default:
-			return v.Within(r.From, scale) + " to " + v.Within(r.To, scale)
-		}
-	}
-	switch {
-	case !math.IsNaN(c.At):
+	crossing = "no crossing"
+	if !math.IsNaN(c.At) {
 		crossing = v.Within(c.At, scale)
-	case math.IsNaN(c.Observation.From):
-		crossing = "never"
-	default:
-		crossing = "no crossing"
 	}
-	return crossing, spell(c.Latent), spell(c.Observation)
+	return crossing, c.Latent.describe(v, scale), c.Observation.describe(v, scale)
 }
 
-// Nearest returns the crossing nearest to x, or the first if the mean never crosses.
-func Nearest(crossings []Crossing, x float64) Crossing {
-	nearest := crossings[0]
-	for _, c := range crossings {
-		if math.Abs(c.At-x) < math.Abs(nearest.At-x) || math.IsNaN(nearest.At) {
-			nearest = c
+// Found reports whether the mean or a band reaches the value.
+func (c Crossing) Found() bool { return !math.IsNaN(c.At) || !math.IsNaN(c.Observation.From) }
+
+// Nearest returns the crossing nearest to x, or the first if the mean does not cross.
+// It is one before the data only if there is no other.
+func Nearest(crossings []Crossing, v dataset.Variable, x float64) Crossing {
+	rank := func(c Crossing) int {
+		switch {
+		case math.IsNaN(c.At):
+			return 2
+		case c.At < v.Min:
+			return 1
 		}
+		return 0
 	}
-	return nearest
+	return slices.MinFunc(crossings, func(a, b Crossing) int {
+		return cmp.Or(rank(a)-rank(b), cmp.Compare(math.Abs(a.At-x), math.Abs(b.At-x)))
+	})
 }
 
 // Outside reports whether the crossing, or else the whole range, lies beyond the data.

@@ -6,98 +6,129 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/numeric"
 )
 
-// The dates that can be written: years 1 to 9999, in seconds since 1970.
 const (
-	EarliestDate = -62135596800
-	LatestDate   = 253402300799
+	// gridSteps is the most steps that a stretch may need and still get one grid.
+	gridSteps = 512
+	// smallest is the least size of an input, other than zero, that a grid closes in to.
+	smallest = 1e-100
 )
 
-// searchGrid returns rising inputs at which to look for crossings: even steps
-// across the data, and then ever longer ones out to 10¹² times their range. A
-// curve with a period gets even steps throughout, and so a shorter reach.
-func searchGrid(v dataset.Variable, period float64) []float64 {
-	span := v.Max - v.Min
-	if span == 0 {
-		span = max(math.Abs(v.Max), 1)
-	}
-	middle := v.Min + (v.Max-v.Min)/2
-	var grid []float64
-	if period > 0 {
-		const most = 20_000
-		step := min(period/12, span/128)
-		reach := min(10.5*span, most/2*step)
-		if reach < 0.6*span { // too many cycles to cover them all, so take the latest and the next
-			middle = v.Max
-		}
-		grid = floats.Span(make([]float64, int(2*reach/step)+2), middle-reach, middle+reach)
-	} else {
-		grid = floats.Span(make([]float64, 257), middle-0.6*span, middle+0.6*span)
-		for beyond := span / 200; beyond < 1e12*span; beyond *= 1.25 {
-			grid = append(grid, middle-0.6*span-beyond, middle+0.6*span+beyond)
-		}
-	}
-	if v.Kind == formula.Date {
-		for i, x := range grid {
-			grid[i] = min(max(x, EarliestDate), LatestDate)
-		}
-	}
-	slices.Sort(grid)
-	return slices.Compact(grid)
+// features is what a search must follow besides the formula.
+type features struct {
+	landmarks []float64 // rising inputs that must be points of the grid
+	period    float64   // the shortest cycle, or 0
 }
 
-// stretch is a run of inputs on which a model is defined.
-type stretch struct {
-	xs   []float64
-	ends Range
+// featuresOf is the one place to tell the search of shapes that are not in the formula.
+// Its landmarks are even steps across the data, and their quantiles, since a curve bends where the rows are.
+func featuresOf(r *analysis.Result, axis int) features {
+	v := r.Data.Variables[axis]
+	xs := make([]float64, len(r.Data.Rows))
+	for i, row := range r.Data.Rows {
+		xs[i] = row.Point[axis]
+	}
+	landmarks := append(floats.Span(make([]float64, 65), v.Min, v.Max), formula.Landmarks(xs, 33, len(xs))...)
+	slices.Sort(landmarks)
+	near := func(a, b float64) bool { return math.Abs(a-b) <= 1e-12*max(math.Abs(a), math.Abs(b)) }
+	return features{landmarks: slices.CompactFunc(landmarks, near)}
 }
 
-// definedStretches splits a grid where the model has no value, and adds points
-// that close in on each edge. An end is open if the grid runs out there, or if
-// the values merely overflow from there on rather than being undefined.
-func definedStretches(grid []float64, defined, undefined func(float64) bool) (stretches []stretch) {
-	last := len(grid) - 1
-	for from := 0; from <= last; from++ {
-		if !defined(grid[from]) {
-			continue
-		}
-		to := from
-		for to < last && defined(grid[to+1]) {
-			to++
-		}
-		s := stretch{slices.Clone(grid[from : to+1]), Range{math.Inf(-1), math.Inf(1)}}
-		if from > 0 && (defined(grid[0]) || undefined(grid[0])) {
-			s.ends.From = s.approach(grid[from], grid[from-1], defined)
-		}
-		if to < last && (defined(grid[last]) || undefined(grid[last])) {
-			s.ends.To = s.approach(grid[to], grid[to+1], defined)
-		}
-		slices.Sort(s.xs)
-		s.xs = slices.Compact(s.xs)
-		stretches, from = append(stretches, s), to
-	}
-	return stretches
+// within returns the landmarks strictly inside r.
+func (f features) within(r Range) []float64 {
+	from, _ := slices.BinarySearch(f.landmarks, math.Nextafter(r.From, r.To))
+	to, _ := slices.BinarySearch(f.landmarks, r.To)
+	return f.landmarks[from:max(from, to)]
 }
 
-// approach finds the edge between a defined input and an undefined one, adds
-// points ever nearer to it, and returns it.
-func (s *stretch) approach(inside, outside float64, defined func(float64) bool) float64 {
-	start, step := inside, inside-outside
-	for range 200 {
-		if middle := inside + (outside-inside)/2; defined(middle) {
-			inside = middle
-		} else {
-			outside = middle
+// steps returns how many steps a grid needs across r, landmarks aside. It is infinite at a singularity.
+func (l *line) steps(r Range) float64 {
+	steps := l.section.Steps(numeric.Interval{Lo: r.From, Hi: r.To})
+	if l.features.period > 0 {
+		steps += formula.StepsPerCycle * r.width() / l.features.period
+	}
+	return steps
+}
+
+// middle returns where to halve r: at zero, where most singularities are; or else so
+// that the halves are alike on a scale that grows with the distance from the data.
+func (l *line) middle(r Range) float64 {
+	from, to := (r.From-l.centre)/l.span, (r.To-l.centre)/l.span
+	switch {
+	case r.From < 0 && r.To > 0 && math.IsInf(l.steps(r), 1):
+		return 0
+	case to-from > 2+min(math.Abs(from), math.Abs(to)):
+		return l.centre + l.span*math.Sinh((math.Asinh(from)+math.Asinh(to))/2)
+	}
+	return r.From + r.width()/2
+}
+
+// indivisible reports whether r holds no input worth trying.
+func (r Range) indivisible() bool {
+	return r.width() < smallest || math.Nextafter(r.From, r.To) >= r.To
+}
+
+// grid is rising inputs between which a curve is smooth and turns little.
+type grid struct {
+	xs       []float64
+	singular map[float64]bool // the ends of the steps across which it may jump instead
+}
+
+// grid returns the grid for r, or nil if that would be too long.
+func (l *line) grid(r Range) *grid {
+	landmarks := l.features.within(r)
+	if steps := l.steps(r); (steps > gridSteps && numeric.Finite(steps)) || len(landmarks) > gridSteps {
+		return nil
+	}
+	g := &grid{xs: []float64{r.From}, singular: map[float64]bool{}}
+	for _, x := range append(slices.Clip(landmarks), r.To) {
+		if !l.extend(g, x) {
+			return nil
 		}
 	}
-	if math.Abs(inside) < 1e-50*math.Abs(step) {
-		inside = 0
+	return g
+}
+
+// extend continues a grid to x, and reports whether there was room.
+func (l *line) extend(g *grid, x float64) bool {
+	r := Range{g.xs[len(g.xs)-1], x}
+	steps := l.steps(r)
+	switch {
+	case len(g.xs) > 4*gridSteps:
+		return false
+	case !(steps > 1) || r.indivisible():
+		if math.IsInf(steps, 1) {
+			g.singular[x] = true
+		}
+		if x > r.From {
+			g.xs = append(g.xs, x)
+		}
+		return true
+	case steps > 2 && steps < 3: // halving twice would be wasteful
+		return l.extend(g, r.From+r.width()/3) && l.extend(g, x)
 	}
-	for distance := (start - inside) / 2; math.Abs(distance) > 1e-40*math.Abs(step); distance /= 2 {
-		s.xs = append(s.xs, inside+distance)
+	return l.extend(g, l.middle(r)) && l.extend(g, x)
+}
+
+// doubtful returns more inputs to try among a curve's values: in each step that may hide two turns,
+// because its slope is much less than those beside it, or because it is much longer than one of them.
+func doubtful(xs, ys []float64) (more []float64) {
+	width := func(i int) float64 { return xs[i+1] - xs[i] }
+	slope := func(i int) float64 { return (ys[i+1] - ys[i]) / width(i) }
+	for i := range len(xs) - 1 {
+		before, after := max(i-1, 0), min(i+1, len(xs)-2)
+		bend := slope(before) - 2*slope(i) + slope(after)
+		flattens := bend*slope(i) > 0 && math.Abs(bend) > 2*math.Abs(slope(i)) && math.Abs(bend)*width(i) > 1e-12*math.Abs(ys[i])
+		pairsTurns := slope(before)*slope(i) < 0 && slope(i)*slope(after) < 0 && math.Abs(ys[i+1]-ys[i]) > 1e-12*math.Abs(ys[i])
+		abrupt := (width(i) > 8*width(before) && math.Abs(slope(before)-slope(i)) > math.Abs(slope(i))/2) ||
+			(width(i) > 8*width(after) && math.Abs(slope(after)-slope(i)) > math.Abs(slope(i))/2)
+		if x := xs[i] + width(i)/2; (flattens || pairsTurns || abrupt) && x > xs[i] && x < xs[i+1] {
+			more = append(more, x)
+		}
 	}
-	return inside
+	return more
 }

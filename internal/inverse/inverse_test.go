@@ -93,7 +93,7 @@ func TestSolveLimitsItsSearchAmongCountlessCycles(t *testing.T) {
 	solver := fixture.Must(inverse.New(r, r.Data.Inputs[0], 1))
 	row := analysis.Query(dataset.Point{0, 0})
 	row.Y = 1000
-	if s := fixture.Must(solver.Solve(row)); len(s.Crossings) > 0 || len(solver.Notes()) != 1 {
-		t.Errorf("crossings %v, notes %v", s.Crossings, solver.Notes())
+	if s := fixture.Must(solver.Solve(row)); len(s.Unsearched) == 0 || len(solver.Notes()) == 0 {
+		t.Errorf("unsearched %v, notes %v", s.Unsearched, solver.Notes())
 	}
 }

@@ -12,31 +12,31 @@ import (
 type Curve struct {
 	f      func(float64) float64
 	xs, ys []float64
-	turns  []int // the ends of the stretches on which ys is monotonic
+	turns  []turn // the ends of the stretches on which ys is monotonic
 	cells  []atomic.Pointer[cell]
 }
 
+// turn is a point of the grid near a peak or a trough.
+type turn struct {
+	at    int
+	reach float64 // how far f may go beyond its value here: up if positive
+	apex  atomic.Pointer[apex]
+}
+
+type apex struct{ x, y float64 }
+
 // NewCurve takes f and its values ys on a rising grid xs, fine enough that f
-// turns at most once in any two steps.
+// turns at most once in any two steps. It calls f only near the values sought.
 func NewCurve(f func(float64) float64, xs, ys []float64) *Curve {
-	c := &Curve{f: f, xs: slices.Clone(xs), ys: slices.Clone(ys), turns: []int{0}}
+	c := &Curve{f: f, xs: xs, ys: ys, turns: make([]turn, 1), cells: make([]atomic.Pointer[cell], len(xs))}
 	for i := 1; i < len(xs)-1; i++ {
-		before, after := c.ys[i]-c.ys[i-1], c.ys[i+1]-c.ys[i]
-		if (before < 0) == (after < 0) {
-			continue
-		}
-		c.turns = append(c.turns, i)
-		if math.Abs(before-after) > 1e-9*math.Abs(ys[i]) {
-			sign := math.Copysign(1, before-after)
-			lo, hi := c.xs[i-1], c.xs[i+1]
-			x := Maximise(func(x float64) float64 { return sign * f(x) }, lo, hi, 1e-6*(hi-lo))
-			if y := f(x); sign*y > sign*c.ys[i] {
-				c.xs[i], c.ys[i] = x, y
-			}
+		left, right := xs[i]-xs[i-1], xs[i+1]-xs[i]
+		before, after := (ys[i]-ys[i-1])/left, (ys[i+1]-ys[i])/right
+		if (before < 0) != (after < 0) {
+			c.turns = append(c.turns, turn{at: i, reach: (before - after) * max(left, right) / 2})
 		}
 	}
-	c.turns = append(c.turns, len(xs)-1)
-	c.cells = make([]atomic.Pointer[cell], len(xs))
+	c.turns = append(c.turns, turn{at: len(xs) - 1})
 	return c
 }
 
@@ -46,18 +46,48 @@ func (c *Curve) StartsBelow(y float64) bool { return c.ys[0] < y }
 // Crossings returns, in order, each x where the curve passes from below y to
 // not below it, or back.
 func (c *Curve) Crossings(y float64) (xs []float64) {
-	for k, to := range c.turns[1:] {
-		from := c.turns[k]
-		below := c.ys[from] < y
-		if below == (c.ys[to] < y) {
-			continue
+	for k := 1; k < len(c.turns); k++ {
+		from, to := c.turns[k-1].at, c.turns[k].at
+		if below := c.ys[from] < y; below != (c.ys[to] < y) {
+			i := from + sort.Search(to-from, func(i int) bool { return (c.ys[from+i+1] < y) != below })
+			xs = append(xs, c.root(i, c.xs[i], c.ys[i], c.xs[i+1], c.ys[i+1], y))
 		}
-		i := from + sort.Search(to-from, func(i int) bool { return (c.ys[from+i+1] < y) != below })
-		f := c.cell(i).at
-		excess := func(x float64) float64 { return f(x) - y }
-		xs = append(xs, Root(excess, c.xs[i], c.ys[i]-y, c.xs[i+1], c.ys[i+1]-y, 1e-13*(c.xs[i+1]-c.xs[i])))
+		below := c.ys[to] < y
+		if t := &c.turns[k]; below != (c.ys[to]+t.reach < y) {
+			top, i := c.apex(t), to
+			if top.x < c.xs[to] {
+				i--
+			}
+			if below != (top.y < y) {
+				xs = append(xs, c.root(i, c.xs[i], c.ys[i], top.x, top.y, y), c.root(i, top.x, top.y, c.xs[i+1], c.ys[i+1], y))
+			}
+		}
 	}
+	slices.Sort(xs)
 	return xs
+}
+
+// root finds y between two points of step i.
+func (c *Curve) root(i int, a, fa, b, fb, y float64) float64 {
+	step := c.cell(i)
+	return Root(func(x float64) float64 { return step.at(x) - y }, a, fa-y, b, fb-y, 1e-13*(b-a))
+}
+
+func (c *Curve) apex(t *turn) *apex {
+	if known := t.apex.Load(); known != nil {
+		return known
+	}
+	f := func(x float64) float64 {
+		if x < c.xs[t.at] {
+			return c.cell(t.at - 1).at(x)
+		}
+		return c.cell(t.at).at(x)
+	}
+	lo, hi := c.xs[t.at-1], c.xs[t.at+1]
+	x := Maximise(func(x float64) float64 { return math.Copysign(1, t.reach) * f(x) }, lo, hi, 1e-7*(hi-lo))
+	top := &apex{x, f(x)}
+	t.apex.Store(top)
+	return top
 }
 
 // cell is the function on one step of the grid: a polynomial in Newton's form,
@@ -73,17 +103,20 @@ func (c *Curve) cell(i int) *cell {
 	}
 	p, last := new(cell), len(cell{}.nodes)-1
 	from, width := c.xs[i], c.xs[i+1]-c.xs[i]
-	for k := range p.nodes {
+	p.nodes[0], p.differences[0] = from, c.ys[i]
+	p.nodes[last], p.differences[last] = c.xs[i+1], c.ys[i+1]
+	for k := 1; k < last; k++ {
 		p.nodes[k] = from + width*(1-math.Cos(math.Pi*float64(k)/float64(last)))/2
 		p.differences[k] = c.f(p.nodes[k])
 	}
+	spread := slices.Max(p.differences[:]) - slices.Min(p.differences[:])
 	for order := 1; order <= last; order++ {
 		for k := last; k >= order; k-- {
 			p.differences[k] = (p.differences[k] - p.differences[k-1]) / (p.nodes[k] - p.nodes[k-order])
 		}
 	}
 	middle := from + width/2
-	if !(math.Abs(p.at(middle)-c.f(middle)) <= 1e-9*math.Abs(c.ys[i+1]-c.ys[i])) {
+	if !(math.Abs(p.at(middle)-c.f(middle)) <= 1e-9*spread) {
 		p.exact = c.f
 	}
 	c.cells[i].Store(p)

@@ -40,20 +40,27 @@ func (p *Printer) EncodeSolutions(l Solutions, solutions []inverse.Solution) (b 
 			ahead := object("ahead",
 				value("crossing", axis, crossing), value("latent", axis, latent), value("observation", axis, observation))
 			add(s, values("crossings", axis, s.Crossings...), ranges("latent", axis, s.Latent), ranges("observation", axis, s.Observation),
-				ahead, flag("extrapolated", s.Extrapolated))
+				ahead, flag("extrapolated", s.Extrapolated), ranges("unsearched", axis, s.Unsearched))
 			b.reserve(i+1, len(solutions))
 			continue
 		}
-		for _, c := range s.InOrder() {
+		crossings := s.InOrder
+		if p.Format != CSV {
+			crossings = func() []inverse.Crossing { return s.ForReading(axis) }
+		}
+		for _, c := range crossings() {
 			before, after := c.Outside(axis)
 			if p.Format == CSV {
 				add(s, value("crossings", axis, c.At),
 					value("latent_from", axis, c.Latent.From), value("latent_to", axis, c.Latent.To),
 					value("observation_from", axis, c.Observation.From), value("observation_to", axis, c.Observation.To),
-					flag("extrapolated", before || after), word("reached", reached(c)))
+					flag("extrapolated", before || after), word("reached", reached(s, c)))
 				continue
 			}
 			crossing, latent, observation := c.Describe(axis)
+			if !c.Found() {
+				crossing = s.Absence(axis)
+			}
 			fields = append(appendRowCells(fields[:0], data, l.File, others, s.Row), word(data.Design.Response(), text.Digits(s.Y, 15)),
 				word(axis.Name, crossing), word(latentHeading, latent), word(observationHeading, observation))
 			if before && axis.Kind == formula.Date {
@@ -67,12 +74,14 @@ func (p *Printer) EncodeSolutions(l Solutions, solutions []inverse.Solution) (b 
 	return b
 }
 
-func reached(b inverse.Crossing) string {
+func reached(s *inverse.Solution, c inverse.Crossing) string {
 	switch {
-	case !math.IsNaN(b.At):
+	case !math.IsNaN(c.At):
 		return "yes"
-	case !math.IsNaN(b.Observation.From):
+	case c.Found():
 		return "possibly"
+	case len(s.Unsearched) > 0:
+		return "not within"
 	default:
 		return "never"
 	}

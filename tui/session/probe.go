@@ -77,14 +77,18 @@ func Solve(s *Session) {
 	}}
 }
 
-// showSolution moves the probe to the crossing nearest the data, and describes it.
+// showSolution moves the probe to the crossing nearest the middle of the data, or after them, and describes it.
 func showSolution(v *ViewState, f *Fit, solution inverse.Solution) {
 	target := f.Response() + " = " + text.Digits(solution.Y, 15)
 	branches := solution.InOrder()
-	nearest := inverse.Nearest(branches, f.scene.Extent().At(0.5))
+	nearest := inverse.Nearest(branches, f.Axis, f.scene.Extent().At(0.5))
 	crossing, latent, observation := nearest.Describe(f.Axis)
 	if len(solution.Crossings) == 0 {
-		v.Say(fmt.Sprintf("The mean never reaches %s%s.", target, bandsHolding(f, solution)))
+		words := "The mean never reaches " + target
+		if len(solution.Unsearched) > 0 {
+			words = "A crossing of " + target + " is " + solution.Absence(f.Axis)
+		}
+		v.Say(words + bandsHolding(f, solution) + ".")
 		return
 	}
 	v.Camera.jump(v.Fit, nearest.At)
@@ -103,6 +107,8 @@ func bandsHolding(f *Fit, solution inverse.Solution) string {
 		return ", but the latent band holds it " + describeRanges(f, solution.Latent, inverse.Range{})
 	case len(solution.Observation) > 0:
 		return ", but the observation band holds it " + describeRanges(f, solution.Observation, inverse.Range{})
+	case len(solution.Unsearched) > 0:
+		return ", and neither band holds it there"
 	default:
 		return ", and neither band does"
 	}

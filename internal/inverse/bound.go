@@ -1,0 +1,114 @@
+package inverse
+
+import (
+	"math"
+	"sync"
+
+	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/numeric"
+	"github.com/credible/credible/regression"
+)
+
+// bound encloses the mean and the latent band on a stretch, so that the stretch need not be searched for other values.
+type bound struct{ mean, band numeric.Interval }
+
+var unbounded = bound{numeric.Everything(), numeric.Everything()}
+
+// weights is the posterior of a curve that is just a weighted sum of design columns.
+type weights struct {
+	posterior *regression.Posterior
+	level     float64
+	each      func() []bound
+	noise     float64 // the half-width of the band of noise, for an error of 1
+}
+
+// weightsOf is the one way in which the search goes round [analysis.Result.At]. For a result
+// that predicts from more than its design it must return nil: nothing is then ruled out unseen.
+func weightsOf(r *analysis.Result) *weights {
+	w := &weights{posterior: r.Posterior, level: r.Settings.Level}
+	size := r.Posterior.Weights()
+	zero, err := r.Posterior.Latent(make([]float64, size))
+	if err != nil {
+		return nil
+	}
+	_, w.noise = zero.WithNoise(1).Interval(w.level)
+	w.each = sync.OnceValue(func() []bound {
+		each := make([]bound, size)
+		for j := range each {
+			row := make([]float64, size)
+			row[j] = 1
+			each[j] = w.sum(row)
+		}
+		return each
+	})
+	return w
+}
+
+// sum bounds one combination of the weights. The band has room to spare, since widths add
+// exactly only for distributions of one shape, and these are mixtures of slightly different ones.
+func (w *weights) sum(row []float64) bound {
+	d, err := w.posterior.Latent(row)
+	if err != nil {
+		return unbounded
+	}
+	mean := d.Centre()
+	lower, upper := d.Interval(w.level)
+	if !numeric.Finite(mean + lower + upper) {
+		return unbounded
+	}
+	rounding, reach := 1e-12*math.Abs(mean), spare*max(upper-mean, mean-lower)
+	return bound{numeric.Between(mean-rounding, mean+rounding), numeric.Between(mean-rounding-reach, mean+rounding+reach)}
+}
+
+const spare = 1.02
+
+// bound encloses the curve on r. Each power of the distance along r is bounded
+// apart, so that the highest decides what happens towards infinity.
+func (l *line) bound(r Range) bound {
+	from, to := r.From, r.To
+	if math.Abs(to-l.centre) < math.Abs(from-l.centre) {
+		from, to = to, from
+	}
+	columns := l.section.Enclose(from, to)
+	if columns == nil {
+		return bound{numeric.Exactly(math.NaN()), numeric.Exactly(math.NaN())}
+	}
+	if l.weights == nil {
+		return unbounded
+	}
+	var mean, band numeric.Polynomial
+	for power, more := 0, true; more; power++ {
+		var varying bound
+		exact := make([]float64, len(columns))
+		more = false
+		for j, column := range columns {
+			more = more || len(column) > power+1
+			switch {
+			case power >= len(column):
+			case column[power].Lo == column[power].Hi:
+				exact[j] = column[power].Lo
+			default:
+				weight := l.weights.each()[j]
+				varying.mean = varying.mean.Plus(weight.mean.Times(column[power]))
+				varying.band = varying.band.Plus(weight.band.Times(column[power]))
+			}
+		}
+		joint := l.weights.sum(exact)
+		mean = append(mean, joint.mean.Plus(varying.mean))
+		band = append(band, joint.band.Plus(varying.band))
+	}
+	distance := numeric.Between(0, r.width())
+	return bound{mean.Over(distance), band.Over(distance)}
+}
+
+// margin returns how far the band of a reading may reach beyond the latent one.
+func (w *weights) margin(of reading) float64 {
+	if w == nil {
+		return 0
+	}
+	rowError := of.rowError
+	if rowError == 0 {
+		rowError = w.posterior.TypicalError()
+	}
+	return spare * w.noise * rowError / math.Sqrt(of.replicates)
+}
