@@ -1,7 +1,9 @@
 package formula
 
 import (
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/credible/credible/internal/text"
 )
@@ -59,6 +61,7 @@ func (f *Formula) Bind(columns []Column) (m *Model, err error) {
 	for _, c := range columns {
 		b.names = append(b.names, c.Name)
 	}
+	f = parse(f.text, joinNames(f.text, b.names))
 	m = &Model{text: f.text, response: b.arithmetic(f.response)}
 	if len(b.variables) == 0 {
 		f.response.fail("the response must name a column")
@@ -135,13 +138,15 @@ func (b *binder) resolve(e *expr, asCategory bool) *expr {
 // arithmetic returns a bound copy of an expression that must yield numbers.
 func (b *binder) arithmetic(e *expr) *expr {
 	switch {
+	case e.is(reference, "pi") && !slices.ContainsFunc(b.names, func(name string) bool { return strings.EqualFold(name, "pi") }):
+		return &expr{span: e.span, kind: constant, name: "pi", number: math.Pi}
 	case e.kind == reference:
 		bound := b.resolve(e, false)
 		if b.variables[bound.variable].Kind == Category {
 			e.fail("%s holds text, but numbers are needed here", bound.name)
 		}
 		return bound
-	case e.kind == dot || e.is(operation, ":") || (e.kind == call && slices.Contains(termFunctions, e.name)):
+	case e.kind == dot || e.is(operation, ":") || e.is(operation, nestedIn) || (e.kind == call && slices.Contains(termFunctions, e.name)):
 		e.fail("%s can stand only among the terms, not inside a calculation", e.spell(Quote))
 	case e.kind == call && functions[e.name] == nil && e.name != "I":
 		at, err := text.Find("function", e.name, functionNames())
@@ -149,7 +154,9 @@ func (b *binder) arithmetic(e *expr) *expr {
 			e.fail("%v", err)
 		}
 		e.fail("write %s as %s", e.name, functionNames()[at])
-	case e.kind == call && len(e.args) != 1:
+	case e.is(call, "log") && len(e.args) > 2:
+		e.fail("write log as in log(x) or log(x, 2)")
+	case e.kind == call && e.name != "log" && len(e.args) != 1:
 		e.fail("%s takes one argument", e.name)
 	}
 	bound := *e

@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -47,12 +48,27 @@ func functionNames() []string {
 	return slices.Concat(termFunctions, []string{"I"}, slices.Sorted(maps.Keys(functions)))
 }
 
+// operators holds all that takes two numbers.
 var operators = map[string]func(a, b float64) float64{
-	"+": func(a, b float64) float64 { return a + b },
-	"-": func(a, b float64) float64 { return a - b },
-	"*": func(a, b float64) float64 { return a * b },
-	"/": func(a, b float64) float64 { return a / b },
-	"^": math.Pow,
+	"+":   func(a, b float64) float64 { return a + b },
+	"-":   func(a, b float64) float64 { return a - b },
+	"*":   func(a, b float64) float64 { return a * b },
+	"/":   func(a, b float64) float64 { return a / b },
+	"^":   math.Pow,
+	"log": logarithm,
+}
+
+// logarithm is exact on the powers of the usual bases.
+func logarithm(x, base float64) float64 {
+	switch base {
+	case 2:
+		return math.Log2(x)
+	case 10:
+		return math.Log10(x)
+	case 0:
+		return math.NaN()
+	}
+	return math.Log(x) / math.Log(base)
 }
 
 func (e *expr) is(kind exprKind, name string) bool { return e.kind == kind && e.name == name }
@@ -76,7 +92,7 @@ func (e *expr) write(b *strings.Builder, quote func(string) string) {
 	before, between, after := "", e.name, ""
 	switch e.kind {
 	case constant:
-		before = text.Exact(e.number)
+		before = cmp.Or(e.name, text.Exact(e.number))
 	case reference:
 		before = quote(e.name)
 	case dot:
@@ -131,7 +147,7 @@ func (e *expr) evaluate(variable func(int) []float64, allocate func() []float64)
 		return out
 	}
 	first := e.args[0].evaluate(variable, allocate)
-	if e.kind == operation {
+	if len(e.args) == 2 {
 		second, operator := e.args[1].evaluate(variable, allocate), operators[e.name]
 		for i := range out {
 			out[i] = operator(first[i], second[i])

@@ -2,6 +2,7 @@ package formula_test
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/interp"
 
 	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/numeric"
 )
 
 var (
@@ -76,6 +78,12 @@ func TestWeightsFollowRsConventions(t *testing.T) {
 		"y ~ x:z + g + x":              "intercept g[b] g[c] x x:z",
 		"y ~ x*g":                      "intercept x g[b] g[c] x:g[b] x:g[c]",
 		"y ~ g + g:x":                  "intercept g[b] g[c] g[a]:x g[b]:x g[c]:x",
+		"y ~ g/x":                      "intercept g[b] g[c] g[a]:x g[b]:x g[c]:x",
+		"y ~ (x + z)/id":               "intercept x z x:z:id",
+		"y ~ x/z/id":                   "intercept x x:z x:z:id",
+		"y ~ g + x %in% g":             "intercept g[b] g[c] x:g[a] x:g[b] x:g[c]",
+		"y ~ (x + z) %in% id":          "intercept x:id z:id",
+		"y ~ id %in% (x + z)":          "intercept id:x:z",
 		"y ~ x*z - z":                  "intercept x x:z",
 		"y ~ (x + z + id)^2":           "intercept x z id x:z x:id z:id",
 		"y ~ .":                        "intercept x z g[b] g[c] my col t",
@@ -106,6 +114,8 @@ func TestShearsRestoreTheNamedColumns(t *testing.T) {
 		"y ~ 0 + g + poly(x, 2)":  {"x^2", func(i int) float64 { return x[i] * x[i] }},
 		"y ~ x + I(x^3)":          {"x^3", func(i int) float64 { return x[i] * x[i] * x[i] }},
 		"y ~ I(-z^2 + 2 * z)":     {"-z^2+2*z", func(i int) float64 { return 2*z[i] - z[i]*z[i] }},
+		"y ~ log(z, base = 3)":    {"log(z,3)", func(i int) float64 { return math.Log(z[i]) / math.Log(3) }},
+		"y ~ cos(pi * z)":         {"cos(pi*z)", func(i int) float64 { return math.Pow(-1, z[i]) }},
 		"y ~ t":                   {"t", func(i int) float64 { return (table["t"][i] - 1e9) / 86400 }},
 		"y ~ season(x, 7, 2)":     {"season(x,7)[cos2]", func(i int) float64 { return math.Cos(4 * math.Pi * x[i] / 7) }},
 	} {
@@ -152,7 +162,7 @@ func TestErrorsPointAtThePlace(t *testing.T) {
 		"y ~ poly(x)":                          {"poly(x)", "poly(x, 2)"},
 		"y ~ lg(x)":                            {"lg(x)", `did you mean "log"`},
 		"y ~ log(g)":                           {"g", "holds text"},
-		"y ~ x / z":                            {"x / z", "inside I()"},
+		"y ~ 1 / z":                            {"1 / z", "inside I()"},
 		"y ~ 2 * x":                            {"2", "inside I()"},
 		"y ~ x + y":                            {"y", "cannot also be an input"},
 		"t ~ x":                                {"t", "cannot be the response"},
@@ -169,6 +179,36 @@ func TestErrorsPointAtThePlace(t *testing.T) {
 		_, _, err := design(text)
 		if !errors.As(err, &fault) || fault.Formula[fault.From:fault.To] != want[0] || !strings.Contains(fault.Message, want[1]) {
 			t.Errorf("%.40s: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestNamesWithOperatorsAreNotCalculations(t *testing.T) {
+	var columns []formula.Column
+	for _, name := range []string{"x", "peak", "area", "peak-area", "mg/L", "CO2(ppm)", "log(x)", "-1", "pi"} {
+		columns = append(columns, formula.Column{Name: name})
+	}
+	for text, want := range map[string]string{
+		"peak-area ~ x":       "write `peak-area` for the column, or else `peak`-`area`",
+		"x ~ sqrt(Peak-Area)": "write `peak-area` for the column",
+		"peak ~ log(x)":       "write `log(x)` for the column, or else log(`x`)",
+		"`peak-area` ~ x-1":   "[peak-area x]",
+		"`peak`-`area` ~ x":   "[peak area x]",
+		"peak - area ~ x":     "[peak area x]",
+		"CO2(ppm) ~ mg/l + x": "[CO2(ppm) mg/L x]",
+		"peak ~ I(pi * x)":    "[peak pi x]",
+	} {
+		parsed, err := formula.Parse(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var names []string
+		model, err := parsed.Bind(columns)
+		for i := 0; err == nil && i < len(model.Variables()); i++ {
+			names = append(names, model.Variables()[i].Name)
+		}
+		if got := fmt.Sprint(names, err); !strings.Contains(got, want) {
+			t.Errorf("%s: %s, want %s", text, got, want)
 		}
 	}
 }
@@ -198,6 +238,7 @@ func TestChangeDegree(t *testing.T) {
 func FuzzFormula(f *testing.F) {
 	for _, seed := range []string{
 		"y ~ x*g + poly(z, 2) - 1", "log(y) ~ (.)^2", "y ~ spline(x,2):season(t,7,2) + I(x^2*z)", "y~`my col`+factor(id)",
+		"log(y, 2) ~ g/x + z %in% g + sin(pi*x)",
 	} {
 		f.Add(seed)
 	}
@@ -212,6 +253,13 @@ func FuzzFormula(f *testing.F) {
 		}
 		if columns, _, _ := d.NewEvaluator().Both(values, 6); len(columns) != len(d.Weights()) || len(columns) > formula.MaxWeights {
 			t.Fatalf("%q: %d columns for %v", text, len(columns), d.Weights())
+		}
+		if axis := len(d.Variables()) - 1; d.Variables()[axis].Kind != formula.Category {
+			section := d.Section(axis, make([]float64, axis+1), 0, 1)
+			section.Enclose(-1, math.Inf(1))
+			if steps := section.Steps(numeric.Interval{Lo: -1, Hi: 2}); steps < 0 {
+				t.Fatalf("%q needs %v steps", text, steps)
+			}
 		}
 		if next, err := d.ChangeDegree("x", 1); err == nil && len(next) < 20_000 {
 			if _, err := formula.Parse(next); err != nil && !strings.Contains(err.Error(), "nested") {

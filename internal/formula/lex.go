@@ -59,6 +59,9 @@ type token struct {
 	number float64
 }
 
+// nestedIn is the operator that nests the terms on its left within those on its right.
+const nestedIn = "%in%"
+
 const namePattern = `(?:[\pL_]|\.[\pL_])[\pL\pM\pN_.]*`
 
 var (
@@ -106,6 +109,9 @@ func nextToken(rest string, at int) token {
 	}
 	if strings.HasPrefix(rest, "**") {
 		return token{span: span{at, at + 2}, kind: symbolToken, text: "^"}
+	}
+	if strings.HasPrefix(rest, nestedIn) {
+		return token{span: span{at, at + len(nestedIn)}, kind: symbolToken, text: nestedIn}
 	}
 	symbol, size := utf8.DecodeRuneInString(rest)
 	t := token{span: span{at, at + size}, kind: symbolToken, text: string(symbol)}

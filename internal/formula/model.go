@@ -56,7 +56,14 @@ func (m *Model) Untransform(y float64) float64 {
 		if e.kind != call || inverses[e.name] == nil {
 			return math.NaN()
 		}
-		y = inverses[e.name](y)
+		switch {
+		case len(e.args) == 1:
+			y = inverses[e.name](y)
+		case len(e.args[1].variables()) == 0:
+			y = math.Pow(e.args[1].value("the base"), y)
+		default:
+			return math.NaN()
+		}
 	}
 	return y
 }

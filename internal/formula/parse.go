@@ -14,7 +14,11 @@ func Parse(text string) (f *Formula, err error) {
 		return nil, &Error{Message: "the formula is longer than 20,000 bytes; use . to stand for all the other columns"}
 	}
 	defer catch(text, &err)
-	p := parser{tokens: lex(text)}
+	return parse(text, lex(text)), nil
+}
+
+func parse(text string, tokens []token) *Formula {
+	p := parser{tokens: tokens}
 	if p.peek().kind == endToken || p.at("~") {
 		p.peek().fail("a formula starts with the response, as in y ~ x")
 	}
@@ -24,7 +28,7 @@ func Parse(text string) (f *Formula, err error) {
 	if p.peek().kind != endToken {
 		p.unexpected("expected + between terms")
 	}
-	return &Formula{text, response, terms}, nil
+	return &Formula{text, response, terms}
 }
 
 // parser reads both sides of a formula with the grammar of arithmetic. What an
@@ -63,7 +67,8 @@ func (p *parser) unexpected(message string) {
 }
 
 func (p *parser) sum() *expr         { return p.chain(p.product, "+", "-") }
-func (p *parser) product() *expr     { return p.chain(p.interaction, "*", "/") }
+func (p *parser) product() *expr     { return p.chain(p.nesting, "*", "/") }
+func (p *parser) nesting() *expr     { return p.chain(p.interaction, nestedIn) }
 func (p *parser) interaction() *expr { return p.chain(p.signed, ":") }
 
 // chain reads operands joined by left-associative operators.
@@ -122,9 +127,9 @@ func (p *parser) call(name token) *expr {
 	e := &expr{kind: call, name: name.text}
 	for more := true; more; more = p.at(",") {
 		p.take()
-		// The usual R spellings poly(x, degree = 2) and spline(x, df = 4) name the second argument.
+		// The usual R spellings poly(x, degree = 2), spline(x, df = 4) and log(x, base = 2) name the second argument.
 		named := len(e.args) == 1 && len(p.tokens) > 2 && p.tokens[1].text == "="
-		if named && slices.Contains([]string{"degree", "df", "period"}, p.peek().text) {
+		if named && slices.Contains([]string{"degree", "df", "period", "base"}, p.peek().text) {
 			p.tokens = p.tokens[2:]
 		}
 		e.args = append(e.args, p.sum())

@@ -112,7 +112,7 @@ func (s *Section) enclose(e *expr, x numeric.Interval) (values numeric.Interval,
 	if e.kind == negation {
 		return u.Negated(), steps
 	}
-	if e.kind == call {
+	if len(e.args) == 1 {
 		values, more := encloseCall(e.name, u)
 		return values, steps + more
 	}
@@ -126,9 +126,13 @@ func (s *Section) enclose(e *expr, x numeric.Interval) (values numeric.Interval,
 		return u.Times(v), steps + other
 	case e.name == "/":
 		return u.Times(v.Power(-1)), steps + other + stepsNearZero(v)
+	case e.name == "log":
+		top, near := encloseCall("log", u)
+		bottom, nearBase := encloseCall("log", v)
+		return top.Times(bottom.Power(-1)), steps + other + near + nearBase + stepsNearZero(bottom)
 	case v.Lo != v.Hi: // a varying exponent
-		logarithm, near := encloseCall("log", u)
-		values, growth := encloseCall("exp", logarithm.Times(v))
+		logs, near := encloseCall("log", u)
+		values, growth := encloseCall("exp", logs.Times(v))
 		return values, steps + other + near + growth
 	case v.Lo < 0 || v.Lo != math.Trunc(v.Lo):
 		steps += stepsNearZero(u)

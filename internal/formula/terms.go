@@ -78,6 +78,15 @@ func (t term) times(other term) term {
 	return product
 }
 
+// productOf returns the one term that has every factor of some terms.
+func productOf(terms []term) []term {
+	var product term
+	for _, t := range terms {
+		product = product.times(t)
+	}
+	return []term{product}
+}
+
 // interceptChoice is 0 if it is unstated. Subtracting a choice negates it.
 type interceptChoice int
 
@@ -155,8 +164,8 @@ func (b *binder) terms(e *expr) (set termSet) {
 }
 
 func (b *binder) combine(e *expr) (set termSet) {
-	if e.name == "/" {
-		e.fail("put a division inside I(), as in I(a/b); for nested terms write a + a:b")
+	if e.name == "/" && (e.args[0].bare().kind == constant || e.args[1].bare().kind == constant) {
+		e.fail("among the terms / nests one input in another; put a division inside I(), as in I(%s)", e.spell(Quote))
 	}
 	set = b.terms(e.args[0])
 	left := slices.Clip(set.terms)
@@ -170,7 +179,7 @@ func (b *binder) combine(e *expr) (set termSet) {
 		return set
 	}
 	right := b.terms(e.args[1])
-	if (e.name == ":" || e.name == "*") && (len(left) == 0 || len(right.terms) == 0) {
+	if e.name != "+" && e.name != "-" && (len(left) == 0 || len(right.terms) == 0) {
 		e.fail("%s joins inputs; put a calculation inside I()", e.name)
 	}
 	switch e.name {
@@ -179,6 +188,11 @@ func (b *binder) combine(e *expr) (set termSet) {
 	case ":":
 		set = termSet{}
 		set.addProducts(e.span, left, right.terms)
+	case nestedIn:
+		set = termSet{}
+		set.addProducts(e.span, left, productOf(right.terms))
+	case "/":
+		set.addProducts(e.span, productOf(left), right.terms)
 	default:
 		set.add(e.span, right.terms...)
 		set.intercept = cmp.Or(right.intercept, set.intercept)
