@@ -12,12 +12,16 @@ import (
 // be within the range of each input and still be like no row: a long flipper on
 // a small species.
 type support struct {
-	posterior *regression.Posterior // whose latent sd measures leverage; nil with one input
+	posterior *regression.Posterior // whose latent sd measures leverage; nil with one input and no cycle
 	limit     float64
+	phases    []unseenPhases
 }
 
 func newSupport(d *dataset.Data) (s support) {
-	if len(d.Inputs) < 2 {
+	for _, cycle := range d.Design.Cycles() {
+		s.phases = append(s.phases, newUnseenPhases(cycle, d.Rows))
+	}
+	if len(d.Inputs) < 2 && len(s.phases) == 0 {
 		return s
 	}
 	s.posterior, _ = d.Solver.Posterior(regression.Model{Prior: residual.Vague, Noise: regression.Known(1)}) // nil only drops the test
@@ -35,10 +39,10 @@ func (s support) leverage(design []float64) float64 {
 	return curve.SD() * curve.SD()
 }
 
-// extrapolated reports whether a point is outside the range of an input, or has
-// over twice the leverage of any row.
+// extrapolated reports whether a point is outside the range of an input, at a phase
+// that was never observed, or has over twice the leverage of any row.
 func (s *Prepared) extrapolated(p dataset.Point, design []float64) bool {
-	if s.Data.OutOfRange(p) {
+	if s.Data.OutOfRange(p) || s.UnseenPhase(p) {
 		return true
 	}
 	support := s.support()

@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/text"
 )
 
@@ -74,16 +75,30 @@ func (s *Solution) Searched() Range { return searchedOf(s.Unsearched) }
 
 // Absence says how surely a value that was not found is not reached: "never" only if that is proved.
 func (s *Solution) Absence(v dataset.Variable) string {
-	searched, scale := s.Searched(), (v.Max-v.Min)/10
+	searched := s.Searched()
 	switch {
 	case len(s.Unsearched) == 0:
 		return "never"
 	case searched == searchedOf(nil):
-		return "not within the search, which skips " + s.Unsearched[0].describe(v, scale)
+		return "not within the search, which skips " + s.Unsearched[0].roughly(v)
 	case math.IsInf(searched.width(), 0):
-		return "not within the search, " + searched.describe(v, scale)
+		return "not within the range " + searched.roughly(v)
 	}
-	return "not within " + searched.describe(v, scale)
+	return "not within " + searched.roughly(v)
+}
+
+// roughly spells a range of the search, which may be vast or tiny.
+func (r Range) roughly(v dataset.Variable) string {
+	scale := (v.Max - v.Min) / 10
+	for _, end := range []float64{r.From, r.To} {
+		if v.Kind == formula.Number && math.Abs(end) > 1e6*scale && !math.IsInf(end, 0) && r.width() > math.Abs(end)/2 {
+			return r.describe(v, math.Abs(end))
+		}
+	}
+	if r.width() < 1e-9*scale {
+		return "the place nearest " + v.Within(r.From, scale)
+	}
+	return r.describe(v, min(scale, r.width()))
 }
 
 // describe spells a range as precisely as a scale warrants.
@@ -98,7 +113,6 @@ func (r Range) describe(v dataset.Variable, scale float64) string {
 	case to:
 		return v.Within(r.From, scale) + " onwards"
 	default:
-		scale = min(scale, cmp.Or(r.width(), scale))
 		return v.Within(r.From, scale) + " to " + v.Within(r.To, scale)
 	}
 }

@@ -93,7 +93,7 @@ func (l *line) stretch(r Range) *stretch {
 		if g := l.grid(r); g != nil {
 			return g, nil
 		}
-		if r.width() < l.span/(1<<16) && math.IsInf(l.steps(r), 1) { // endless cycles, as sin(1/x) has at zero
+		if r.width() < l.span/(1<<13) && math.IsInf(l.steps(r), 1) { // endless cycles, as sin(1/x) has at zero
 			return nil, nil
 		}
 		middle := l.middle(r)
@@ -111,25 +111,26 @@ func (l *line) survey(s *stretch, g *grid) *survey {
 		return known
 	}
 	found, samples := new(survey), l.sample(g.xs...)
-	covered := s.From
+	i := 0 // the grid is covered up to here
 	skipTo := func(x float64) {
-		if gap := (Range{covered, x}); math.Nextafter(math.Nextafter(covered, x), x) < x {
-			found.gaps = append(found.gaps, l.gap(gap))
+		for from := g.xs[i]; g.xs[i] < x; {
+			i++
+			if g.xs[i] == x || g.singular[g.xs[i]] || g.singular[g.xs[i+1]] {
+				found.gaps = append(found.gaps, l.gap(Range{from, g.xs[i]}))
+				from = g.xs[i]
+			}
 		}
 	}
-	for i := 0; len(samples) > 0; {
-		for g.xs[i] < samples[0].x {
-			i++
-		}
+	for len(samples) > 0 {
+		skipTo(samples[0].x)
 		run := 1
 		for run < len(samples) && samples[run].x == g.xs[i+run] && !g.singular[samples[run].x] {
 			run++
 		}
-		skipTo(samples[0].x)
 		if run > 1 {
 			found.pieces = append(found.pieces, l.newPiece(samples[:run]))
 		}
-		covered = samples[run-1].x
+		i += run - 1
 		samples = samples[run:]
 	}
 	skipTo(s.To)

@@ -40,12 +40,16 @@ func (s *search) run() {
 	}
 }
 
-// outwards searches one side of the data. A cycling curve is followed far only until there are more than some crossings.
+// outwards searches one side of the data. A cycling curve is followed far only until there are more
+// than some crossings, or a band holds the value and the mean will not.
 func (s *search) outwards(stretches []*stretch, backwards bool, crossings int) {
 	s.budget = min(pointsBeyond, 20*pointsBeyond/len(s.line.result.Data.Weights))
 	for i, next := range stretches {
-		if i > 0 && s.line.cycles && len(s.Crossings) > crossings {
-			s.budget = 0
+		if i > 0 && s.line.cycles {
+			onlyBands := len(s.Observation) > 0 && (backwards || !next.bound().mean.Holds(s.Y))
+			if len(s.Crossings) > crossings || onlyBands {
+				s.budget = 0
+			}
 		}
 		s.visit(next, backwards)
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"sync"
 
 	"github.com/credible/credible/internal/analysis"
@@ -28,7 +27,9 @@ type Solution struct {
 	Latent, Observation []Range
 	// Unsearched is where more crossings have not been ruled out; or, if nothing was found, a band that holds Y.
 	Unsearched []Range
-	// Extrapolated reports that there are crossings, but none within the data.
+	// Unseen is the crossings within the range of the data, but at a phase of a cycle that was never observed.
+	Unseen []float64
+	// Extrapolated reports that there are crossings, but each is beyond the data or unseen.
 	Extrapolated bool
 }
 
@@ -88,13 +89,13 @@ func (in *Solver) Notes() (notes []diagnose.Note) {
 	defer in.mutex.Unlock()
 	v := in.result.Data.Variables[in.axis]
 	add := func(format string, r Range) {
-		notes = append(notes, diagnose.Note{Code: diagnose.SearchLimit, Finding: fmt.Sprintf(format, v.Name, r.describe(v, in.span/10))})
+		notes = append(notes, diagnose.Note{Code: diagnose.SearchLimit, Finding: fmt.Sprintf(format, v.Name, r.roughly(v))})
 	}
 	if in.searched != searchedOf(nil) {
 		add("The search covered %s %s. The curve may cross beyond that, and an open end means only that far.", in.searched)
 	}
 	if in.gap.width() > 0 {
-		add("The curve turns too fast to follow for %s %s, and may cross there too.", in.gap)
+		add("The curve could not be followed for %s %s, and may cross there too.", in.gap)
 	}
 	return notes
 }
@@ -112,8 +113,17 @@ func (in *Solver) Solve(row dataset.Row) (Solution, error) {
 	}
 	of := newReading(row.Error, in.replicates)
 	(&search{Solution: &s, line: l, reading: of, margin: in.weights.margin(of)}).run()
-	v := in.result.Data.Variables[in.axis]
-	s.Extrapolated = len(s.Crossings) > 0 && !slices.ContainsFunc(s.Crossings, func(x float64) bool { return x >= v.Min && x <= v.Max })
+	v, supported := in.result.Data.Variables[in.axis], 0
+	for _, x := range s.Crossings {
+		switch {
+		case x < v.Min || x > v.Max:
+		case l.cycles && in.result.Prepared.UnseenPhase(l.slice.At(x)):
+			s.Unseen = append(s.Unseen, x)
+		default:
+			supported++
+		}
+	}
+	s.Extrapolated = len(s.Crossings) > 0 && supported == 0
 	in.noteLimits(&s, l)
 	return s, nil
 }
@@ -129,7 +139,7 @@ func (in *Solver) noteLimits(s *Solution, l *line) {
 		in.searched = Range{max(in.searched.From, searched.From), min(in.searched.To, searched.To)}
 	}
 	for _, r := range s.Unsearched {
-		if r.width() > in.gap.width() && !math.IsInf(r.width(), 0) {
+		if r.width() > max(in.gap.width(), 1e-9*in.span) && !math.IsInf(r.width(), 0) {
 			in.gap = r
 		}
 	}

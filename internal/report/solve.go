@@ -2,6 +2,7 @@ package report
 
 import (
 	"math"
+	"slices"
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
@@ -50,11 +51,12 @@ func (p *Printer) EncodeSolutions(l Solutions, solutions []inverse.Solution) (b 
 		}
 		for _, c := range crossings() {
 			before, after := c.Outside(axis)
+			_, unseen := slices.BinarySearch(s.Unseen, c.At)
 			if p.Format == CSV {
 				add(s, value("crossings", axis, c.At),
 					value("latent_from", axis, c.Latent.From), value("latent_to", axis, c.Latent.To),
 					value("observation_from", axis, c.Observation.From), value("observation_to", axis, c.Observation.To),
-					flag("extrapolated", before || after), word("reached", reached(s, c)))
+					flag("extrapolated", before || after || unseen), word("reached", reached(s, c)))
 				continue
 			}
 			crossing, latent, observation := c.Describe(axis)
@@ -65,7 +67,7 @@ func (p *Printer) EncodeSolutions(l Solutions, solutions []inverse.Solution) (b 
 				word(axis.Name, crossing), word(latentHeading, latent), word(observationHeading, observation))
 			if before && axis.Kind == formula.Date {
 				fields = append(fields, label("", "extrapolated, before the data"))
-			} else if before || after {
+			} else if before || after || unseen {
 				fields = append(fields, label("", "extrapolated"))
 			}
 			p.add(&b, fields)

@@ -1,0 +1,53 @@
+package formula
+
+import (
+	"math"
+	"slices"
+
+	"github.com/credible/credible/internal/numeric"
+)
+
+// Cycle is a part of a formula that repeats: a season, a sine or a cosine.
+type Cycle struct {
+	// Harmonics is the most times that the curve can rise and fall in one cycle.
+	Harmonics int
+
+	design *Design
+	source *expr
+	period float64
+}
+
+// Cycles returns the parts of the terms that repeat.
+func (d *Design) Cycles() (cycles []Cycle) {
+	add := func(c Cycle) {
+		same := func(other Cycle) bool {
+			return other.period == c.period && other.Harmonics >= c.Harmonics && other.source.spell(Quote) == c.source.spell(Quote)
+		}
+		if len(c.source.variables()) > 0 && !slices.ContainsFunc(cycles, same) {
+			cycles = append(cycles, c)
+		}
+	}
+	var visit func(e *expr)
+	visit = func(e *expr) {
+		if e.is(call, "sin") || e.is(call, "cos") {
+			add(Cycle{1, d, e.args[0], 2 * math.Pi})
+		}
+		for _, arg := range e.args {
+			visit(arg)
+		}
+	}
+	for _, a := range d.atoms {
+		if a.kind == seasonFactor {
+			add(Cycle{a.size, d, a.source, a.period})
+		}
+		visit(a.source)
+	}
+	return cycles
+}
+
+// Turns returns how many cycles have passed at a point, which holds a value for each variable.
+func (c Cycle) Turns(point []float64) float64 {
+	nothingVaries := Section{design: c.design, axis: -1, held: point}
+	value, _ := nothingVaries.enclose(c.source, numeric.Interval{})
+	return value.Lo / c.period
+}
