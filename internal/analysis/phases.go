@@ -33,7 +33,8 @@ func newUnseenPhases(cycle formula.Cycle, rows []dataset.Row) unseenPhases {
 	phases = slices.Compact(phases)
 	step := min(medianStep(turns), 0.25)
 	least := max(1.75*step, 1/float64(16*cycle.Harmonics))
-	if count := float64(len(phases)); 2*len(phases) > len(rows) { // scattered phases, rather than a timetable
+	if 2*len(phases) > len(rows) { // scattered phases, rather than a timetable
+		count := float64(len(phases))
 		least = max(least, (math.Log(count)+5)/count)
 	}
 	phases = append(phases, phases[0]+1)

@@ -110,7 +110,7 @@ func (l *line) survey(s *stretch, g *grid) *survey {
 	if known := s.kept.Load(); known != nil {
 		return known
 	}
-	found, samples := new(survey), l.sample(g.xs...)
+	found, samples := new(survey), l.sampleGrid(g.xs)
 	i := 0 // the grid is covered up to here
 	skipTo := func(x float64) {
 		for from := g.xs[i]; g.xs[i] < x; {

@@ -9,6 +9,8 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/numeric"
 	"github.com/credible/credible/regression"
 )
@@ -16,7 +18,7 @@ import (
 // piece is the model on a grid, over which it is continuous.
 type piece struct {
 	line    *line
-	samples []sample
+	samples []*sample
 	xs      []float64 // of the samples
 	mean    *numeric.Curve
 
@@ -34,12 +36,33 @@ func centre(p analysis.Predictive) float64 { return p.Latent.Centre() }
 // sample predicts at each of xs where the model has a value.
 func (l *line) sample(xs ...float64) []sample {
 	samples := make([]sample, 0, len(xs))
-	for i, row := range l.result.Queries(l.slice.Along(xs)) {
+	points := l.slice.Along(xs)
+	evaluator := l.evaluators.Get().(*formula.Evaluator)
+	designs, _ := dataset.DesignRows(evaluator, points) // At refuses the rows at fault
+	l.evaluators.Put(evaluator)
+	for i, design := range designs {
+		row := analysis.Query(points[i])
+		row.Design = design
 		if p, err := l.result.At(row); err == nil {
 			samples = append(samples, sample{xs[i], p})
 		}
 	}
 	return samples
+}
+
+// sampleGrid is sample, shared among the cores if there are many weights, since a point costs their square.
+func (l *line) sampleGrid(xs []float64) []sample {
+	if len(l.result.Data.Weights) < 32 {
+		return l.sample(xs...)
+	}
+	parts := slices.Collect(slices.Chunk(xs, 64))
+	samples := make([][]sample, len(parts))
+	var group sync.WaitGroup
+	for i, part := range parts {
+		group.Go(func() { samples[i] = l.sample(part...) })
+	}
+	group.Wait()
+	return slices.Concat(samples...)
 }
 
 // newPiece takes two samples or more, and adds to them until each turn of the mean shows.
@@ -61,9 +84,11 @@ func (l *line) newPiece(samples []sample) *piece {
 }
 
 func (p *piece) add(samples []sample) {
-	p.samples = append(p.samples, samples...)
-	slices.SortFunc(p.samples, func(a, b sample) int { return cmp.Compare(a.x, b.x) })
-	p.samples = slices.CompactFunc(p.samples, func(a, b sample) bool { return a.x == b.x })
+	for i := range samples {
+		p.samples = append(p.samples, &samples[i])
+	}
+	slices.SortFunc(p.samples, func(a, b *sample) int { return cmp.Compare(a.x, b.x) })
+	p.samples = slices.CompactFunc(p.samples, func(a, b *sample) bool { return a.x == b.x })
 	p.xs = p.xs[:0]
 	for i := range p.samples {
 		p.xs = append(p.xs, p.samples[i].x)

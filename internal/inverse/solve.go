@@ -45,6 +45,7 @@ type Solver struct {
 	centre, span float64 // of the data along the axis
 	features     features
 	weights      *weights
+	evaluators   sync.Pool
 
 	mutex    sync.Mutex
 	lines    map[string]*line // by the other inputs
@@ -77,6 +78,7 @@ func New(r *analysis.Result, axis, replicates int) (*Solver, error) {
 		lines:      map[string]*line{},
 		searched:   searchedOf(nil),
 	}
+	in.evaluators.New = func() any { return r.Data.Design.NewEvaluator() }
 	if in.span == 0 {
 		in.span = max(math.Abs(v.Max), 1)
 	}
