@@ -82,7 +82,7 @@ func TestPipedRowsAreNotLostUnasked(t *testing.T) {
 	f := openPipe(t, "y ~ x", "x,y\n1,2\n2,4\n3,9\n")
 	f.resize(120, 24)
 	f.press("w absent/out enter", "cannot write absent/out-data.csv")
-	f.feed("4,10\n", "4 rows").sees("cannot write").resize(120, 24)
+	f.feed("4,10\n", "4 rows").sees("cannot write")
 	f.feed("5,oops\n", "1 bad line").sees("cannot write")
 	f.press("q", "only copy").press("w out enter", "Wrote")
 	f.feed("6,12\n", "5 rows").press("q", "after the last write").press("w enter y", "Wrote")
@@ -106,11 +106,21 @@ func TestAChangedFileIsReloadedOnRequest(t *testing.T) {
 	u.keys("u").sees("6 rows").keys("U R").sees("Reset", "3 rows")
 }
 
+func TestAWatchedFileIsNoticedWithoutAKey(t *testing.T) {
+	path := writeFile(t, "x,y\n1,2\n2,4\n3,7\n")
+	f := feeder{user: open(t, path, ""), messages: make(chan tea.Msg, 64)}
+	f.session.Watch(time.Millisecond)
+	must(0, os.Remove(path))
+	f.await(f.messages, f.session.Jobs.Flush(), f.shows("data.csv has changed"))
+}
+
 func TestALargeFileThatIsRewrittenKeepsItsLastFit(t *testing.T) {
 	rows := "x,y\n" + strings.Repeat("1.00000000,2.00000000\n2.00000000,5.00000000\n3.00000000,5.50000000\n", 70_000)
 	path := writeFile(t, rows)
 	u := open(t, path, "").sees("210,000 rows")
 	must(0, os.WriteFile(path, []byte(strings.ReplaceAll(rows, "5.5", "9.5")), 0o600))
+	t.Chdir(t.TempDir())
+	u.keys("w enter").sees("nothing was written")
 	u.keys("]").sees("Ctrl+R", "y ~ x").keys("ctrl+r").sees("Reloaded").keys("]").sees("poly", "210,000 rows")
 }
 

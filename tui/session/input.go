@@ -13,10 +13,11 @@ import (
 
 // input is a source of rows that may still be growing. It is safe for concurrent use.
 type input struct {
-	source  *source.Source
-	options table.Options
-	whole   bool // read to the end at once, rather than as it arrives
-	owned   bool // whether the session must close the source
+	source   *source.Source
+	options  table.Options
+	whole    bool          // read to the end at once, rather than as it arrives
+	owned    bool          // whether the session must close the source
+	excluded dataset.Lines // by the command line, for as long as its line numbers hold
 
 	mutex sync.Mutex
 	ended *table.Table               // once there is no more to come

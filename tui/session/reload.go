@@ -65,7 +65,11 @@ func Reload(s *Session) {
 		return func(s *Session) {
 			next := s.Present()
 			next.edition = len(s.fitter.inputs)
-			s.fitter.inputs[next.inputName()] = &input{source: file, options: old.options, owned: true}
+			in := &input{source: file, options: old.options, owned: true}
+			if extends {
+				in.excluded = old.excluded
+			}
+			s.fitter.inputs[next.inputName()] = in
 			reload := func(s *Session) { moveToEdition(s, next, extends) }
 			if extends || !s.saver.lacksEdits(s.Present()) {
 				reload(s)
@@ -84,11 +88,5 @@ func moveToEdition(s *Session, next State, keepEdits bool) {
 		dropped = " Its lines have changed, so exclusions and edits were dropped."
 	}
 	next.Recipe.Settings.Hidden = 0
-	restart(s, next, func(c change) string {
-		s.first.edition = next.edition // a reset keeps to the new rows
-		if !keepEdits {
-			s.first.Recipe.Spec.Edits = dataset.Edits{}
-		}
-		return "Reloaded: " + c.after.summary() + dropped
-	})
+	restart(s, next, func(c change) string { return "Reloaded: " + c.after.summary() + dropped })
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/credible/credible/internal/export"
 	"github.com/credible/credible/internal/recipe"
+	"github.com/credible/credible/internal/source"
 	"github.com/credible/credible/internal/text"
 )
 
@@ -82,6 +83,9 @@ func write(s *Session, f *Fit, bundle export.Bundle, replace bool) {
 		if saved.Path != "" {
 			s.saver.saved = slices.DeleteFunc(s.saver.saved, func(d savedData) bool { return d.Path == saved.Path })
 			s.saver.saved = append(s.saver.saved, savedData{saved, loaded{input: f.loaded.input, spec: f.loaded.spec, size: f.loaded.size}})
+		}
+		if errors.Is(err, source.ErrChanged) {
+			err = errors.New("nothing was written, since the file no longer holds these rows; press Ctrl+R to reload it")
 		}
 		if err != nil {
 			s.complain(err)

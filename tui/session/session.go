@@ -72,7 +72,7 @@ type Confirmation struct {
 func New(ctx context.Context, opening recipe.Recipe, source *source.Source, static bool) *Session {
 	s := &Session{Jobs: &Jobs{Patient: static, Tick: 100 * time.Millisecond}, first: State{Recipe: opening}, static: static}
 	s.Jobs.ctx, s.stop = context.WithCancel(ctx)
-	in := &input{source: source, options: opening.Table, whole: static}
+	in := &input{source: source, options: opening.Table, whole: static, excluded: opening.Spec.Edits.Excluded}
 	s.fitter = &fitter{jobs: s.Jobs, listener: s, inputs: map[string]*input{opening.Source: in}}
 	s.fitter.set(history{present: s.first})
 	return s
@@ -179,14 +179,19 @@ func (s *Session) fitted(after *Fit) {
 			v.Say("")
 		}
 		v.Tour.observe(v)
-		return func(s *Session) { s.reportInput(before, after) }
+		return func(s *Session) { s.followInput(before, after) }
 	})
 }
 
-// reportInput tells of a file that has changed, or of new bad lines in a pipe.
-func (s *Session) reportInput(before, after *Fit) {
+// followInput keeps up with the input of a new fit, and tells of a file that has changed or of new bad lines in a pipe.
+func (s *Session) followInput(before, after *Fit) {
+	in := s.fitter.inputs[after.loaded.input]
+	if after.State.Recipe.Source == s.first.Recipe.Source { // a reset keeps to the rows on screen
+		s.first.edition = after.State.edition
+		s.first.Recipe.Spec.Edits.Excluded = in.excluded
+	}
 	if after.outdated {
-		s.noticeChange(s.fitter.inputs[after.loaded.input])
+		s.noticeChange(in)
 	}
 	bad := after.loaded.passedOver
 	if bad.count == 0 || before != nil && bad.count <= before.loaded.passedOver.count {
