@@ -114,7 +114,8 @@ func TestLivePipeLeavesNothingBehind(t *testing.T) {
 	if left := must(os.ReadDir(temporary)); len(left) > 0 {
 		t.Errorf("the spool is visible: %v", left)
 	}
-	if printed, err := s.step("q", "only copy").step("y").ends(); err != nil || !strings.HasPrefix(printed, "credible - 'y ~ poly(x, 2)' --noise") {
+	s.step("q", "only copy")
+	if printed, err := s.step("y").ends(); err != nil || !strings.HasPrefix(printed, "credible - 'y ~ poly(x, 2)' --noise") {
 		t.Errorf("it ended with %q, %v", printed, err)
 	}
 }
