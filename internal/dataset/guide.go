@@ -129,11 +129,12 @@ func NewBend(values []float64, knots, most int) Bend {
 	return b
 }
 
-// Columns returns the powers of the input from 0 to 3, and then a column for each knot.
-func (b Bend) Columns(values []float64) [][]float64 {
+// Columns returns the powers of the input from 0 to 3, and then a column for each knot. It reuses the memory of spare, which may be nil.
+func (b Bend) Columns(values []float64, spare [][]float64) [][]float64 {
 	columns := make([][]float64, 4+len(b.knots))
-	for j := range columns {
-		columns[j] = make([]float64, len(values))
+	copy(columns, spare)
+	for j, column := range columns {
+		columns[j] = slices.Grow(column[:0], len(values))[:len(values)]
 	}
 	for i, x := range values {
 		u := (x - b.centre) / b.reach

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/source"
+	"github.com/credible/credible/internal/table"
 )
 
 // answers returns the ranges, the typical inputs, and the weights with their sds.
@@ -57,6 +59,35 @@ func TestTheOrderOfTheRowsChangesNoAnswer(t *testing.T) {
 				random.Shuffle(n, func(i, j int) { lines[i], lines[j] = lines[j], lines[i] })
 			}
 		}
+	}
+}
+
+func TestColumnsThatStartLateHaveTheirKinds(t *testing.T) {
+	csv := "x,when,site,none,y\n" + strings.Repeat("1,,,,2\n", 20_000) + "1,2026-01-01,a,,2\n2,2026-01-05,b,,3\n4,2026-01-02,a,,1\n"
+	if got := fmt.Sprint(must(load(t, csv, dataset.Spec{Formula: "y ~ ."})).Weights); got != "[intercept x when site[b]]" {
+		t.Errorf("the weights are %s", got)
+	}
+	csv = "dose,effect\n" + strings.Repeat("1,\n", 30_000) + "1,2\n2,4\n"
+	if got := must(load(t, csv, dataset.Spec{})).Spec.Formula; got != "effect ~ dose" {
+		t.Errorf("the default formula is %s", got)
+	}
+}
+
+func TestAWildRowIsKeptFromAPipeThatIsReadOnce(t *testing.T) {
+	var csv strings.Builder
+	const wild = 123_456
+	for line := 1; line <= 200_000; line++ {
+		y := float64(line) + math.Sin(float64(line*line))
+		if line == wild {
+			y += 9
+		}
+		fmt.Fprintf(&csv, "%d,%.3f\n", line, y)
+	}
+	pipe := source.Pipe("pipe", strings.NewReader(csv.String()))
+	t.Cleanup(func() { must(0, pipe.Close()) })
+	d := must(dataset.Load(t.Context(), must(table.Open(t.Context(), pipe, table.Options{})), dataset.Spec{}, dataset.Reading{Once: true}))
+	if !slices.ContainsFunc(d.Rows, func(r dataset.Row) bool { return r.Line == wild && r.Extreme }) {
+		t.Error("the wild row is not among those that are drawn")
 	}
 }
 

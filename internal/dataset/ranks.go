@@ -65,9 +65,10 @@ func newRankSearch(ranks []int, count int, sample []float64) *rankSearch {
 		if share < 1-guessMargin {
 			guess.last = at(share + guessMargin)
 		}
-		if rank == 0 {
+		switch rank {
+		case 0:
 			guess.last = at(0)
-		} else if rank == count-1 {
+		case count - 1:
 			guess.first = at(1)
 		}
 		spans = append(spans, guess)

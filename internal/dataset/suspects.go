@@ -44,8 +44,7 @@ type inputBend struct {
 func newSuspects(d *Data) *suspects {
 	const maxBends, trialRows, knots = 3, 300, 5
 	s := &suspects{}
-	fair := slices.DeleteFunc(slices.Clone(d.Rows), func(r Row) bool { return r.Extreme })
-	fair = spaced(fair, max(1000, 8*len(d.Weights)))
+	fair := slices.DeleteFunc(spaced(d.Rows, max(1000, 8*len(d.Weights))), func(r Row) bool { return r.Extreme })
 	values := transpose(pointsOf(fair))
 	columns, y, fault := d.Design.NewEvaluator().Both(values, len(fair))
 	if fault != nil {
@@ -62,7 +61,7 @@ func newSuspects(d *Data) *suspects {
 		}
 		left := spaced(s.guide.residuals(s.withBends(part, values, 0), nil), trialRows)
 		bend := NewBend(values[v], knots, trialRows)
-		trial := newGuide(regression.Batch{Columns: bend.Columns(spaced(values[v], trialRows)), Y: left}, trialRows)
+		trial := newGuide(regression.Batch{Columns: bend.Columns(spaced(values[v], trialRows), nil), Y: left}, trialRows)
 		if trial.weights != nil && trial.scatter < 0.8*s.guide.scatter {
 			s.bends = append(s.bends, inputBend{bend, v})
 			s.guide = newGuide(s.withBends(part, values, 0), len(fair))
@@ -74,7 +73,7 @@ func newSuspects(d *Data) *suspects {
 // withBends adds the columns of the bends to a part that starts at row from of the values.
 func (s *suspects) withBends(part regression.Batch, values [][]float64, from int) regression.Batch {
 	for _, bend := range s.bends {
-		part.Columns = slices.Concat(part.Columns, bend.Columns(values[bend.variable][from:from+len(part.Y)]))
+		part.Columns = slices.Concat(part.Columns, bend.Columns(values[bend.variable][from:from+len(part.Y)], nil))
 	}
 	return part
 }

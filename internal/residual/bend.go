@@ -63,8 +63,9 @@ func findBend(d *dataset.Data, l *leastSquares) (bent int, tested bool) {
 	inputs := numericInputs(d, l.rows)
 	least := FalseAlarm / float64(len(inputs))
 	bent = -1
+	var columns [][]float64
 	for k, input := range inputs {
-		columns := bendColumns(d, input.values, l.degrees, bendKnots)
+		columns = bendColumns(d, input.values, l.degrees, bendKnots, columns)
 		left, added := residualSquares(columns, residuals, errors)
 		if straight, rank := residualSquares(columns[:2], residuals, errors); straight > l.squares*(1-1e-9) {
 			added -= rank // the model already has them
@@ -89,7 +90,7 @@ func findBend(d *dataset.Data, l *leastSquares) (bent int, tested bool) {
 const bendKnots = 3
 
 // bendColumns returns 1, x, and as much of a cubic spline in x as the degrees of freedom allow.
-func bendColumns(d *dataset.Data, x []float64, degrees float64, knots int) [][]float64 {
+func bendColumns(d *dataset.Data, x []float64, degrees float64, knots int, spare [][]float64) [][]float64 {
 	most := len(x)
 	if d.Sampled() {
 		most = 129
@@ -97,7 +98,7 @@ func bendColumns(d *dataset.Data, x []float64, degrees float64, knots int) [][]f
 	if degrees < 15 {
 		knots = 0
 	}
-	columns := dataset.NewBend(x, knots, most).Columns(x)
+	columns := dataset.NewBend(x, knots, most).Columns(x, spare)
 	if degrees < 6 {
 		return columns[:3]
 	}

@@ -132,13 +132,14 @@ func (f *Findings) allowForBends(d *dataset.Data, rows []dataset.Row, c cleaned,
 			f.Bent = along.name
 		}
 		bends = append(bends, input)
-		next, wider := fitWithBend(rows, bendColumns(d, along.values, c.degrees, bendKnots), count)
+		next, wider := fitWithBend(rows, bendColumns(d, along.values, c.degrees, bendKnots, nil), count)
 		if next.leastSquares == nil {
 			break
 		}
 		// A bend that dwarfs the noise needs more knots, or what is left of it would pass for other faults.
 		if knots := min(int(c.degrees/5), 15); next.squares < 0.01*c.squares && knots > bendKnots {
-			if fine, widest := fitWithBend(rows, bendColumns(d, along.values, c.degrees, knots), count); fine.leastSquares != nil {
+			fine, widest := fitWithBend(rows, bendColumns(d, along.values, c.degrees, knots, nil), count)
+			if fine.leastSquares != nil {
 				next, wider = fine, widest
 			}
 		}

@@ -106,6 +106,8 @@ func (l *leastSquares) without(positions []int) *leastSquares {
 // fittedOnly returns the fit without the residuals of the rows that it left out.
 func (l *leastSquares) fittedOnly() *leastSquares {
 	only := &leastSquares{rows: l.fair, fair: l.fair, squares: l.squares, degrees: l.degrees, exact: l.exact}
+	n := len(l.fair)
+	only.fitted, only.scaled, only.slack = make([]float64, 0, n), make([]float64, 0, n), make([]float64, 0, n)
 	for i, r := range l.rows {
 		if !r.Extreme {
 			only.fitted = append(only.fitted, l.fitted[i])
