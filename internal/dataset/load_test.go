@@ -154,7 +154,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		`line 80002, column "y": "about 1.5"`:              {long + "1,about 1.5,1\n", dataset.Spec{}},
 		`line 80002, column "e": an error must be`:         {long + "1,2,0\n", dataset.Spec{Errors: "e"}},
 		"line 9: there is no row here to exclude":          {"x,y\n1,1\n2,0\n", dataset.Spec{Edits: lineNine}},
-		"put backticks around this name: `J-D`":            {"J-D,Year\n1,2\n", dataset.Spec{Formula: "J-D ~ Year"}},
+		"put backticks around this name: `J D`":            {"J D,Year\n1,2\n", dataset.Spec{Formula: "J D ~ Year"}},
 		"more than 500 weights":                            {"x,y\n" + ids.String(), dataset.Spec{}},
 		"every row lacks a value":                          {"x,y\n1,\n2,NA\n", dataset.Spec{Formula: "y ~ x"}},
 		"x has values outside":                             {"x,y\n1e200,1\n2e200,2\n", dataset.Spec{}},
