@@ -133,7 +133,9 @@ func (c Crossing) Describe(v dataset.Variable) (crossing, latent, observation st
 }
 
 // Found reports whether the mean or a band reaches the value.
-func (c Crossing) Found() bool { return !math.IsNaN(c.At) || !math.IsNaN(c.Observation.From) }
+func (c Crossing) Found() bool {
+	return !math.IsNaN(c.At) || !math.IsNaN(c.Latent.From) || !math.IsNaN(c.Observation.From)
+}
 
 // Nearest returns the crossing nearest to x, or the first if the mean does not cross.
 // It is one before the data only if there is no other.

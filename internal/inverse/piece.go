@@ -33,6 +33,11 @@ type sample struct {
 
 func centre(p analysis.Predictive) float64 { return p.Latent.Centre() }
 
+// roughEdge is shaped like an edge of the latent band, but needs no quantile.
+func roughEdge(deviations float64) func(analysis.Predictive) float64 {
+	return func(p analysis.Predictive) float64 { return p.Latent.Mean() + deviations*p.Latent.SD() }
+}
+
 // sample predicts at each of xs where the model has a value.
 func (l *line) sample(xs ...float64) []sample {
 	samples := make([]sample, 0, len(xs))
@@ -65,12 +70,14 @@ func (l *line) sampleGrid(xs []float64) []sample {
 	return slices.Concat(samples...)
 }
 
-// newPiece takes two samples or more, and adds to them until each turn of the mean shows.
+// newPiece takes two samples or more, and adds to them until each turn of the mean, and of the band about it, shows.
 func (l *line) newPiece(samples []sample) *piece {
 	p := &piece{line: l, bands: map[reading]*band{}}
 	p.add(samples)
 	for range 12 {
-		more := doubtful(p.xs, p.values(centre))
+		more := slices.Concat(doubtful(p.xs, p.values(centre)), doubtful(p.xs, p.values(roughEdge(-2))), doubtful(p.xs, p.values(roughEdge(2))))
+		slices.Sort(more)
+		more = slices.Compact(more)
 		if len(more) == 0 || len(p.xs) > 4*len(samples)+gridSteps {
 			break
 		}

@@ -15,14 +15,18 @@ const (
 	halvingCost  = 16 // points that halving a stretch counts as
 )
 
+// maxSingular ends the work on a formula that seems singular everywhere, such as sqrt(x - x).
+const maxSingular = 1000
+
 // search gathers one solution from the stretches of a line.
 type search struct {
 	*Solution
-	line    *line
-	reading reading
-	margin  float64 // of the reading's band beyond the latent one
-	budget  int     // points left to try
-	skipped []Range // neither searched nor ruled out for the bands
+	line     *line
+	reading  reading
+	margin   float64 // of the reading's band beyond the latent one
+	budget   int     // points left to try
+	singular int     // stretches halved for their singularities
+	skipped  []Range // neither searched nor ruled out for the bands
 }
 
 func (s *search) run() {
@@ -31,10 +35,13 @@ func (s *search) run() {
 	s.outwards(s.line.after, false, len(s.Crossings))
 	s.outwards(s.line.before, true, 0)
 
+	for i, x := range s.Crossings {
+		s.Crossings[i] = snap(x)
+	}
 	slices.Sort(s.Crossings)
 	s.Crossings = slices.Compact(s.Crossings)
 	s.Unsearched, s.skipped = merged(s.Unsearched), merged(s.skipped)
-	s.Latent, s.Observation = s.opened(merged(s.Latent)), s.opened(merged(s.Observation))
+	s.Latent, s.Observation = s.opened(s.aligned(s.Latent)), s.opened(s.aligned(s.Observation))
 	if len(s.Crossings) == 0 && len(s.Observation) == 0 { // "never" speaks for the bands too
 		s.Unsearched = s.skipped
 	}
@@ -62,7 +69,7 @@ func (s *search) visit(at *stretch, backwards bool) {
 	}
 	var g *grid
 	var halves []*stretch
-	if s.budget > 0 {
+	if s.budget > 0 && (s.singular < maxSingular || !math.IsInf(s.line.steps(at.Range), 1)) {
 		g, halves = at.divide()
 	}
 	switch {
@@ -71,6 +78,9 @@ func (s *search) visit(at *stretch, backwards bool) {
 		s.collect(s.line.survey(at, g))
 	case halves != nil:
 		s.budget -= halvingCost
+		if math.IsInf(s.line.steps(at.Range), 1) {
+			s.singular++
+		}
 		first, second := halves[0], halves[1]
 		if backwards {
 			first, second = second, first
@@ -96,15 +106,17 @@ func (s *search) collect(found *survey) {
 	}
 }
 
-// merged sorts ranges and joins those that touch. An end that has closed in on zero becomes zero.
+// snap makes zero of an input that has closed in on it.
+func snap(x float64) float64 {
+	if math.Abs(x) < smallest {
+		return 0
+	}
+	return x
+}
+
+// merged sorts ranges and joins those that touch.
 func merged(ranges []Range) []Range {
 	slices.SortFunc(ranges, func(a, b Range) int { return cmp.Compare(a.From, b.From) })
-	snap := func(x float64) float64 {
-		if math.Abs(x) < smallest {
-			return 0
-		}
-		return x
-	}
 	joined := ranges[:0]
 	for _, r := range ranges {
 		r = Range{snap(r.From), snap(r.To)}
@@ -115,6 +127,24 @@ func merged(ranges []Range) []Range {
 		}
 	}
 	return joined
+}
+
+// aligned merges ranges, and stretches each to a crossing that it misses only by rounding, as it may when the fit is exact.
+func (s *search) aligned(ranges []Range) []Range {
+	for i, r := range ranges {
+		rounding := 1e-8*(s.line.span+math.Abs(r.From-s.line.centre)) + 1e-15*math.Abs(r.From)
+		at, _ := slices.BinarySearch(s.Crossings, r.From)
+		if r.width() > rounding || len(s.Crossings) == 0 {
+			continue
+		}
+		if at == len(s.Crossings) || (at > 0 && r.From-s.Crossings[at-1] < s.Crossings[at]-r.To) {
+			at--
+		}
+		if x := s.Crossings[at]; math.Abs(x-r.From) <= 2*rounding {
+			ranges[i] = Range{min(r.From, x), max(r.To, x)}
+		}
+	}
+	return merged(ranges)
 }
 
 // opened makes infinite the ends of ranges that run to where the search stopped.

@@ -40,7 +40,11 @@ func TestSolveAgreesWithBruteForceOnRandomFormulas(t *testing.T) {
 	holds := func(ranges []inverse.Range, x float64) bool {
 		return slices.ContainsFunc(ranges, func(r inverse.Range) bool { return r.From <= x && x <= r.To })
 	}
+	seeds := []uint64{226} // whose band turns twice in a step where its mean does not
 	for seed := range uint64(len(terms)) {
+		seeds = append(seeds, seed)
+	}
+	for _, seed := range seeds {
 		random := rand.New(rand.NewPCG(seed, 1))
 		along := func(share float64) float64 { return 0.01 * math.Pow(1000, share) }
 		xs := []float64{along(0), along(1)}
@@ -114,9 +118,21 @@ func TestNeverIsSaidOnlyWhenProved(t *testing.T) {
 	}
 }
 
+func TestAnExactFitHasOneRowForEachCrossing(t *testing.T) {
+	r := fixture.Fit(t, "x,y\n1,1\n2,4\n3,9\n4,16\n5,25\n6,36\n7,49\n", "y ~ poly(x, 2)", regression.Flat(), regression.Known(1e-13))
+	for _, y := range []float64{2, 10, 30, 1000} {
+		s := solve(r, y, 1)
+		rows := s.InOrder()
+		if len(rows) != 2 || math.Abs(rows[1].At/math.Sqrt(y)-1) > 1e-9 || math.IsNaN(rows[0].Latent.From+rows[1].Observation.From) {
+			t.Errorf("y = %v: %v", y, rows)
+		}
+	}
+}
+
 func TestEndlessCyclesAreOwnedUpTo(t *testing.T) {
 	xs := []float64{-1, -0.7, -0.4, -0.2, 0.1, 0.3, 0.5, 0.9}
-	s := solve(fixture.Fit(t, table(xs, func(x float64) float64 { return math.Sin(1 / x) }), "y ~ 0 + sin(1/x)", regression.Flat(), regression.Known(0.1)), 0, 1)
+	csv := table(xs, func(x float64) float64 { return math.Sin(1 / x) })
+	s := solve(fixture.Fit(t, csv, "y ~ 0 + sin(1/x)", regression.Flat(), regression.Known(0.1)), 0, 1)
 	for k := 1.; k <= 300; k++ {
 		for _, want := range []float64{-1 / (k * math.Pi), 1 / (k * math.Pi)} {
 			if !slices.ContainsFunc(s.Crossings, func(x float64) bool { return math.Abs(x/want-1) < 1e-7 }) {
