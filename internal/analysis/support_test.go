@@ -23,6 +23,7 @@ func TestPhasesNeverObservedAreExtrapolated(t *testing.T) {
 		return csv
 	}
 	office, always := hours(func(h int) bool { return h >= 9 && h <= 17 }, 0), func(int) bool { return true }
+	rarely := func(int) bool { return random.IntN(12) == 0 }
 	for name, c := range map[string]struct {
 		csv, formula string
 		seen, unseen []float64 // hours
@@ -32,7 +33,7 @@ func TestPhasesNeverObservedAreExtrapolated(t *testing.T) {
 		"no cycle":        {office, "y ~ spline(x, 5)", []float64{2, 12.5}, nil},
 		"one hour lost":   {hours(func(h int) bool { return h != 3 }, 0), "y ~ x + season(x, 24)", []float64{2, 4, 12.5}, []float64{3}},
 		"a late clock":    {hours(always, 0.01), "y ~ season(x, 24, 4)", []float64{0, 3.5, 23.5}, nil},
-		"at random":       {hours(func(int) bool { return random.IntN(12) == 0 }, 1), "y ~ season(x, 24, 2)", []float64{0, 3, 7, 11, 15, 19}, nil},
+		"at random":       {hours(rarely, 1), "y ~ season(x, 24, 2)", []float64{0, 3, 7, 11, 15, 19}, nil},
 	} {
 		r := fixture.Fit(t, c.csv, c.formula, regression.Prior{}, regression.Learn())
 		for want, at := range map[bool][]float64{false: c.seen, true: c.unseen} {

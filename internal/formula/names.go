@@ -30,7 +30,8 @@ func joinNames(formula string, names []string) (joined []token) {
 		if last > i {
 			t = token{span: span{t.from, tokens[last].to}, kind: nameToken, text: formula[t.from:tokens[last].to]}
 			if run := tokens[i : last+1]; namesOnlyColumns(run, names) {
-				t.fail("%s could be one column or a calculation; write %s for the column, or else %s", t.text, Quote(name), apart(formula, run))
+				t.fail("%s could be one column or a calculation; write %s for the column, or else %s",
+					t.text, Quote(name), apart(formula, run))
 			}
 		}
 		joined, i = append(joined, t), last

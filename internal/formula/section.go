@@ -29,7 +29,7 @@ type Section struct {
 func (d *Design) Section(axis int, held []float64, centre, half float64) *Section {
 	s := &Section{design: d, axis: axis, held: held, centre: centre, half: half, fixed: make([][]float64, len(d.atoms))}
 	e := d.NewEvaluator()
-	e.Columns(slices.Collect(slices.Chunk(held, 1)), 1)
+	_, _ = e.Columns(slices.Collect(slices.Chunk(held, 1)), 1) // a held value at fault leaves its atom not finite
 	for a, atom := range d.atoms {
 		if !slices.Contains(atom.source.variables(), axis) {
 			s.fixed[a] = make([]float64, len(e.atoms[a]))

@@ -79,6 +79,8 @@ func (s *Solution) Absence(v dataset.Variable) string {
 	switch {
 	case len(s.Unsearched) == 0:
 		return "never"
+	case searched.width() < 0:
+		return "not within the search, which could not follow the curve"
 	case searched == searchedOf(nil):
 		return "not within the search, which skips " + s.Unsearched[0].roughly(v)
 	case math.IsInf(searched.width(), 0):

@@ -75,7 +75,10 @@ func (l *line) newPiece(samples []sample) *piece {
 	p := &piece{line: l, bands: map[reading]*band{}}
 	p.add(samples)
 	for range 12 {
-		more := slices.Concat(doubtful(p.xs, p.values(centre)), doubtful(p.xs, p.values(roughEdge(-2))), doubtful(p.xs, p.values(roughEdge(2))))
+		var more []float64
+		for _, value := range []func(analysis.Predictive) float64{centre, roughEdge(-2), roughEdge(2)} {
+			more = append(more, doubtful(p.xs, p.values(value))...)
+		}
 		slices.Sort(more)
 		more = slices.Compact(more)
 		if len(more) == 0 || len(p.xs) > 4*len(samples)+gridSteps {

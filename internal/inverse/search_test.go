@@ -31,14 +31,18 @@ func evenly(count int, step float64) (xs []float64) {
 	return xs
 }
 
+// agrees reports whether ranges hold x just when the band there holds y.
+func agrees(ranges []inverse.Range, x float64, band analysis.Spread, y float64) bool {
+	depth := min(y-band.Lower, band.Upper-y)
+	held := slices.ContainsFunc(ranges, func(r inverse.Range) bool { return r.From <= x && x <= r.To })
+	return math.Abs(depth) < 1e-6 || (depth > 0) == held
+}
+
 func TestSolveAgreesWithBruteForceOnRandomFormulas(t *testing.T) {
 	terms := []string{
 		"x", "poly(x, 7)", "spline(x, 25)", "spline(log(x), 9)", "sin(x^2)", "cos(40*x)", "sin(1/x)", "I(1/x)", "I(1/(x - 3.3))",
 		"log(x)", "sqrt(x)", "abs(x - 2.5)", "abs(sin(3*x))", "season(x, 0.7, 4)", "x:season(x, 1.3, 2)", "z:sin(x*z*5)",
 		"exp(-300*(x - 0.5)^2)", "I(x^x/1e9)", "log(abs(x - 5.1))", "season(x^2, 3, 2):cos(7*x)", "I(1/(1.1 + sin(9*x)))",
-	}
-	holds := func(ranges []inverse.Range, x float64) bool {
-		return slices.ContainsFunc(ranges, func(r inverse.Range) bool { return r.From <= x && x <= r.To })
 	}
 	seeds := []uint64{226} // whose band turns twice in a step where its mean does not
 	for seed := range uint64(len(terms)) {
@@ -79,15 +83,13 @@ func TestSolveAgreesWithBruteForceOnRandomFormulas(t *testing.T) {
 					!slices.ContainsFunc(s.Crossings, func(x float64) bool { return x >= from && x <= to }) {
 					t.Fatalf("seed %d, %s = %v: no crossing from %v to %v", seed, formula, row.Y, from, to)
 				}
-				for b, ranges := range map[analysis.Spread][]inverse.Range{{Lower: p.Latent.Lower, Upper: p.Latent.Upper}: s.Latent,
-					{Lower: p.Observation.Lower, Upper: p.Observation.Upper}: s.Observation} {
-					if depth := min(row.Y-b.Lower, b.Upper-row.Y); math.Abs(depth) > 1e-6 && (depth > 0) != holds(ranges, to) {
-						t.Fatalf("seed %d, %s = %v: the band at %v is %v to %v", seed, formula, row.Y, to, b.Lower, b.Upper)
-					}
+				if !agrees(s.Latent, to, p.Latent, row.Y) || !agrees(s.Observation, to, p.Observation, row.Y) {
+					t.Fatalf("seed %d, %s = %v: the bands at %v are %v and %v", seed, formula, row.Y, to, p.Latent, p.Observation)
 				}
 			}
 			for _, x := range s.Crossings {
-				if p := fixture.Must(r.PredictAt(slice.At(x))); x > 0.01 && x < 10 && math.Abs(p.Mean-row.Y) > 1e-5 && math.Abs(x-5.1) > 1e-9 {
+				p := fixture.Must(r.PredictAt(slice.At(x)))
+				if x > 0.01 && x < 10 && math.Abs(p.Mean-row.Y) > 1e-5 && math.Abs(x-5.1) > 1e-9 {
 					t.Fatalf("seed %d, %s = %v: the mean at the crossing %v is %v", seed, formula, row.Y, x, p.Mean)
 				}
 			}

@@ -137,7 +137,10 @@ func (in *Solver) noteLimits(s *Solution, l *line) {
 	}
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
-	if searched := s.Searched(); l.cycles || searched.width() < 1e3*in.span {
+	switch searched := s.Searched(); {
+	case searched.width() < 0: // nothing could be searched
+		in.gap = l.inside.Range
+	case l.cycles || searched.width() < 1e3*in.span:
 		in.searched = Range{max(in.searched.From, searched.From), min(in.searched.To, searched.To)}
 	}
 	for _, r := range s.Unsearched {
