@@ -28,6 +28,11 @@ type Comparison struct {
 // Compare fits each formula to the rows that all of them can use, and ranks them
 // by leave-one-out, best first.
 func Compare(ctx context.Context, t *table.Table, chosen recipe.Recipe, formulas []string, reading dataset.Reading) ([]Comparison, error) {
+	t, err := t.WithLateColumns(ctx)
+	if err != nil {
+		return nil, err
+	}
+	reading.NothingHeld = true
 	spec, err := commonRows(t, chosen.Spec, formulas)
 	if err != nil {
 		return nil, err

@@ -83,7 +83,8 @@ func (j *job) fit(otherFiles ...string) error {
 		return err
 	}
 	show, finish := j.progress()
-	data, err := dataset.Load(j.ctx, t, j.recipe.Spec, dataset.Reading{Once: true, Progress: show})
+	reading := dataset.Reading{Once: true, NothingHeld: j.command.Flags().Lookup("hold") == nil, Progress: show}
+	data, err := dataset.Load(j.ctx, t, j.recipe.Spec, reading)
 	finish()
 	if err != nil {
 		return err
