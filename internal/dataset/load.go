@@ -100,7 +100,7 @@ func bind(t *table.Table, s Spec, columns []formula.Column) (*formula.Model, err
 	if fault := new(formula.Error); errors.As(err, &fault) {
 		for _, c := range columns { // a fault inside a column's name means that the name needs quoting
 			at, quoted := strings.Index(fault.Formula, c.Name), formula.Quote(c.Name)
-			if at >= 0 && at <= fault.From && fault.From < at+len(c.Name) && !strings.Contains(fault.Formula, quoted) {
+			if at >= 0 && at <= fault.From && fault.From < at+len(c.Name) && !strings.Contains(fault.Formula+fault.Message, quoted) {
 				fault.From, fault.To, fault.Message = at, at+len(c.Name), "put backticks around this name: "+quoted
 			}
 		}
