@@ -8,9 +8,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/credible/credible/internal/tools/ptytest"
 )
@@ -20,6 +24,9 @@ const (
 	showCursor  = "\x1b[?25h"
 	mouseOn     = "\x1b[?1002h"
 	mouseOff    = "\x1b[?1002l"
+
+	whiteReply      = "\x1b]11;rgb:ffff/ffff/ffff\x1b\\"
+	lightLatentBand = "48;2;156;194;242"
 )
 
 // session is the program in a terminal that never answers.
@@ -71,11 +78,59 @@ func TestDashboardInASilentTerminal(t *testing.T) {
 }
 
 func TestMouseAndBackgroundReplyInATerminal(t *testing.T) {
-	const lightLatentBand = "48;2;156;194;242"
-	s := begin(t, exec.Command(binary)).step("", "Posterior").step("\x1b]11;rgb:ffff/ffff/ffff\x1b\\", lightLatentBand)
+	s := begin(t, exec.Command(binary)).step("", "Posterior").step(whiteReply, lightLatentBand)
 	s.step("\x1b[<2;20;6M\x1b[<2;20;6m", "new 1 added").step("q", "not saved").step("\x03")
 	if _, err := s.ends(); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestBackgroundReplyCutAtEveryByte(t *testing.T) {
+	for cut := 1; cut < len(whiteReply); cut++ {
+		command, want := exec.Command(binary), "credible example:lesson 'y ~ x'"
+		if cut%2 == 0 {
+			command.Stdin, want = strings.NewReader(fivePoints), "credible - 'y ~ x'"
+		}
+		s := begin(t, command).step("", ansi.RequestBackgroundColor).step(whiteReply[:cut])
+		time.Sleep(30 * time.Millisecond)
+		if printed, err := s.step(whiteReply[cut:], lightLatentBand).step("q").ends(); err != nil || printed != want {
+			t.Errorf("cut at %d, it ended with %q, %v", cut, printed, err)
+		}
+	}
+}
+
+func TestEscapeWorksWithoutABackgroundReply(t *testing.T) {
+	s := begin(t, exec.Command(binary)).step("", "Posterior").step("f", "Formula").step("\x1b")
+	time.Sleep(30 * time.Millisecond)
+	if printed, err := s.step("]", "x^2").step("q").ends(); err != nil || !strings.Contains(printed, "poly(x, 2)") {
+		t.Errorf("it ended with %q, %v", printed, err)
+	}
+}
+
+func TestLateBackgroundReplyStaysOutOfTheShell(t *testing.T) {
+	for arguments, keys := range map[string]string{"": "q", "example:disk": "\x03"} {
+		s := begin(t, exec.Command("sh", "-c", "credible "+arguments+`; echo ended; read line; echo "read <$line>"`))
+		s.step("", ansi.RequestBackgroundColor).step(keys)
+		time.Sleep(200 * time.Millisecond)
+		s.step(whiteReply, "ended").step("next\r", "read <")
+		if _, err := s.ends(); err != nil || !strings.Contains(s.Written(), "read <next>") || strings.Contains(s.Written(), "rgb:") {
+			t.Errorf("credible %s: %v; the output ends %q", arguments, err, s.Written()[len(s.Written())-100:])
+		}
+	}
+}
+
+func TestColourFollowsTheTerminal(t *testing.T) {
+	colour := regexp.MustCompile(`\x1b\[(\d+;)*[349][0-7](;\d+)*m`)
+	for environment, want := range map[string]bool{
+		"TERM=screen": true, "TERM=tmux": true, "TERM=rxvt": true, "TERM=rxvt-unicode": true, "TERM=putty": true,
+		"TERM=vt100": false, "TERM=xterm-mono": false, "TERM=screen NO_COLOR=1": false,
+	} {
+		command := exec.Command(binary, "--theme", "dark")
+		command.Env = append(strings.Fields(environment), "COLORTERM=")
+		s := begin(t, command).step("", "quit").step("q")
+		if _, err := s.ends(); err != nil || colour.MatchString(s.Written()) != want {
+			t.Errorf("%s: %v; want colour: %v", environment, err, want)
+		}
 	}
 }
 

@@ -1,44 +1,53 @@
 package tui
 
 import (
-	"strings"
+	"context"
+	"os"
+	"sync/atomic"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
-
-	"github.com/credible/credible/tui/chart"
 )
 
-// backgroundQuery asks the terminal for its background colour. Nothing waits for the answer.
-const backgroundQuery = ansi.RequestBackgroundColor
+// replyPatience is how long after the query the program stays for the reply, which would otherwise go to the shell.
+const replyPatience = time.Second
 
-// backgroundReply picks that answer out of the keys, which is how Bubble Tea
-// delivers it: Alt+], then "11;rgb:RRRR/GGGG/BBBB", then Ctrl+G or Alt+\.
-type backgroundReply struct {
-	open bool
-	text string
+// backgroundQuery asks the terminal for its background colour, and keeps the program there until the reply is in.
+type backgroundQuery struct {
+	send    func(tea.Msg)
+	due     context.Context // ends when the reply comes or is overdue
+	settle  context.CancelFunc
+	asked   atomic.Bool
+	leaving bool
 }
 
-// absorb reports whether a key was part of the answer, and applies the answer to the theme.
-func (r *backgroundReply) absorb(key tea.KeyMsg, theme *chart.Theme) bool {
-	const start = "11;rgb"
-	typed := r.text + string(key.Runes)
-	switch {
-	case key.String() == "alt+]":
-		*r = backgroundReply{open: true}
-	case !r.open:
-		return false
-	case key.Type == tea.KeyCtrlG || key.String() == `alt+\`:
-		if colour := ansi.XParseColor(strings.TrimPrefix(r.text, "11;")); colour != nil {
-			red, green, blue, _ := colour.RGBA()
-			theme.Light = 3*red+6*green+blue > 10*0x8000
+func newBackgroundQuery(ctx context.Context, send func(tea.Msg)) *backgroundQuery {
+	due, settle := context.WithCancel(ctx)
+	return &backgroundQuery{send: send, due: due, settle: settle}
+}
+
+func (q *backgroundQuery) awaited() bool { return q.asked.Load() && q.due.Err() == nil }
+
+// filter is for [tea.WithFilter]. It asks at the first message, when the terminal no longer echoes, and puts off any
+// message that hands the terminal back while the reply is awaited.
+func (q *backgroundQuery) filter(_ tea.Model, msg tea.Msg) tea.Msg {
+	switch msg.(type) {
+	case tea.QuitMsg, tea.InterruptMsg, tea.SuspendMsg:
+		q.leaving = q.awaited()
+		if q.leaving {
+			context.AfterFunc(q.due, func() { q.send(msg) })
+			return nil
 		}
-		r.open = false
-	case key.Type == tea.KeyRunes && len(typed) < 32 && (strings.HasPrefix(typed, start) || strings.HasPrefix(start, typed)):
-		r.text = typed
+	case tea.KeyMsg, tea.MouseMsg:
+		if q.leaving {
+			return nil
+		}
 	default:
-		r.open = false
-		return false
+		if !q.asked.Swap(true) {
+			_, _ = os.Stdout.WriteString(ansi.RequestBackgroundColor) // without a reply the theme stays as it is
+			time.AfterFunc(replyPatience, q.settle)
+		}
 	}
-	return true
+	return msg
 }

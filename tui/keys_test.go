@@ -321,16 +321,3 @@ func TestEscapeStopsALoad(t *testing.T) {
 		t.Error("the stopped load took effect")
 	}
 }
-
-func TestBackgroundReplySetsTheThemeAndIsNotTyped(t *testing.T) {
-	u := lesson(t).resize(80, 24)
-	before := u.View()
-	for _, key := range []tea.KeyMsg{
-		{Type: tea.KeyRunes, Runes: []rune("]"), Alt: true}, keyMessage("11;rgb:ffff/fe"), keyMessage("fe/f0f0"), {Type: tea.KeyCtrlG},
-	} {
-		u.send(key)
-	}
-	if !u.theme.Light || u.View() != before {
-		t.Errorf("light %v; screen:\n%s", u.theme.Light, u.View())
-	}
-}

@@ -27,7 +27,6 @@ type model struct {
 	dialog  views.Dialog // asks it
 	waiting []input
 	last    string // names the latest input
-	reply   backgroundReply
 
 	size   image.Point
 	theme  chart.Theme
@@ -71,9 +70,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		}
 		m.enqueue(name, func(s *session.Session) { run(m.point(msg), s) })
 	case tea.KeyMsg:
-		if !m.reply.absorb(msg, &m.theme) {
-			m.enqueueKeys(msg)
-		}
+		m.enqueueKeys(msg)
 	}
 	for len(m.waiting) > 0 && m.ready(m.waiting[0]) {
 		next := m.waiting[0]

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -45,12 +46,22 @@ func (a *app) theme(background string) chart.Theme {
 	_, isTerminal := terminalSize(a.stdout)
 	theme := chart.Theme{Profile: termenv.Ascii, ASCII: a.ascii, Plain: !isTerminal || os.Getenv("TERM") == "dumb"}
 	if !theme.Plain {
-		theme.Profile = termenv.NewOutput(a.stdout, termenv.WithTTY(true)).EnvColorProfile()
+		theme.Profile = colourProfile(termenv.NewOutput(a.stdout, termenv.WithTTY(true)))
 	}
 	// Some terminals export their colours as "foreground;background".
 	colours := strings.Split(os.Getenv("COLORFGBG"), ";")
 	theme.Light = background == "light" || (background == "" && slices.Contains([]string{"7", "15"}, colours[len(colours)-1]))
 	return theme
+}
+
+var monochromeTerminal = regexp.MustCompile(`^(|unknown|vt\d+.*|.*-(m|mono))$`)
+
+// colourProfile gives 16 colours to the terminals that termenv does not know by name, such as screen, tmux and rxvt.
+func colourProfile(output *termenv.Output) termenv.Profile {
+	if monochromeTerminal.MatchString(os.Getenv("TERM")) || output.EnvNoColor() {
+		return output.EnvColorProfile()
+	}
+	return min(output.EnvColorProfile(), termenv.ANSI) // richer profiles are lower
 }
 
 // progress returns a function that shows how far a long read has come, on a
