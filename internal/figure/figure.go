@@ -13,7 +13,6 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
-	"gonum.org/v1/plot/vg/vgpdf"
 	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/credible/credible/internal/formula"
@@ -45,17 +44,25 @@ var (
 	}
 )
 
-var canvases = map[string]func() vg.CanvasWriterTo{
-	".svg": func() vg.CanvasWriterTo { return vgsvg.New(width, height) },
-	".pdf": func() vg.CanvasWriterTo { return vgpdf.New(width, height) },
-	".png": func() vg.CanvasWriterTo {
-		return vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(200))}
-	},
+// format is a kind of file.
+type format struct {
+	canvas func() vg.CanvasWriterTo
+	shows  func(rune) bool
+}
+
+var formats = map[string]*format{
+	".svg": {func() vg.CanvasWriterTo { return vgsvg.New(width, height) }, inXML},
+	".pdf": {newPDF, inFont},
+	".png": {newPNG, inFont},
+}
+
+func newPNG() vg.CanvasWriterTo {
+	return vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(200))}
 }
 
 // CheckName returns an error unless a file's name ends in a known format.
 func CheckName(name string) error {
-	if canvases[strings.ToLower(filepath.Ext(name))] == nil {
+	if formats[strings.ToLower(filepath.Ext(name))] == nil {
 		return fmt.Errorf("the name %q must end in .svg, .png or .pdf", name)
 	}
 	return nil
@@ -66,14 +73,15 @@ func Write(w io.Writer, s *scene.Scene, frame scene.Frame, name string) error {
 	if err := CheckName(name); err != nil {
 		return err
 	}
-	canvas := canvases[strings.ToLower(filepath.Ext(name))]()
+	format := formats[strings.ToLower(filepath.Ext(name))]
+	canvas, letters := format.canvas(), lettering{plot.DefaultTextHandler, format.shows}
 	page := draw.New(canvas)
 	page.FillPolygon(color.White, []vg.Point{{}, {X: width}, {X: width, Y: height}, {Y: height}})
 	page = draw.Crop(page, margin, -margin, margin, -margin)
 
 	xs := s.Samples(frame.X, samples)
 	bands := s.Bands(xs)
-	upper, lower := newPanel(s, frame.X, frame.Y), newPanel(s, frame.X, frame.SD)
+	upper, lower := newPanel(s, letters, frame.X, frame.Y), newPanel(s, letters, frame.X, frame.SD)
 	upper.Y.Label.Text = s.Data.Design.Response()
 	lower.X.Label.Text, lower.Y.Label.Text = s.Axis.Name, "predictive "+s.SpreadName()
 	if s.Axis.Kind == formula.Date { // short ticks leave out the year
@@ -84,8 +92,8 @@ func Write(w io.Writer, s *scene.Scene, frame scene.Frame, name string) error {
 	lower.addCurve("observation", plotdata.Series(bands, func(b plotdata.Band) float64 { return b.Observation.SD }),
 		observationLine, 5, 2.5)
 
-	page = writeLines(page, textStyle(12, ink), s.Data.Spec.Formula)
-	page = writeLines(page, textStyle(8.5, grey), caption(s)...)
+	page = writeLines(page, letters.style(12, ink), s.Data.Spec.Formula)
+	page = writeLines(page, letters.style(8.5, grey), caption(s)...)
 	top := draw.Crop(page, 0, 0, 0.36*page.Size().Y, -4)
 	bottom := draw.Crop(page, 0, 0, 0, -0.66*page.Size().Y)
 	top, bottom = upper.drawLegend(top), lower.drawLegend(bottom)
@@ -110,12 +118,6 @@ func caption(s *scene.Scene) []string {
 		"Data: " + filepath.Base(s.Data.Name) + ", " + strings.Join(data, "; ") + ".",
 		"Prior: " + s.Result.DescribePrior() + ". Noise: " + s.Result.DescribeNoise() + ".",
 	}
-}
-
-func textStyle(size vg.Length, colour color.Color) draw.TextStyle {
-	font := plot.DefaultFont
-	font.Variant, font.Size = "Sans", size
-	return draw.TextStyle{Color: colour, Font: font, Handler: plot.DefaultTextHandler, YAlign: draw.YTop}
 }
 
 // writeLines wraps paragraphs at the top of a canvas, and returns the rest of it.

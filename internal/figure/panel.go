@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -19,7 +20,8 @@ import (
 // panel is one plot. Its legend goes in a row above it, so as to hide nothing.
 type panel struct {
 	*plot.Plot
-	legend []legendEntry
+	letters lettering
+	legend  []legendEntry
 }
 
 type legendEntry struct {
@@ -35,11 +37,12 @@ type drawable interface {
 // layer hides a plotter's range from the plot, whose axes are already chosen.
 type layer struct{ plot.Plotter }
 
-func newPanel(s *scene.Scene, x, y plotdata.Range) *panel {
-	p := &panel{Plot: plot.New()}
+func newPanel(s *scene.Scene, letters lettering, x, y plotdata.Range) *panel {
+	p := &panel{Plot: plot.New(), letters: letters}
 	set := func(axis *plot.Axis, r plotdata.Range, ticks []plotdata.Tick) {
 		axis.Min, axis.Max, axis.Padding = r.Min, r.Max, 0
-		axis.Label.TextStyle.Font, axis.Tick.Label.Font = textStyle(10, ink).Font, textStyle(9, ink).Font
+		axis.Label.TextStyle.Font, axis.Tick.Label.Font = font.From(sans, 10), font.From(sans, 9)
+		axis.Label.TextStyle.Handler, axis.Tick.Label.Handler = letters, letters
 		axis.Tick.Length = 4
 		var marks plot.ConstantTicks
 		for _, tick := range ticks {
@@ -54,7 +57,7 @@ func newPanel(s *scene.Scene, x, y plotdata.Range) *panel {
 
 func (p *panel) drawLegend(c draw.Canvas) draw.Canvas {
 	const row, swatch = 13, 16
-	style := textStyle(8.5, ink)
+	style := p.letters.style(8.5, ink)
 	at := vg.Point{X: c.Min.X + 40, Y: c.Max.Y}
 	for _, entry := range p.legend {
 		if at.X+swatch+style.Width(entry.label) > c.Max.X {

@@ -32,6 +32,32 @@ func Sanitize(text string) string {
 	return b.String()
 }
 
+// SanitizeFor is [Sanitize] for a medium that shows only some characters. The others are spelled as <U+4E16>.
+func SanitizeFor(text string, shows func(rune) bool) string {
+	return respell(Sanitize(text), func(r rune) bool { return !shows(r) }, codePoint)
+}
+
+// SanitizeJSON escapes the characters that JSON allows raw but a terminal may obey. The value stays the same.
+func SanitizeJSON(encoded string) string {
+	return respell(encoded, func(r rune) bool { return r > '~' && isHarmful(r) }, func(r rune) string { return fmt.Sprintf(`\u%04x`, r) })
+}
+
+// respell replaces each unfit character by its spelling.
+func respell(text string, unfit func(rune) bool, spelling func(rune) string) string {
+	if !strings.ContainsFunc(text, unfit) {
+		return text
+	}
+	var b strings.Builder
+	for _, r := range text {
+		if unfit(r) {
+			b.WriteString(spelling(r))
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
 func isHarmful(r rune) bool {
 	return unicode.IsControl(r) || r > 0xFF && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
