@@ -33,9 +33,9 @@ func (p *Printer) add(b *Batch, fields []field) {
 		b.encoded = record.appendJSON(append(b.encoded, ",\n    "...))
 	case CSV:
 		if b.header == nil {
-			b.header = appendCSV(nil, fields, true)
+			b.header = CSVLine(csvHeadings(fields))
 		}
-		b.encoded = appendCSV(b.encoded, fields, false)
+		b.encoded = appendCSV(b.encoded, fields)
 	case Table:
 		if b.rows == nil {
 			b.rows = append(b.rows, p.tableRow(fields, true))

@@ -79,5 +79,5 @@ func (p *Printer) object(v any) {
 		p.write([]byte("\n  ],"))
 		b.Next(1)
 	}
-	p.write(b.Bytes())
+	p.write([]byte(text.SanitizeJSON(b.String())))
 }

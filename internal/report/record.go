@@ -115,7 +115,7 @@ func appendQuoted(b []byte, s string) []byte {
 	for i := range len(s) {
 		if c := s[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
 			quoted, _ := json.Marshal(s) // a string always encodes
-			return append(b, quoted...)
+			return append(b, text.SanitizeJSON(string(quoted))...)
 		}
 	}
 	return append(append(append(b, '"'), s...), '"')
@@ -138,12 +138,34 @@ func flatten(fields []field) iter.Seq[*field] {
 	}
 }
 
-// appendCSV appends a line of the fields' values, or of their names.
-func appendCSV(b []byte, fields []field, names bool) []byte {
+// csvHeadings returns the fields' names. An input that is named like one of the answer's own fields gets input_ in front.
+func csvHeadings(fields []field) (headings []string) {
+	uses := map[string]int{}
+	for f := range flatten(fields) {
+		uses[f.name]++
+	}
+	for _, f := range fields {
+		if f.kind != objectField {
+			headings = append(headings, f.name)
+		}
+		for _, input := range f.members {
+			name := input.name
+			if uses[name] > 1 {
+				for uses[name] > 0 {
+					name = "input_" + name
+				}
+				uses[name] = 1
+			}
+			headings = append(headings, name)
+		}
+	}
+	return headings
+}
+
+// appendCSV appends a line of the fields' values.
+func appendCSV(b []byte, fields []field) []byte {
 	for f := range flatten(fields) {
 		switch {
-		case names:
-			b = appendCell(b, f.name)
 		case f.kind != numberField:
 			b = appendCell(b, f.text)
 		case numeric.Finite(f.number):
@@ -175,5 +197,5 @@ func CSVLine(cells []string) []byte {
 	for i, value := range cells {
 		fields[i] = word("", value)
 	}
-	return appendCSV(nil, fields, false)
+	return appendCSV(nil, fields)
 }

@@ -56,6 +56,24 @@ func TestRowsInEachFormat(t *testing.T) {
 	}
 }
 
+func TestInputsNeverDuplicateAHeading(t *testing.T) {
+	row := []field{number("y", 1), object("inputs", number("mean", 2), number("input_mean", 3), number("y", 4)), number("mean", 5)}
+	if got, want := written(CSV, [][]field{row}), "y,input_input_mean,input_mean,input_y,mean\n1,2,3,4,5\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestJSONEscapesControls(t *testing.T) {
+	const raw, escaped = "é\u009b\x7f\u202e", `"é\u009b\u007f\u202e"`
+	var out strings.Builder
+	p := &Printer{Format: JSON, Out: &out}
+	p.list("rows", 1, func(int) (fields, cells []field) { return []field{word(raw, raw)}, nil })
+	fixture.Must(0, p.conclude(map[string]string{raw: raw}, nil))
+	if strings.Count(out.String(), escaped) != 4 || !json.Valid([]byte(out.String())) {
+		t.Errorf("got %q", out.String())
+	}
+}
+
 func TestCSVCellsStayWholeAndInert(t *testing.T) {
 	got := string(CSVLine([]string{"a;b", "a\tb", "#a", "a,b", " =1+1", "-2.5", "plain"}))
 	if want := "\"a;b\",\"a\tb\",\"#a\",\"a,b\",' =1+1,-2.5,plain\n"; got != want {
