@@ -3,6 +3,7 @@ package plotdata
 import (
 	"math"
 	"math/rand/v2"
+	"reflect"
 
 	"github.com/credible/credible/regression"
 )
@@ -29,8 +30,17 @@ type Measure struct {
 	HalfWidth bool
 }
 
+// isZero reports whether a distribution came from no posterior.
+func isZero(d regression.Distribution) bool { return reflect.ValueOf(d).IsZero() }
+
+// fitted reports whether a posterior came from a fit.
+func fitted(p *regression.Posterior) bool { return p != nil && p.Weights() > 0 }
+
 // Of measures one distribution.
 func (m Measure) Of(d regression.Distribution) (s Spread) {
+	if isZero(d) {
+		return Gap(0).Latent
+	}
 	s.Interval.Min, s.Interval.Max = d.Interval(m.Level)
 	if m.HalfWidth {
 		s.SD = d.HalfWidth()
@@ -42,6 +52,9 @@ func (m Measure) Of(d regression.Distribution) (s Spread) {
 
 // Band measures the curve and a new reading at one input.
 func (m Measure) Band(x float64, latent, observation regression.Distribution) Band {
+	if isZero(latent) {
+		return Gap(x)
+	}
 	return Band{x, latent.Centre(), m.Of(latent), m.Of(observation)}
 }
 
@@ -58,6 +71,9 @@ func Bands(p *regression.Posterior, xs []float64, rows [][]float64, m Measure) [
 	bands := make([]Band, len(xs))
 	for i, x := range xs {
 		bands[i] = Gap(x)
+		if !fitted(p) {
+			continue
+		}
 		if latent, err := p.Latent(rowAt(rows, i)); err == nil {
 			observation, _ := p.Observation(rows[i]) // it fails only where Latent does
 			bands[i] = m.Band(x, latent, observation)
@@ -77,15 +93,22 @@ func rowAt(rows [][]float64, i int) []float64 {
 func Series(bands []Band, value func(Band) float64) []Point {
 	points := make([]Point, len(bands))
 	for i, b := range bands {
-		points[i] = Point{b.X, value(b)}
+		points[i] = Point{b.X, math.NaN()}
+		if value != nil {
+			points[i].Y = value(b)
+		}
 	}
 	return points
 }
 
 // Curves returns count curves drawn from the posterior, at the same inputs as
 // [Bands] takes. The random numbers depend only on the seed, so the curves bend
-// smoothly as the prior scale or the noise changes.
+// smoothly as the prior scale or the noise changes. There are none without a
+// posterior, or if they would take more than [MaxPoints] numbers.
 func Curves(p *regression.Posterior, xs []float64, rows [][]float64, count int, seed uint64) [][]Point {
+	if !fitted(p) || count > MaxPoints/(len(xs)+p.Weights()) {
+		return nil
+	}
 	random := rand.New(rand.NewPCG(seed, 0))
 	draws, normals := make([]regression.Draw, max(count, 0)), make([]float64, p.Weights())
 	for k := range draws {

@@ -11,6 +11,9 @@ import (
 // learned noise the ellipse follows their correlation and their own quantiles.
 func Contour(x, y regression.Distribution, level float64) []Point {
 	const segments = 96
+	if isZero(x) || isZero(y) {
+		return nil
+	}
 	// An ellipse of Mahalanobis radius r touches each axis's ±r interval.
 	marginal := math.Erf(math.Sqrt(-math.Log1p(-level)))
 	var xs, ys Range
@@ -29,7 +32,10 @@ func Contour(x, y regression.Distribution, level float64) []Point {
 func Sample(f func(float64) float64, xs []float64) []Point {
 	points := make([]Point, len(xs))
 	for i, x := range xs {
-		points[i] = Point{x, f(x)}
+		points[i] = Point{x, math.NaN()}
+		if f != nil {
+			points[i].Y = f(x)
+		}
 	}
 	return points
 }
@@ -38,6 +44,7 @@ func Sample(f func(float64) float64, xs []float64) []Point {
 // centres. Values outside r count towards the total only.
 func Histogram(values []float64, r Range, bins int) []Point {
 	points := Sample(func(float64) float64 { return 0 }, r.Centres(bins))
+	bins = len(points)
 	each := float64(bins) / r.Width() / float64(len(values))
 	for _, x := range values {
 		if bin := r.Fraction(x) * float64(bins); bin >= 0 && bin < float64(bins) {

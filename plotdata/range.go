@@ -6,6 +6,17 @@ import (
 	"github.com/credible/credible/internal/numeric"
 )
 
+// MaxPoints is the most points that can be asked for at once.
+const MaxPoints = 100_000_000
+
+// allowed returns a count, or 0 if it is negative or above [MaxPoints].
+func allowed(count int) int {
+	if count < 0 || count > MaxPoints {
+		return 0
+	}
+	return count
+}
+
 // Range is a stretch of an axis.
 type Range struct{ Min, Max float64 }
 
@@ -62,12 +73,12 @@ func (r Range) Zoom(pivot, factor float64) Range {
 // Grid returns count evenly spaced values from Min to Max. Each is rounded
 // once, so a grid from −3 to 3 holds exactly −2.9 and 0.
 func (r Range) Grid(count int) []float64 {
-	xs := make([]float64, max(count, 0))
+	xs := make([]float64, allowed(count))
 	steps := float64(count - 1)
 	for i := range xs {
 		xs[i] = (r.Min*(steps-float64(i)) + r.Max*float64(i)) / steps
 	}
-	if count > 0 {
+	if len(xs) > 0 {
 		xs[count-1], xs[0] = r.Max, r.Min
 	}
 	return xs
@@ -75,7 +86,7 @@ func (r Range) Grid(count int) []float64 {
 
 // Centres returns the middles of count equal parts of r.
 func (r Range) Centres(count int) []float64 {
-	xs := make([]float64, max(count, 0))
+	xs := make([]float64, allowed(count))
 	for i := range xs {
 		xs[i] = r.At((float64(i) + 0.5) / float64(count))
 	}

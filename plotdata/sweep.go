@@ -2,6 +2,8 @@ package plotdata
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"math"
 
 	"github.com/credible/credible/internal/numeric"
@@ -18,8 +20,17 @@ type Sweep struct {
 	posteriors []*regression.Posterior
 }
 
-// NewSweep fits at count scales, evenly spaced in their base-ten logarithms.
+// maxScales bounds a sweep, which keeps a posterior for each scale.
+const maxScales = 1_000_000
+
+// NewSweep fits at count scales, up to a million, evenly spaced in their base-ten logarithms.
 func NewSweep(ctx context.Context, logScales Range, count int, fit func(scale float64) (*regression.Posterior, error)) (*Sweep, error) {
+	if ctx == nil || fit == nil {
+		return nil, errors.New("a sweep needs a context and a function that fits")
+	}
+	if count > maxScales {
+		return nil, fmt.Errorf("a sweep has at most %d scales, not %d", maxScales, count)
+	}
 	s := &Sweep{LogScales: logScales.Grid(count), Peak: Point{math.NaN(), math.Inf(-1)}}
 	best := 0
 	for i, logScale := range s.LogScales {
@@ -30,6 +41,9 @@ func NewSweep(ctx context.Context, logScales Range, count int, fit func(scale fl
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
+		if !fitted(p) {
+			return nil, errors.New("the function that fits returned neither a posterior nor an error")
+		}
 		s.posteriors = append(s.posteriors, p.Sketch())
 		if p.LogEvidence() > s.Peak.Y {
 			best, s.Peak.Y = i, p.LogEvidence()
@@ -38,7 +52,7 @@ func NewSweep(ctx context.Context, logScales Range, count int, fit func(scale fl
 	if best > 0 && best < count-1 && s.Peak.Y > s.posteriors[0].LogEvidence()+1e-6 {
 		evidence := func(logScale float64) float64 {
 			p, err := fit(math.Pow(10, logScale))
-			if err != nil {
+			if err != nil || !fitted(p) {
 				return math.Inf(-1)
 			}
 			return p.LogEvidence()
@@ -49,20 +63,31 @@ func NewSweep(ctx context.Context, logScales Range, count int, fit func(scale fl
 	return s, nil
 }
 
+// size returns the number of scales that have a posterior.
+func (s *Sweep) size() int {
+	if s == nil {
+		return 0
+	}
+	return min(len(s.LogScales), len(s.posteriors))
+}
+
 // Evidence returns the log evidence at each scale.
 func (s *Sweep) Evidence() []Point {
-	points := make([]Point, len(s.posteriors))
-	for i, p := range s.posteriors {
-		points[i] = Point{s.LogScales[i], p.LogEvidence()}
+	points := make([]Point, s.size())
+	for i := range points {
+		points[i] = Point{s.LogScales[i], s.posteriors[i].LogEvidence()}
 	}
 	return points
 }
 
 // Each returns one band for each scale, made from the posterior there. X is the logarithm of the scale.
 func (s *Sweep) Each(band func(x float64, p *regression.Posterior) Band) []Band {
-	bands := make([]Band, len(s.posteriors))
-	for i, p := range s.posteriors {
-		bands[i] = band(s.LogScales[i], p)
+	bands := make([]Band, s.size())
+	for i := range bands {
+		bands[i] = Gap(s.LogScales[i])
+		if band != nil {
+			bands[i] = band(s.LogScales[i], s.posteriors[i])
+		}
 	}
 	return bands
 }
@@ -70,6 +95,9 @@ func (s *Sweep) Each(band func(x float64, p *regression.Posterior) Band) []Band 
 // Weight returns the mean and interval of weight j at each scale, in Mean and Latent.
 func (s *Sweep) Weight(j int, level float64) []Band {
 	return s.Each(func(x float64, p *regression.Posterior) Band {
+		if j < 0 || j >= p.Weights() {
+			return Gap(x)
+		}
 		w := p.Weight(j)
 		spread := Measure{Level: level}.Of(w)
 		return Band{x, w.Centre(), spread, spread}

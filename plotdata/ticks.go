@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/credible/credible/internal/numeric"
 	"github.com/credible/credible/internal/text"
 )
 
@@ -36,12 +35,21 @@ func Snap(x, step float64) float64 {
 	return text.Round(multiple*step, min(17, max(15, 3+int(math.Log10(math.Abs(multiple))))))
 }
 
+// These bound the search for ticks.
+const (
+	maxTicks = 1000
+	maxRows  = 10_000
+)
+
+// drawable reports whether r can be divided into steps that neither vanish nor overflow.
 func drawable(r Range, most int) bool {
-	return most > 0 && numeric.Finite(r.Width()) && r.Width() > 1e-300 && r.Width() > 1e-15*max(-r.Min, r.Max)
+	size := max(-r.Min, r.Max)
+	return most > 0 && size <= 1e304 && r.Width() > 1e-300 && r.Width() > 1e-15*size
 }
 
 // Ticks returns up to most ticks at round values within r.
 func Ticks(r Range, most int) []Tick {
+	most = min(most, maxTicks)
 	if !drawable(r, most) {
 		return nil
 	}
@@ -65,7 +73,8 @@ func multiples(r Range, step float64) (ticks []Tick) {
 // adjusts r, cutting at most 3% from each end, so that the ticks fall in the middles of rows,
 // and are therefore evenly spaced. A range that starts at zero keeps it in the first row.
 func RowTicks(r Range, rows, most int) (Range, []Tick) {
-	if !drawable(r, most) || rows < 3 {
+	most = min(most, maxTicks)
+	if !drawable(r, most) || rows < 3 || rows > maxRows {
 		return r, Ticks(r, min(most, rows))
 	}
 	needed := r.Zoom(r.At(0.5), 0.94)
@@ -116,11 +125,12 @@ func tickLabel(value, step, largest float64) string {
 
 // LogTicks returns up to most ticks at powers of ten, for an axis of base-ten logarithms.
 func LogTicks(r Range, most int) (ticks []Tick) {
-	if !drawable(r, most) || r.Width() > 1000 {
+	most = min(most, maxTicks)
+	if !drawable(r, most) || r.Width() > 1000 || max(-r.Min, r.Max) > 1e15 {
 		return nil
 	}
 	stride := math.Ceil((math.Floor(r.Max) - math.Ceil(r.Min) + 1) / float64(most))
-	for power := math.Ceil(r.Min/stride) * stride; power <= r.Max && stride > 0; power += stride {
+	for power := math.Ceil(r.Min/stride) * stride; power <= r.Max && stride > 0 && len(ticks) < most; power += stride {
 		ticks = append(ticks, Tick{power, text.Number(math.Pow10(int(power)))})
 	}
 	return ticks
@@ -171,6 +181,7 @@ func DateStep(size float64) float64 {
 // DateTicks returns up to most ticks at round dates or times, for an axis of
 // seconds since 1970 UTC.
 func DateTicks(r Range, most int) []Tick {
+	most = min(most, maxTicks)
 	if !drawable(r, most) || max(-r.Min, r.Max) > 1e12 {
 		return nil
 	}
