@@ -1,10 +1,12 @@
 package audit_test
 
 import (
+	"encoding/csv"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -116,6 +118,60 @@ func TestHeavyTailsRaiseNoFalseAlarms(t *testing.T) {
 	}
 	if differs > 1 {
 		t.Errorf("%d of 30 correct runs did not agree", differs)
+	}
+}
+
+func TestChainsOfUnequalSpreadDoNotAgree(t *testing.T) {
+	for seed := range uint64(10) {
+		d := sampler{chains: 2, length: 2000, scale: 0.8}.draw(seed)
+		d.Chains = append(d.Chains, sampler{chains: 2, length: 2000, scale: 1.17}.draw(seed+10).Chains...) // right when pooled
+		o := must(audit.Compare(t.Context(), posterior(regression.Known(0.5)), d))
+		if o.Verdict != audit.Inconclusive || !strings.Contains(o.Explanation, "folded R-hat") {
+			t.Errorf("%s: %s", o.Verdict, o.Explanation)
+		}
+	}
+}
+
+func TestExportsMatchByName(t *testing.T) {
+	for _, c := range []struct{ weights, header, want string }{
+		{
+			"intercept x species[Gentoo] x:z", ".chain,Intercept,b_Intercept,b_z:x,b_x,b_speciesGentoo,sigma,lprior,lp__,.iteration,.draw",
+			"2 4 5 3 6",
+		},
+		{"intercept", "Intercept,b_Intercept,sigma", "1 2"},
+		{"intercept x z", "b.1,b.2,Intercept,sigma,b_Intercept", "4 0 1 3"},
+		{"intercept x^2 log(x) k[6] sigma", "b_Intercept,b_logx,b_IxE2,b_factork6,sigma,b_sigma", "0 2 1 3 5 4"},
+		{"intercept x^2 site[a-b] x:site[a-b]", "(Intercept),x:sitea-b,sitea-b,I(x^2),sigma", "0 3 2 1 4"},
+		{"intercept x x^2", `(Intercept),"poly(x, 2, raw = TRUE)2","poly(x, 2, raw = TRUE)1",sigma`, "0 2 1 3"},
+		{"x b_x", "b_x,x,sigma", "1 0 2"},
+		{"intercept x", "Intercept,b_x,b_Intercept,x,sigma", "2 1 4"},
+		{"intercept x z", "chain,draw,beta[z],Intercept,beta[x],y_sigma", "3 4 2 5"},
+		{
+			"intercept x", `,chain,draw,"('prior', 'beta[0]', 0)","('prior', 'beta[1]', 1)","('posterior', 'beta[1]', 1)",` +
+				`"('posterior', 'beta[0]', 0)","('prior', 'sigma')","('posterior', 'sigma')"`, "6 5 8",
+		},
+		{"intercept x z", `Intercept,"('beta[0]', 'z')","('beta[1]', np.str_('x'))",sigma`, "0 2 1 3"},
+		{"intercept x", `"('posterior', 'b', np.int64(1))","('posterior', 'b', np.int64(0))","('posterior', 'y_sigma')"`, "1 0 2"},
+		{"intercept k[1] k[2]", `Intercept,"('C(k)[1]', '2')","('C(k)[0]', '1')",sigma`, "0 2 1 3"},
+		{"intercept x", "b_Intercept,b_z,Intercept,sigma", "no column matches x"},
+		{"intercept x", "Intercept,x,1|g_sigma", "no column matches sigma"},
+		{"intercept x x^2", `(Intercept),"poly(x, 2)1","poly(x, 2)2",sigma`, "no column matches x, x^2"},
+	} {
+		names, places := strings.Fields(c.weights), []string{}
+		for at := range must(csv.NewReader(strings.NewReader(c.header)).Read()) {
+			places = append(places, strconv.Itoa(at))
+		}
+		noise := "sigma"
+		if slices.Contains(names, noise) {
+			noise = "sigma_noise"
+		}
+		d := audit.NewDraws(names, append(slices.Clone(names), noise), nil)
+		d.Response = "y"
+		file := source.Bytes("draws.csv", []byte(c.header+"\n"+strings.Join(places, ",")+"\n"))
+		err := d.Read(t.Context(), must(table.Open(t.Context(), file, table.Options{})))
+		if got := strings.NewReplacer("[", "", "]", "").Replace(fmt.Sprint(d.Chains)); got != c.want && !strings.Contains(fmt.Sprint(err), c.want) {
+			t.Errorf("%s: %s, %v; want %s", c.header, got, err, c.want)
+		}
 	}
 }
 

@@ -22,14 +22,13 @@ func (l lengths) halves(series []float64) (halves [][]float64) {
 	return halves
 }
 
-// mixing returns the integrated autocorrelation time of a series, by which its
-// length is divided to give the effective sample size, and its split R-hat. It
-// follows Vehtari and others (2021), with Geyer's initial monotone sequence. A
-// series that is constant, or too short, gives NaN.
-func (l lengths) mixing(series []float64) (time, rHat float64) {
-	halves := l.halves(series)
+// mixing returns the integrated autocorrelation time of the halves of chains, by which
+// their length is divided to give the effective sample size, and their R-hat. It
+// follows Vehtari and others (2021), with Geyer's initial monotone sequence. Chains
+// that are constant, or too short, give NaN.
+func mixing(halves [][]float64) (time, rHat float64) {
 	var total, within float64
-	means, shortest := make([]float64, len(halves)), len(series)
+	means, shortest := make([]float64, len(halves)), math.MaxInt
 	centred := make([][]float64, len(halves))
 	for c, half := range halves {
 		means[c], shortest = stat.Mean(half, nil), min(shortest, len(half))
@@ -42,16 +41,23 @@ func (l lengths) mixing(series []float64) (time, rHat float64) {
 	}
 	pooled := within/total + stat.Variance(means, nil)
 	products := lagProducts(centred)
-	correlation := func(lag int) float64 { return 1 - (within-products(lag))/total/pooled }
-	time, previous := -1, math.Inf(1)
-	for lag := 0; lag+1 < shortest; lag += 2 {
-		pair := min(correlation(lag)+correlation(lag+1), previous)
-		if !(pair > 0) {
-			break
+	variance := within / (total - float64(len(halves)))
+	correlation := func(lag int) float64 {
+		if lag == 0 {
+			return 1
 		}
-		time, previous = time+2*pair, pair
+		return 1 - (variance-products(lag)/total)/pooled
 	}
-	return time, math.Sqrt(pooled / (within / (total - float64(len(halves)))))
+	time, previous := -1, math.Inf(1)
+	for lag := 0; ; lag += 2 {
+		even := correlation(lag)
+		pair := even + correlation(lag+1)
+		if !(pair > 0) || lag+5 >= shortest {
+			return time + max(even, 0), math.Sqrt(pooled / variance) // the last even lag steadies the time of antithetic chains
+		}
+		previous = min(pair, previous)
+		time += 2 * previous
+	}
 }
 
 // lagProducts returns a function for Σ x[i]·x[i+lag] over all chains. The first

@@ -27,10 +27,9 @@ const (
 
 const (
 	falseAlarm = 0.005 // the chance that correct draws are said to differ
-	maxRHat    = 1.05
-	minSize    = 100 // effective draws for any verdict; with fewer, Monte Carlo errors are guesses
-	agreeSize  = 200 // effective draws for the verdict that the draws agree
-	maxPairs   = 45  // the strongest correlations are the ones tested
+	minSize    = 100   // effective draws for any verdict; with fewer, Monte Carlo errors are guesses
+	agreeSize  = 200   // effective draws for the verdict that the draws agree
+	maxPairs   = 45    // the strongest correlations are the ones tested
 )
 
 // Outcome is the result of a comparison.
@@ -39,8 +38,8 @@ type Outcome struct {
 	Explanation string
 	Quantities  []Quantity
 	Threshold   float64 // the |z| beyond which a quantity differs
-	// EffectiveSize and RHat are the worst among the parameters.
-	EffectiveSize, RHat float64
+	// These are the worst among the parameters. EffectiveSize is that of the bulk.
+	EffectiveSize, TailSize, RHat float64
 	// Shown is the parameter most worth looking at.
 	Shown Marginal
 }
@@ -86,7 +85,7 @@ func Compare(ctx context.Context, p *regression.Posterior, d *Draws) (*Outcome, 
 		}
 		return nil
 	})
-	return judge(audits, joint, d.Count()), err
+	return judge(audits, joint), err
 }
 
 func strongestPairs(p *regression.Posterior) [][2]int {
@@ -118,18 +117,15 @@ func largest(quantities []Quantity) Quantity {
 	return slices.MaxFunc(quantities, func(a, b Quantity) int { return cmp.Compare(a.size(), b.size()) })
 }
 
-func judge(audits []parameterAudit, joint []Quantity, draws int) *Outcome {
-	o := &Outcome{EffectiveSize: math.Inf(1), RHat: 1}
+func judge(audits []parameterAudit, joint []Quantity) *Outcome {
+	o := &Outcome{EffectiveSize: math.Inf(1), TailSize: math.Inf(1), RHat: 1}
 	slowest, furthest := audits[0], audits[0]
 	for _, a := range audits {
 		o.Quantities = append(o.Quantities, a.quantities...)
-		size := float64(draws) / max(a.time, 0.5)
-		if math.IsNaN(size) {
-			size = 0
-		}
-		o.RHat = max(o.RHat, a.rHat)
-		if size < o.EffectiveSize {
-			o.EffectiveSize, slowest = size, a
+		o.RHat = max(o.RHat, a.centres.rHat, a.spreads.rHat)
+		o.EffectiveSize, o.TailSize = min(o.EffectiveSize, a.bulkSize), min(o.TailSize, a.tailSize)
+		if a.leastSize() < slowest.leastSize() {
+			slowest = a
 		}
 		if largest(a.quantities).size() > largest(furthest.quantities).size() {
 			furthest = a
@@ -140,13 +136,17 @@ func judge(audits []parameterAudit, joint []Quantity, draws int) *Outcome {
 
 	worst := largest(o.Quantities)
 	o.Verdict, o.Shown = Inconclusive, slowest.marginal
-	switch {
-	case o.RHat > maxRHat:
-		o.Explanation = fmt.Sprintf("The chains disagree with each other or drift (split R-hat %.2f, above %v). "+
-			"Run them longer, or drop the warm-up.", o.RHat, maxRHat)
-	case o.EffectiveSize < minSize || (o.EffectiveSize < agreeSize && worst.size() <= o.Threshold):
-		o.Explanation = fmt.Sprintf("The draws of %s are worth only %.0f independent ones, and %d are needed. Run the chains longer.",
-			slowest.marginal.Name, o.EffectiveSize, agreeSize)
+	unsettled := slices.IndexFunc(audits, func(a parameterAudit) bool { return a.centres.fails() || a.spreads.fails() })
+	switch size := slowest.leastSize(); {
+	case unsettled >= 0:
+		o.Shown, o.Explanation = audits[unsettled].marginal, audits[unsettled].describeDisagreement()
+	case size < minSize || (size < agreeSize && worst.size() <= o.Threshold):
+		where := ""
+		if slowest.tailSize < slowest.bulkSize {
+			where = " in the tails"
+		}
+		o.Explanation = fmt.Sprintf("The draws of %s are worth only %.0f independent ones%s, and %d are needed. Run the chains longer.",
+			slowest.marginal.Name, math.Floor(size), where, agreeSize)
 	case worst.size() > o.Threshold:
 		o.Verdict, o.Shown = Differs, furthest.marginal
 		o.Explanation = fmt.Sprintf("%s That is %s Monte Carlo errors, where chance would give at most %.1f.",
@@ -158,6 +158,15 @@ func judge(audits []parameterAudit, joint []Quantity, draws int) *Outcome {
 			len(o.Quantities), worst.size(), statisticNames[worst.Statistic], worst.Name, o.Threshold)
 	}
 	return o
+}
+
+func (a parameterAudit) describeDisagreement() string {
+	aspect, measure, failed := "centre", "split", a.centres
+	if !failed.fails() {
+		aspect, measure, failed = "spread", "folded", a.spreads
+	}
+	return fmt.Sprintf("The chains disagree with each other or drift, in the %s of %s (%s R-hat %.3f, above %.3f). "+
+		"Run them longer, or drop the warm-up.", aspect, a.marginal.Name, measure, failed.rHat, failed.limit)
 }
 
 var statisticNames = map[Statistic]string{

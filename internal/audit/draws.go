@@ -22,7 +22,8 @@ const maxValues = 100_000_000
 // Draws holds a sampler's output.
 type Draws struct {
 	Parameters []string // the weights, and then σ if it is learned
-	Matches    []Match  // as in the first file
+	Response   string
+	Matches    []Match // as in the first file
 	// Chains is indexed by chain, parameter and draw.
 	Chains [][][]float64
 	// Skipped counts the rows that were not draws: warm-up, or a variational mean.
@@ -57,8 +58,17 @@ func (d *Draws) Notes() []diagnose.Note {
 	}}
 }
 
-// Read adds the chains of one table.
+// Read adds the chains of one table, or none if it fails.
 func (d *Draws) Read(ctx context.Context, t *table.Table) error {
+	extended := *d
+	err := extended.read(ctx, t)
+	if err == nil {
+		*d = extended
+	}
+	return err
+}
+
+func (d *Draws) read(ctx context.Context, t *table.Table) error {
 	var names []string
 	for _, c := range t.Columns() {
 		names = append(names, c.Name)
@@ -67,7 +77,7 @@ func (d *Draws) Read(ctx context.Context, t *table.Table) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", t.Name(), err)
 	}
-	request := table.Request{Last: true}
+	var request table.Request
 	for j, at := range columns {
 		if kind := t.Columns()[at].Kind; kind == table.Text || kind == table.Date {
 			return &source.Error{File: t.Name(), Column: names[at], Message: "draws must be numbers; name another column with --map"}
@@ -81,8 +91,7 @@ func (d *Draws) Read(ctx context.Context, t *table.Table) error {
 	if chain >= 0 && !slices.Contains(columns, chain) {
 		request.Fields = append(request.Fields, table.Field{Column: chain, AsText: true})
 	}
-	sigma := slices.Index(names, "sigma")
-	d.unusedSigma = d.unusedSigma || (sigma >= 0 && !slices.Contains(columns, sigma) && len(d.Parameters) == d.weights)
+	d.unusedSigma = d.unusedSigma || (d.noiseColumn(names, columns) >= 0 && len(d.Parameters) == d.weights)
 
 	file := &fileReader{d, t.Name(), leadingRows(t.Preamble()), map[string]int{}}
 	return table.Scan(ctx, t, request, func(_ int, b *table.Batch) (*table.Batch, error) { return b.Clone(), nil }, file.add)

@@ -19,6 +19,7 @@ type Match struct {
 
 var (
 	indexed      = regexp.MustCompile(`^(.+?)(?:\.(\d+)|\[(\d+)\]|_?(\d+))$`)
+	orthogonal   = regexp.MustCompile(`^(poly\(|b_poly)`) // R's powers, which look like a vector but are other weights
 	chainColumns = []string{"chain", ".chain", "chain__", "chain_id"}
 )
 
@@ -31,14 +32,23 @@ func (d *Draws) match(columns []string) ([]int, error) {
 			return nil, fmt.Errorf("--map: %w", err)
 		}
 	}
+	headings, names := make([]heading, len(columns)), make([]string, len(columns))
+	for at, column := range columns {
+		headings[at] = parseHeading(column)
+		names[at] = headings[at].name
+	}
 	byName := slices.Clone(found)
+	d.matchWeights(headings, byName[:d.weights])
 	for j, name := range d.Parameters {
-		if at, err := text.Find("column", name, columns); err == nil && byName[j] < 0 {
+		if at, err := text.Find("column", name, names); err == nil && byName[j] < 0 && !slices.Contains(byName, at) {
 			byName[j] = at
 		}
 	}
+	if len(byName) > d.weights && byName[d.weights] < 0 {
+		byName[d.weights] = d.noiseColumn(columns, byName)
+	}
 	if d.weights == 2 && byName[1] < 0 {
-		byName[1] = slices.Index(columns, "slope")
+		byName[1] = slices.Index(names, "slope")
 	}
 	// Unmapped weights are matched either all by name or all from one vector, never by a mixture.
 	if weights := byName[:d.weights]; slices.Contains(weights, -1) {
@@ -60,11 +70,46 @@ func (d *Draws) match(columns []string) ([]int, error) {
 	return byName, d.checkMatch(byName, columns)
 }
 
+// matchWeights fills in the columns of the weights that one column names, by the best naming that has any.
+func (d *Draws) matchWeights(headings []heading, found []int) {
+	settled := make([]bool, len(found))
+	for _, naming := range namings {
+		named := make([][]string, len(headings))
+		for at, h := range headings {
+			// A column that has one weight's very name is no spelling of another's.
+			if name := naming(h); name != "" && (name == h.name || !slices.Contains(d.Parameters[:d.weights], h.name)) {
+				named[at] = factors(name)
+			}
+		}
+		for j := range found {
+			if found[j] >= 0 || settled[j] {
+				continue
+			}
+			matches := isWeight(d.Parameters[j])
+			at := slices.IndexFunc(named, matches)
+			settled[j] = at >= 0
+			if settled[j] && !slices.ContainsFunc(named[at+1:], matches) {
+				found[j] = at
+			}
+		}
+	}
+}
+
+// noiseColumn returns the column of σ among those not taken, or −1. Bambi has named it after the response.
+func (d *Draws) noiseColumn(columns []string, taken []int) int {
+	for at, column := range columns {
+		if name := parseHeading(column).name; (name == "sigma" || name == d.Response+"_sigma") && !slices.Contains(taken, at) {
+			return at
+		}
+	}
+	return -1
+}
+
 // applyMapping sets the column of the named parameter. Without a name, column is the stem of a vector of all the weights.
 func (d *Draws) applyMapping(name, column string, columns []string, found []int) (err error) {
 	if name == "" {
 		for _, vector := range vectors(columns, d.weights) {
-			if indexed.FindStringSubmatch(columns[vector[0]])[1] == column {
+			if indexed.FindStringSubmatch(parseHeading(columns[vector[0]]).name)[1] == column {
 				copy(found, vector)
 				return nil
 			}
@@ -73,6 +118,9 @@ func (d *Draws) applyMapping(name, column string, columns []string, found []int)
 	}
 	j, err := text.Find("parameter", name, d.Parameters)
 	if err == nil {
+		found[j] = slices.IndexFunc(columns, func(c string) bool { return parseHeading(c).name == column })
+	}
+	if err == nil && found[j] < 0 {
 		found[j], err = text.Find("column", column, columns)
 	}
 	return err
@@ -103,7 +151,7 @@ func vectors(columns []string, length int) (all [][]int) {
 	type element struct{ index, column int }
 	byStem := map[string][]element{}
 	for at, name := range columns {
-		if parts := indexed.FindStringSubmatch(name); parts != nil {
+		if parts := indexed.FindStringSubmatch(parseHeading(name).name); parts != nil && !orthogonal.MatchString(name) {
 			index, _ := strconv.Atoi(parts[2] + parts[3] + parts[4]) // too large an index only sorts wrongly
 			byStem[parts[1]] = append(byStem[parts[1]], element{index, at})
 		}

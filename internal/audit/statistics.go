@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/credible/credible/plotdata"
@@ -83,24 +82,12 @@ func (s scorer) all(values []float64) []float64 {
 	return scores
 }
 
-// rankScorer returns a scorer for the draws' own distribution: it normalises their ranks.
-func rankScorer(sorted []float64) scorer {
-	s := scorer{}
-	count := min(len(sorted), 500)
-	for k := range count {
-		p := (float64(k) + 0.5) / float64(count)
-		s.values, s.scores = append(s.values, sorted[int(p*float64(len(sorted)))]), append(s.scores, mathext.NormalQuantile(p))
-	}
-	s.values[0], s.values[count-1] = math.Nextafter(sorted[0], math.Inf(-1)), sorted[len(sorted)-1]
-	return s
-}
-
 // parameterAudit is the comparisons of one parameter, and how well its chains mixed.
 type parameterAudit struct {
 	quantities []Quantity
 	marginal   Marginal
 	scores     []float64
-	time, rHat float64
+	convergence
 }
 
 // effective returns the mean of f over the scores, and how many independent draws it is worth.
@@ -111,7 +98,7 @@ func (l lengths) effective(scores []float64, drawTime float64, f func(i int) flo
 	for i := range series {
 		series[i] = f(i)
 	}
-	time, _ := l.mixing(series)
+	time, _ := mixing(l.halves(series))
 	if math.IsNaN(time) {
 		time = drawTime
 	}
@@ -125,7 +112,7 @@ func (l lengths) auditParameter(name string, values []float64, d exact) paramete
 	shown := plotdata.Span(quantile(0.002), quantile(0.998), d.Quantile(0.002), d.Quantile(0.998)).Pad(0.03)
 	scores := newScorer(d).all(values)
 	a := parameterAudit{marginal: Marginal{name, values, shown, d.Density}, scores: scores}
-	a.time, a.rHat = l.mixing(rankScorer(sorted).all(values))
+	a.convergence = l.converge(values, sorted)
 
 	mean, sd := stat.MeanStdDev(values, nil)
 	centre, size := l.effective(scores, a.time, func(i int) float64 { return scores[i] })

@@ -22,9 +22,10 @@ func (a *app) checkCommand() *cobra.Command {
 		Use:   "check DATA [FORMULA] --draws FILE",
 		Short: "Test a sampler's draws against the exact posterior",
 		Long: `Check compares means, spreads, tail quantiles and correlations of draws with the exact
-posterior, in Monte Carlo errors that allow for autocorrelation. It reads CmdStan and
-plain CSV. The exit status is 0 if they agree, 3 if they differ, and 4 if the chains
-are too poor to tell. State the same priors as the sampler's model.`,
+posterior, in Monte Carlo errors that allow for autocorrelation. It reads CSV from
+CmdStan, brms, rstanarm, ArviZ or anything else. The exit status is 0 if they agree, 3 if
+they differ, and 4 if the chains are too poor to tell. State the same
+priors as the sampler's model.`,
 		Example: `  credible check example:evidence --draws 'output-*.csv'
   credible check data.csv 'y ~ x' --prior-scale 3 --noise 'exponential(1)' \
       --draws draws.csv --map intercept=alpha,x=beta,sigma=s`,
@@ -81,12 +82,9 @@ func (j *job) check(patterns []string, mapping []dataset.Assignment, format *for
 		return err
 	}
 	draws := audit.NewDraws(j.result.Data.Weights, j.result.Parameters(), mapping)
+	draws.Response = j.result.Data.Design.Response()
 	for _, file := range files {
-		t, err := j.openTable(file, table.Options{Decimal: "point"})
-		if err == nil {
-			err = draws.Read(j.ctx, t)
-		}
-		if err != nil {
+		if err := j.readDraws(draws, file); err != nil {
 			return err
 		}
 	}
@@ -100,6 +98,27 @@ func (j *job) check(patterns []string, mapping []dataset.Assignment, format *for
 		picture = j.drawDraws(outcome.Shown)
 	}
 	return j.printer(format).Check(j.answer(draws.Notes()...), draws, outcome, picture)
+}
+
+// readDraws reads a file as --decimal says. Samplers write points whatever the data have, so those are always understood.
+func (j *job) readDraws(draws *audit.Draws, file string) error {
+	opened, err := j.openSource(file)
+	if err != nil {
+		return err
+	}
+	read := func(decimal string) error {
+		t, err := table.Open(j.ctx, opened, table.Options{Decimal: decimal})
+		if err != nil {
+			return err
+		}
+		j.opened = append(j.opened, t)
+		return draws.Read(j.ctx, t)
+	}
+	err = read(j.recipe.Table.Decimal)
+	if err != nil && j.recipe.Table.Decimal != "point" && read("point") == nil {
+		return nil
+	}
+	return err
 }
 
 // drawDraws plots the draws of one quantity against its exact density.

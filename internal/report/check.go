@@ -11,8 +11,9 @@ import (
 // ready for the terminal, goes with the table.
 func (p *Printer) Check(a Answer, draws *audit.Draws, outcome *audit.Outcome, picture string) error {
 	p.Preface(a.Result)
-	p.say("draws  %s in %s, worth at least %s independent ones; split R-hat at most %s", text.Integer(draws.Count()),
-		text.Count(len(draws.Chains), "chain"), text.Integer(int(outcome.EffectiveSize)), text.Fixed(outcome.RHat, 3))
+	p.say("draws  %s in %s, worth at least %s independent ones (%s in the tails); R-hat at most %s",
+		text.Integer(draws.Count()), text.Count(len(draws.Chains), "chain"),
+		text.Integer(int(outcome.EffectiveSize)), text.Integer(int(outcome.TailSize)), text.Fixed(outcome.RHat, 3))
 	if draws.Skipped > 0 {
 		p.say("       %s skipped as warm-up or a variational mean", text.Count(draws.Skipped, "row"))
 	}
@@ -47,12 +48,14 @@ func (p *Printer) Check(a Answer, draws *audit.Draws, outcome *audit.Outcome, pi
 		Chains        int           `json:"chains"`
 		Skipped       int           `json:"skipped"`
 		EffectiveSize Number        `json:"effective_size"`
+		TailSize      Number        `json:"tail_effective_size"`
 		RHat          Number        `json:"r_hat"`
 		Threshold     Number        `json:"threshold"`
 		Matching      []audit.Match `json:"matching"`
 		assumptions
 	}{
 		outcome.Verdict, outcome.Explanation, draws.Count(), len(draws.Chains), draws.Skipped,
-		Number(outcome.EffectiveSize), Number(outcome.RHat), Number(outcome.Threshold), draws.Matches, a.assumptions(),
+		Number(outcome.EffectiveSize), Number(outcome.TailSize), Number(outcome.RHat), Number(outcome.Threshold),
+		draws.Matches, a.assumptions(),
 	}, a.Notes)
 }
