@@ -3,7 +3,6 @@ package plotdata
 import (
 	"math"
 	"math/rand/v2"
-	"reflect"
 
 	"github.com/credible/credible/regression"
 )
@@ -30,17 +29,11 @@ type Measure struct {
 	HalfWidth bool
 }
 
-// isZero reports whether a distribution came from no posterior.
-func isZero(d regression.Distribution) bool { return reflect.ValueOf(d).IsZero() }
-
 // fitted reports whether a posterior came from a fit.
 func fitted(p *regression.Posterior) bool { return p != nil && p.Weights() > 0 }
 
 // Of measures one distribution.
 func (m Measure) Of(d regression.Distribution) (s Spread) {
-	if isZero(d) {
-		return Gap(0).Latent
-	}
 	s.Interval.Min, s.Interval.Max = d.Interval(m.Level)
 	if m.HalfWidth {
 		s.SD = d.HalfWidth()
@@ -52,9 +45,6 @@ func (m Measure) Of(d regression.Distribution) (s Spread) {
 
 // Band measures the curve and a new reading at one input.
 func (m Measure) Band(x float64, latent, observation regression.Distribution) Band {
-	if isZero(latent) {
-		return Gap(x)
-	}
 	return Band{x, latent.Centre(), m.Of(latent), m.Of(observation)}
 }
 

@@ -11,9 +11,6 @@ import (
 // learned noise the ellipse follows their correlation and their own quantiles.
 func Contour(x, y regression.Distribution, level float64) []Point {
 	const segments = 96
-	if isZero(x) || isZero(y) {
-		return nil
-	}
 	// An ellipse of Mahalanobis radius r touches each axis's ±r interval.
 	marginal := math.Erf(math.Sqrt(-math.Log1p(-level)))
 	var xs, ys Range
