@@ -151,6 +151,9 @@ func judge(audits []parameterAudit, joint []Quantity) *Outcome {
 		o.Verdict, o.Shown = Differs, furthest.marginal
 		o.Explanation = fmt.Sprintf("%s That is %s Monte Carlo errors, where chance would give at most %.1f.",
 			worst.describe(), text.Digits(worst.size(), 3), o.Threshold)
+		if alone := largest(furthest.quantities); alone.size() > o.Threshold && alone.size() < worst.size() {
+			o.Explanation += " " + alone.describe() // a joint fault must not hide that of one parameter
+		}
 	default:
 		o.Verdict, o.Shown = Agrees, furthest.marginal
 		o.Explanation = fmt.Sprintf("All %d comparisons are within Monte Carlo error. "+
