@@ -93,7 +93,11 @@ func TestBackgroundReplyCutAtEveryByte(t *testing.T) {
 		}
 		s := begin(t, command).step("", ansi.RequestBackgroundColor).step(whiteReply[:cut])
 		time.Sleep(30 * time.Millisecond)
-		if printed, err := s.step(whiteReply[cut:], lightLatentBand).step("q").ends(); err != nil || printed != want {
+		s.step(whiteReply[cut:], lightLatentBand).step("q")
+		if cut%2 == 0 {
+			s.step("", "only copy").step("y")
+		}
+		if printed, err := s.ends(); err != nil || printed != want {
 			t.Errorf("cut at %d, it ended with %q, %v", cut, printed, err)
 		}
 	}

@@ -169,7 +169,8 @@ func TestExportsMatchByName(t *testing.T) {
 		d.Response = "y"
 		file := source.Bytes("draws.csv", []byte(c.header+"\n"+strings.Join(places, ",")+"\n"))
 		err := d.Read(t.Context(), must(table.Open(t.Context(), file, table.Options{})))
-		if got := strings.NewReplacer("[", "", "]", "").Replace(fmt.Sprint(d.Chains)); got != c.want && !strings.Contains(fmt.Sprint(err), c.want) {
+		got := strings.NewReplacer("[", "", "]", "").Replace(fmt.Sprint(d.Chains))
+		if got != c.want && !strings.Contains(fmt.Sprint(err), c.want) {
 			t.Errorf("%s: %s, %v; want %s", c.header, got, err, c.want)
 		}
 	}

@@ -32,7 +32,8 @@ func TestConvergenceMatchesR(t *testing.T) {
 			}
 		}
 		got := slices.Repeat(lengths{c.length}, c.chains).converge(series, slices.Sorted(slices.Values(series)))
-		for _, pair := range [][2]float64{{max(got.centres.rHat, got.spreads.rHat), c.rHat}, {got.bulkSize, c.bulk}, {got.tailSize, c.tail}} {
+		rHat := max(got.centres.rHat, got.spreads.rHat)
+		for _, pair := range [][2]float64{{rHat, c.rHat}, {got.bulkSize, c.bulk}, {got.tailSize, c.tail}} {
 			if !(math.Abs(pair[0]/pair[1]-1) < 1e-7) {
 				t.Errorf("%+v: got %v, want %v", c, pair[0], pair[1])
 			}
