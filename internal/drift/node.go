@@ -1,0 +1,137 @@
+package drift
+
+import (
+	"cmp"
+	"math"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// Node is a series at one set of scales, where it is an ordinary regression.
+type Node struct {
+	// Weight is the node's share of the posterior under a vague prior on the weights.
+	Weight float64
+	// LogPrior makes up for the nodes that this one stands for.
+	LogPrior float64
+	// White holds the design columns and then y, whitened and with the seasons integrated out.
+	White [][]float64
+	// Rows is how many independent readings White is worth, and LogScale the sum of their log sds.
+	Rows     int
+	LogScale float64
+
+	model *Model
+	scales
+	strengths strengths
+	sigma     float64 // the likeliest
+	columns   []seasonal
+	filter    filter
+	last      [][]vector  // each track's final states
+	seasons   triangle    // the factor of the seasonal weights' precision
+	explained [][]float64 // for each column of White, the seasonal weights that best fit it
+	smoother  func() *smoother
+	average   func() []Estimate
+}
+
+func (n *Node) values() [][]float64 {
+	t := n.model.table
+	return t.values(n.columns, n.growth, t.design, t.y)
+}
+
+func (n *Node) whiten() {
+	rows, k := n.model.table.rows, len(n.columns)
+	n.filter, n.last = filter{covariances: make([]matrix, len(rows))}, nil
+	n.filter.run(rows, n.scales)
+	values := n.values()
+	// The prior on each seasonal weight is one more row.
+	white := newMatrix(len(values[0]), len(rows)+k)
+	n.filter.whiten(values, white, func(i int, states []vector) {
+		if i == len(rows)-1 || rows[i+1].first {
+			n.last = append(n.last, append([]vector(nil), states...))
+		}
+	})
+	typical := n.filter.typical()
+	for j, c := range n.columns {
+		white[j][len(rows)+j] = 1 / math.Sqrt(c.variance*typical)
+	}
+	n.seasons = gram(white[:k])
+	n.seasons.factor()
+	n.explained = newMatrix(len(white)-k, k)
+	for c, column := range white[k:] {
+		weights := n.explained[c]
+		for j := range weights {
+			weights[j] = floats.Dot(white[j], column)
+		}
+		n.seasons.solve(weights)
+		n.seasons.solveTransposed(weights)
+		for j, w := range weights {
+			floats.AddScaled(column, -w, white[j])
+		}
+	}
+	n.White, n.Rows = white[k:], n.filter.scored
+	n.LogScale = (n.filter.logDeterminant + n.filter.logPriorVariance(n.columns)) / 2
+	for j, row := range n.seasons {
+		n.LogScale += math.Log(row[j])
+	}
+	for _, contrast := range n.model.contrasts { // their noise is known, so scale it to be σ
+		for j, x := range contrast {
+			n.White[j] = append(n.White[j], x*n.sigma)
+		}
+		n.Rows++
+		n.LogScale -= math.Log(n.sigma)
+	}
+	n.average = sync.OnceValue(n.newAverage)
+	n.smoother = sync.OnceValue(func() *smoother {
+		states, pulls := n.filter.smooth(n.values())
+		return &smoother{states, pulls, n.filter.information()}
+	})
+}
+
+// logEvidence is up to a constant that all nodes share.
+func (n *Node) logEvidence(sigma noise) float64 {
+	l := gram(n.White)
+	l.factor()
+	return sigma.judge(l, 0, n.Rows, 2*n.LogScale).logEvidence
+}
+
+// Loadings returns the most loadings that any of the node's estimates has.
+func (n *Node) Loadings() int { return len(n.columns) + len(n.White) - 1 }
+
+// Drift returns the node's level and rate, in the caller's time and in units of σ.
+func (n *Node) Drift() (level, rate Process) {
+	span := n.model.clock.span
+	return Process{n.level.Diffusion / span, n.level.Time * span}, Process{n.rate.Diffusion / (span * span * span), n.rate.Time * span}
+}
+
+// Growth returns the power of the level by which every sd grows, and the
+// factor that this puts on the sd of the newest readings.
+func (n *Node) Growth() (power, newest float64) {
+	tracks := n.model.table.tracks
+	for _, track := range tracks {
+		newest += n.growth.at[track.to-1] / float64(len(tracks))
+	}
+	return n.growth.power, math.Sqrt(newest)
+}
+
+// Seasons returns the places, among those offered, of the seasons that the node has.
+func (n *Node) Seasons() (places []int) {
+	for c, cycle := range n.model.cycles {
+		if n.strengths[c].size > 0 {
+			places = append(places, cycle.index)
+		}
+	}
+	return places
+}
+
+// Shortest returns the period of the shortest wave in any node, or 0 if none has a season.
+func (m *Model) Shortest() (period float64) {
+	for _, n := range m.Nodes {
+		for c, cycle := range m.cycles {
+			if n.strengths[c].size > 0 && len(cycle.harmonics) > 0 {
+				own := cycle.Period / math.Abs(cycle.harmonics[len(cycle.harmonics)-1])
+				period = min(cmp.Or(period, own), own)
+			}
+		}
+	}
+	return period
+}
