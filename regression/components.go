@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/mathext"
+
+	"github.com/credible/credible/internal/drift"
 )
 
 // component is one Gaussian of a one-dimensional mixture.
@@ -17,6 +19,23 @@ func (cs components) cdf(x float64) float64 {
 		p += c.weight * math.Erfc((c.mean-x)/(c.sd*math.Sqrt2))
 	}
 	return min(p/2, 1)
+}
+
+// convolve returns the mixture of x plus one of some shocks, the first of which is
+// none. A shock is far wider than the components differ, so with one they count as a single normal.
+func (cs components) convolve(shocks []drift.Shock) components {
+	var mean, variance float64
+	for _, c := range cs {
+		mean += c.weight * c.mean
+	}
+	for i, c := range cs {
+		variance += c.weight * (c.sd*c.sd + (c.mean-mean)*(c.mean-mean))
+		cs[i].weight *= shocks[0].Probability
+	}
+	for _, s := range shocks[1:] {
+		cs = append(cs, component{s.Probability, mean + s.Mean, math.Sqrt(variance + s.Variance)})
+	}
+	return cs
 }
 
 // mirror turns the mixture of x into that of −x.

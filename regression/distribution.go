@@ -1,6 +1,13 @@
 package regression
 
-import "math"
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/credible/credible/internal/drift"
+)
 
 // Distribution is the posterior of one quantity: a weight, the curve at some
 // input, or a new reading. It is normal if every scale is known, and otherwise
@@ -9,6 +16,9 @@ type Distribution struct {
 	posterior *Posterior
 	terms     []term  // one for each part of the posterior
 	noise     float64 // the multiple of σ² that is added
+
+	timed  bool          // whether it has the drift of a series at one time
+	shocks []drift.Shock // added along with any noise
 }
 
 // centralProbability is the least tail for which the compact mixtures are trusted.
@@ -43,7 +53,22 @@ func (d *Distribution) components(compact bool, scratch components) components {
 			all[k].weight *= d.posterior.parts[i].weight
 		}
 	}
-	return all
+	if !d.shocked() {
+		return all
+	}
+	return all.convolve(d.shocks)
+}
+
+func (d *Distribution) shocked() bool { return d.noise > 0 && d.shocks != nil }
+
+// shockMoments returns the mean and variance that shocks add.
+func (d *Distribution) shockMoments() (mean, variance float64) {
+	for i := 0; d.shocked() && i < len(d.shocks); i++ {
+		s := d.shocks[i]
+		mean += s.Probability * s.Mean
+		variance += s.Probability * (s.Variance + s.Mean*s.Mean)
+	}
+	return mean, variance - mean*mean
 }
 
 func (d *Distribution) hasMoment(order float64) bool {
@@ -73,7 +98,8 @@ func (d Distribution) Mean() float64 {
 	if !d.hasMoment(1) {
 		return math.NaN()
 	}
-	return d.origin() + d.meanOffset()
+	shock, _ := d.shockMoments()
+	return d.origin() + d.meanOffset() + shock
 }
 
 // Centre returns the mean or, where there is none, the median.
@@ -92,8 +118,9 @@ func (d Distribution) SD() float64 {
 	return math.Sqrt(d.variance())
 }
 
-func (d *Distribution) variance() (sum float64) {
+func (d *Distribution) variance() float64 {
 	mean := d.meanOffset()
+	_, sum := d.shockMoments()
 	for i := range d.terms {
 		t, apart := &d.terms[i], d.offset(i)-mean
 		sum += d.posterior.parts[i].weight * (t.variance(t.fit.full.node, d.noise) + t.covarianceOfMeans(t) + apart*apart)
@@ -110,7 +137,8 @@ func (d Distribution) HalfWidth() float64 {
 
 // joins reports whether two quantities have a joint distribution.
 func (d *Distribution) joins(other *Distribution) bool {
-	return len(d.terms) > 0 && len(d.terms) == len(other.terms) && d.terms[0].fit.full == other.terms[0].fit.full
+	return len(d.terms) > 0 && len(d.terms) == len(other.terms) && !d.timed && !other.timed &&
+		d.terms[0].fit.full == other.terms[0].fit.full
 }
 
 // Covariance returns the covariance with another quantity of the same
@@ -194,7 +222,7 @@ func (p *Posterior) tail(probability float64) *tail {
 	if probability >= centralProbability {
 		m = f.compact()
 	}
-	t := newTail(probability, new(term).components(m, 1, 0, nil), f.tolerance)
+	t := newTail(probability, (&term{growth: 1}).components(m, 1, 0, nil), f.tolerance)
 	p.tails.Store(&[2]*tail{t, recent[0]})
 	return t
 }
@@ -224,7 +252,7 @@ func (d *Distribution) beyond(x float64, upper bool) float64 {
 			return components.cdf(x - d.origin())
 		}
 	}
-	if p := probability(true); p >= centralProbability {
+	if p := probability(true); p >= centralProbability || len(d.terms) > 1 { // a grid of scales is no more exact than this
 		return p
 	}
 	return probability(false)
@@ -237,7 +265,8 @@ func (d Distribution) LogDensity(x float64) float64 {
 	}
 	var scratch [stackComponents]component
 	components := d.components(true, scratch[:])
-	if middle := components[len(components)/2]; len(components) > 8 || math.Abs(x-d.origin()-middle.mean) > 3*middle.sd {
+	middle := components[len(components)/2]
+	if len(d.terms) == 1 && (len(components) > 8 || math.Abs(x-d.origin()-middle.mean) > 3*middle.sd) {
 		components = d.components(false, components)
 	}
 	return components.logDensity(x - d.origin())
@@ -258,6 +287,21 @@ func (d Distribution) Plus(factor float64, other Distribution) Distribution {
 		sum.terms = append(sum.terms, d.terms[i].plus(factor, &other.terms[i]))
 	}
 	return sum
+}
+
+// Times returns the distribution of the quantity times a factor. Any noise grows with it.
+func (d Distribution) Times(factor float64) Distribution {
+	scaled := func(values []float64) []float64 { return floats.ScaleTo(make([]float64, len(values)), factor, values) }
+	d.terms, d.shocks = slices.Clone(d.terms), slices.Clone(d.shocks)
+	for i, t := range d.terms {
+		d.terms[i] = t.fit.term(factor*t.centre, scaled(t.loadings))
+		d.terms[i].own, d.terms[i].growth = scaled(t.own), t.growth*factor*factor
+		d.terms[i].spread, d.terms[i].drift = t.spread*factor*factor, t.drift*factor*factor
+	}
+	for i, s := range d.shocks {
+		d.shocks[i].Mean, d.shocks[i].Variance = factor*s.Mean, factor*factor*s.Variance
+	}
+	return d
 }
 
 // Given returns the distribution that the quantity would have if σ were known.

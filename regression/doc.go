@@ -18,6 +18,10 @@
 //  3. [Solver.Posterior] answers each [Model] at a cost that does not depend on
 //     the number of rows.
 //
+// [FitSeries] is for readings over time, whose level and rate may wander and which
+// may have seasons and steps. At fixed scales that is still a linear Gaussian
+// model, so its posterior is a mixture of exact ones, asked with [Posterior.At].
+//
 // Sums and factors are kept to about 32 digits, so ill-conditioned designs lose
 // next to nothing; for high powers of an input far from zero, see [Basis].
 // Bad input gives an error, never a panic. Solvers and posteriors are safe for

@@ -1,8 +1,10 @@
 package regression_test
 
 import (
+	"context"
 	"fmt"
 	"log"
+	"math"
 
 	"github.com/credible/credible/regression"
 )
@@ -44,4 +46,25 @@ func ExampleSolver() {
 	// Output:
 	// slope from 0.961 to 1.717, noise 0.519
 	// slope from -0.258 to 1.464, noise 4.037
+}
+
+// A disk gains about 1% a day, and is cleaned on day 20.
+func ExampleFitSeries() {
+	var series regression.Series
+	for day := range 40 {
+		t := float64(day)
+		used := 50 + t + 0.3*math.Sin(t*t)
+		if day >= 20 {
+			used -= 25
+		}
+		series.Readings = append(series.Readings, regression.Reading{Time: t, Row: []float64{1, t}, Y: used})
+	}
+	posterior, err := regression.FitSeries(context.Background(), series, regression.Model{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	step := posterior.Features().Steps[0]
+	curve, _ := posterior.At(regression.Input{Row: []float64{1, 60}, Time: 60})
+	fmt.Printf("a step of %.0f on day %.0f; %.1f a day; %.0f on day 60\n", step.Size, step.Time, posterior.Weight(1).Mean(), curve.Mean())
+	// Output: a step of -25 on day 20; 1.0 a day; 85 on day 60
 }

@@ -27,6 +27,7 @@ type factor struct {
 	rounded   bool        // whether some sums have only float64 precision
 	logErrors float64
 	quantum   float64 // the last decimal place that y uses
+	floor     float64 // the least σ, for the whitened rows of a series
 
 	// The remaining fields weight each row by 1/error².
 	totalWeight  float64
@@ -157,6 +158,17 @@ func (f *factor) image(v dd.Vector) dd.Vector {
 		image.AddScaled(v[j], column)
 	}
 	return image
+}
+
+// products returns the sums of products of the columns and then the response.
+func (f *factor) products() [][]float64 {
+	columns := append(slices.Clip(f.columns), f.response)
+	products := symmetric(len(columns), func(i, j int) float64 {
+		shared := min(len(columns[i]), len(columns[j]))
+		return columns[i][:shared].Dot(columns[j][:shared]).Hi
+	})
+	products[len(f.columns)][len(f.columns)] += f.residual.Hi
+	return products
 }
 
 func (f *factor) dependent(column int) bool {

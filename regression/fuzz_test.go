@@ -1,6 +1,7 @@
 package regression_test
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -64,14 +65,15 @@ func (c *caller) call(function reflect.Value) {
 func FuzzExportedFunctions(f *testing.F) {
 	var functions []reflect.Value
 	for _, function := range []any{
-		regression.Fit, regression.NewSums, regression.NewSolver, regression.ValidScale, regression.Auto, regression.Scale, regression.Flat,
+		regression.Fit, regression.FitSeries, regression.NewSums, regression.NewSolver, regression.ValidScale,
+		regression.Auto, regression.Scale, regression.Flat,
 		regression.Learn, regression.Known, regression.Exponential, regression.HalfNormal, regression.InverseGamma,
 	} {
 		functions = append(functions, reflect.ValueOf(function))
 	}
 	for _, receiver := range []any{
 		&regression.Sums{}, &regression.Solver{}, &regression.Posterior{}, regression.Distribution{}, regression.NoiseDistribution{},
-		regression.Prior{}, regression.Noise{},
+		regression.Prior{}, regression.Noise{}, &regression.Paths{},
 	} {
 		for method := range reflect.TypeOf(receiver).Methods() {
 			functions = append(functions, method.Func)
@@ -80,13 +82,18 @@ func FuzzExportedFunctions(f *testing.F) {
 	for seed := range uint64(40) {
 		f.Add(seed)
 	}
-	f.Fuzz(func(_ *testing.T, seed uint64) {
+	f.Fuzz(func(t *testing.T, seed uint64) {
 		c := &caller{seeded(seed), map[reflect.Type][]reflect.Value{}}
 		rows, y := simulate(c.Rand, 1+c.IntN(12), 2, 1)
 		sums := sumsOf(batch(rows, y, nil))
 		solver := must(regression.NewSolver(sums, nil))
 		for _, sound := range []any{c.Rand, sums, solver, must(solver.Posterior(regression.Model{}))} {
 			c.made[reflect.TypeOf(sound)] = []reflect.Value{reflect.ValueOf(sound)}
+		}
+		c.made[reflect.TypeFor[context.Context]()] = []reflect.Value{reflect.ValueOf(t.Context())}
+		series := regression.Series{Readings: wandering(c.Rand, 1+c.IntN(30), 1, 3), Seasons: weekly}
+		if p, err := regression.FitSeries(t.Context(), series, regression.Model{}); err == nil {
+			c.made[reflect.TypeOf(p)] = append(c.made[reflect.TypeOf(p)], reflect.ValueOf(p))
 		}
 		for range 500 {
 			c.call(functions[c.IntN(len(functions))])

@@ -35,8 +35,8 @@ func (p *Posterior) LeaveOneOut(row []float64, y, rowError float64) (LeftOut, er
 	if err := cmp.Or(checkRow(row, p.Weights()), checkResponse(y), checkScale("an error", rowError)); err != nil {
 		return LeftOut{}, err
 	}
-	if len(p.mixed()) != 1 {
-		return LeftOut{}, errNoPosterior
+	if len(p.mixed()) != 1 || p.series != nil {
+		return LeftOut{}, errors.New("only independent rows can be left out; test a series with Solver.Until")
 	}
 	return p.parts[0].fit.leaveOneOut(row, y, rowError)
 }

@@ -110,6 +110,9 @@ func (n Noise) resolve(l *likelihood, reference *factor) (prior NoisePrior, lo, 
 	if data.rows > 0 && data.exact && !l.flat && n.kind != InverseGammaNoise {
 		prior.Lower = max(data.quantum/math.Sqrt(12)/unit, resolution)
 	}
+	if data.floor > 0 && n.kind != InverseGammaNoise {
+		prior.Lower = data.floor
+	}
 	switch stated := prior.Noise; stated.kind {
 	case LearnedNoise:
 		prior.Lower = max(prior.Lower, resolution)

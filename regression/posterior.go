@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/credible/credible/internal/drift"
 )
 
 // Posterior is the exact posterior: a mixture of Gaussians on the weights, over
@@ -14,6 +16,7 @@ import (
 type Posterior struct {
 	parts       []part
 	logEvidence float64
+	series      *drift.Model // nil unless the rows are one
 	weights     func() []Distribution
 	sketch      func() *Posterior
 	tails       *atomic.Pointer[[2]*tail]
@@ -23,15 +26,22 @@ type Posterior struct {
 type part struct {
 	weight float64
 	fit    *fit
+	node   *drift.Node // of a series
 }
 
-// noiseFactor turns the part's σ into the one that is reported.
-func (p *part) noiseFactor() float64 { return 1 }
+// noiseFactor turns the part's σ into the one that is reported: in a series, that of the newest readings.
+func (p *part) noiseFactor() float64 {
+	if p.node == nil {
+		return 1
+	}
+	_, newest := p.node.Growth()
+	return newest
+}
 
 var errNoPosterior = errors.New("a posterior must be made by Fit or a Solver")
 
-func newPosterior(parts []part, logEvidence float64) *Posterior {
-	p := &Posterior{parts: parts, logEvidence: logEvidence, tails: new(atomic.Pointer[[2]*tail])}
+func newPosterior(parts []part, logEvidence float64, series *drift.Model) *Posterior {
+	p := &Posterior{parts: parts, logEvidence: logEvidence, series: series, tails: new(atomic.Pointer[[2]*tail])}
 	p.weights = sync.OnceValue(p.newWeights)
 	p.sketch = sync.OnceValue(p.newSketch)
 	return p
@@ -61,7 +71,8 @@ func heaviest(parts []part) part {
 }
 
 // Sketch returns the same posterior with quantiles and probabilities good to
-// about three digits, which is several times faster and enough to draw.
+// about three digits, which is several times faster and enough to draw. The
+// sketch of a series keeps fewer nodes, and is good to a few per cent of a band.
 func (p *Posterior) Sketch() *Posterior {
 	if p.Weights() == 0 {
 		return p
@@ -69,12 +80,35 @@ func (p *Posterior) Sketch() *Posterior {
 	return p.sketch()
 }
 
+// sketchParts is the most parts that a sketch keeps.
+const sketchParts = 8
+
 func (p *Posterior) newSketch() *Posterior {
-	parts := slices.Clone(p.parts)
-	for i := range parts {
-		parts[i].fit = parts[i].fit.sketch()
+	// While the prior has little say, nodes are chosen as if it had none, so that a sketch does not flicker as the prior changes.
+	weights, moved := make([]float64, len(p.parts)), 0.0
+	for i, part := range p.parts {
+		weights[i] = part.weight
+		if part.node != nil {
+			weights[i] = part.node.Weight
+			moved += math.Abs(part.weight - part.node.Weight)
+		}
 	}
-	return newPosterior(parts, p.logEvidence)
+	for i := 0; moved > 0.5 && i < len(weights); i++ {
+		weights[i] = p.parts[i].weight
+	}
+	var parts []part
+	var total float64
+	for i, weight := range drift.Thin(weights, sketchParts) {
+		if weight > 0 {
+			kept := p.parts[i]
+			parts = append(parts, part{weight * kept.weight / weights[i], kept.fit.sketch(), kept.node})
+			total += parts[len(parts)-1].weight
+		}
+	}
+	for i := range parts {
+		parts[i].weight /= total
+	}
+	return newPosterior(parts, p.logEvidence, p.series)
 }
 
 // Weights returns the number of weights.
@@ -86,6 +120,10 @@ func (p *Posterior) Weights() int {
 }
 
 // Weight returns the distribution of weight j. Its values are NaN if there is no such weight.
+//
+// Where a rate wanders, the raw slope is not identified. So the weights of a series
+// are those that best fit the curve over the data, less its seasons and steps and
+// with the wandering level taken as its mean: a slope is the average rate.
 func (p *Posterior) Weight(j int) Distribution {
 	if j < 0 || j >= p.Weights() {
 		return Distribution{}
@@ -97,11 +135,23 @@ func (p *Posterior) newWeights() []Distribution {
 	weights := make([]Distribution, p.Weights())
 	for j := range weights {
 		weights[j].posterior = p
-		for _, part := range p.parts {
-			weights[j].terms = append(weights[j].terms, part.fit.weight(j))
+	}
+	for _, part := range p.parts {
+		for j, t := range part.weights() {
+			weights[j].terms = append(weights[j].terms, t)
 		}
 	}
 	return weights
+}
+
+func (p *part) weights() (terms []term) {
+	if p.node != nil {
+		return p.averageWeights()
+	}
+	for j := range p.fit.anchor {
+		terms = append(terms, p.fit.weight(j))
+	}
+	return terms
 }
 
 var errTooFar = errors.New("the input is too far from the data to predict")
@@ -110,6 +160,9 @@ var errTooFar = errors.New("the input is too far from the data to predict")
 func (p *Posterior) Latent(row []float64) (Distribution, error) {
 	if p.Weights() == 0 {
 		return Distribution{}, errNoPosterior
+	}
+	if p.series != nil {
+		return Distribution{}, errNeedsTime
 	}
 	if err := checkRow(row, p.Weights()); err != nil {
 		return Distribution{}, err
@@ -125,7 +178,8 @@ func (p *Posterior) Latent(row []float64) (Distribution, error) {
 }
 
 // MeanAt returns the mean of the curve at a row of the design in O(p), where
-// [Posterior.Latent] takes O(p²). It is NaN for a row of the wrong length.
+// [Posterior.Latent] takes O(p²). It is NaN for a row of the wrong length. Of a
+// series it gives only Row·w, which tells the effect of a change in other inputs.
 func (p *Posterior) MeanAt(row []float64) float64 {
 	if len(row) != p.Weights() {
 		return math.NaN()
@@ -171,12 +225,17 @@ func (p *Posterior) PriorShare() float64 {
 
 // PriorConflict returns the squared distance of the data from the prior mean,
 // in prior predictive standard deviations at the given noise, and its degrees
-// of freedom. If the prior is right, the distance is chi-squared.
+// of freedom. If the prior is right, the distance is chi-squared. A series is
+// judged at its likeliest scales instead, σ among them.
 func (p *Posterior) PriorConflict(sigma float64) (distance, degrees float64) {
 	if p.Weights() == 0 {
 		return math.NaN(), 0
 	}
-	return heaviest(p.parts).fit.priorConflict(sigma)
+	f := heaviest(p.parts).fit
+	if p.series != nil {
+		sigma = math.Sqrt(f.anchorNoise)
+	}
+	return f.priorConflict(sigma)
 }
 
 // Covariance returns the covariance matrix of the weights, in O(p³). Entries
@@ -186,9 +245,9 @@ func (p *Posterior) Covariance() [][]float64 {
 }
 
 // Precision returns the inverse of the covariance matrix, in O(p³), or nil if
-// a scale is learned and the posterior therefore not Gaussian.
+// a scale is learned, so that the posterior is not Gaussian, or the rows are a series.
 func (p *Posterior) Precision() [][]float64 {
-	if len(p.mixed()) != 1 {
+	if len(p.mixed()) != 1 || p.series != nil {
 		return nil
 	}
 	return p.parts[0].fit.precision()

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/credible/credible/internal/drift"
 	"github.com/credible/credible/internal/numeric"
 )
 
@@ -82,6 +83,9 @@ type Solver struct {
 	reference *factor // the rows that scale the default priors
 	data      *factor // the rows conditioned on
 	noRows    *factor
+
+	series *drift.Model // nil unless the rows are one
+	nodes  []*Solver    // for each of its nodes
 
 	mutex  sync.Mutex
 	recent []decomposition
@@ -163,11 +167,14 @@ func (s *Solver) TypicalError() float64 {
 // Posterior returns the posterior under m. The first call for a kind of prior
 // costs O(p³); later ones that change only scales cost O(p²).
 func (s *Solver) Posterior(m Model) (*Posterior, error) {
+	if s != nil && s.series != nil && !m.PriorOnly {
+		return s.mix(m)
+	}
 	f, err := s.fit(m, exactTolerance)
 	if err != nil {
 		return nil, err
 	}
-	return newPosterior([]part{{weight: 1, fit: f}}, f.logEvidence()), nil
+	return newPosterior([]part{{weight: 1, fit: f}}, f.logEvidence(), nil), nil
 }
 
 func (s *Solver) fit(m Model, tolerance float64) (*fit, error) {

@@ -12,10 +12,16 @@ type term struct {
 	centre   float64   // the value at the anchor
 	loadings []float64 // along each direction of the spectrum
 	shares   []share
+	growth   float64 // the factor on the variance of any noise
+
+	// In a series the quantity has the variance spread·σ² even given the weights. Part
+	// of that is its own loadings on normals that the fit's terms share, and the rest is drift.
+	own           []float64
+	spread, drift float64
 }
 
 func (p *fit) term(centre float64, loadings []float64) term {
-	return term{fit: p, centre: centre, loadings: loadings, shares: p.likelihood.spectrum.shares(loadings)}
+	return term{fit: p, centre: centre, loadings: loadings, shares: p.likelihood.spectrum.shares(loadings), growth: 1}
 }
 
 // offset is the mean at a node, less the centre.
@@ -28,7 +34,7 @@ func (t *term) offset(n node) float64 {
 }
 
 func (t *term) variance(n node, noise float64) float64 {
-	sum := noise * n.noise
+	sum := (noise*t.growth + t.spread) * n.noise
 	for i, s := range t.shares {
 		sum += s.squared * n.variances[i]
 	}
@@ -46,12 +52,12 @@ func (t *term) components(m *mixture, noise, shift float64, to components) compo
 // hasMoment reports whether a moment exists: it may not if the quantity grows
 // without bound with σ.
 func (t *term) hasMoment(order, noise float64) bool {
-	unbounded := noise > 0 || (t.fit.likelihood.flatSize() > 0 && t.shares[0].squared > 0)
+	unbounded := noise > 0 || t.spread > 0 || (t.fit.likelihood.flatSize() > 0 && t.shares[0].squared > 0)
 	return !unbounded || order <= t.fit.noise.moments
 }
 
 func (t *term) covariance(other *term) float64 {
-	sum := t.covarianceOfMeans(other)
+	sum := t.covarianceOfMeans(other) + overlap(t.own, other.own)*t.fit.full.noise
 	for i, g := range t.fit.likelihood.spectrum.groups {
 		sum += floats.Dot(t.loadings[g.from:g.to], other.loadings[g.from:g.to]) * t.fit.full.variances[i]
 	}
@@ -73,6 +79,19 @@ func (t *term) covarianceOfMeans(other *term) float64 {
 	return sum
 }
 
+// overlap is the dot product of vectors that end in zeros.
+func overlap(a, b []float64) float64 {
+	n := min(len(a), len(b))
+	return floats.Dot(a[:n], b[:n])
+}
+
+// plus is for terms without drift.
 func (t *term) plus(factor float64, other *term) term {
-	return t.fit.term(t.centre+factor*other.centre, floats.AddScaledTo(make([]float64, len(t.loadings)), t.loadings, factor, other.loadings))
+	loadings := floats.AddScaledTo(make([]float64, len(t.loadings)), t.loadings, factor, other.loadings)
+	sum := t.fit.term(t.centre+factor*other.centre, loadings)
+	if len(t.own) > 0 {
+		sum.own = floats.AddScaledTo(make([]float64, len(t.own)), t.own, factor, other.own)
+		sum.spread = floats.Dot(sum.own, sum.own)
+	}
+	return sum
 }

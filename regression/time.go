@@ -1,0 +1,146 @@
+package regression
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/credible/credible/internal/drift"
+	"github.com/credible/credible/internal/numeric"
+)
+
+// Input is where a posterior is asked. Only a series has a time and a track.
+type Input struct {
+	Row   []float64
+	Time  float64
+	Track int
+}
+
+// Terms is a set of the terms of a series, beside its design.
+type Terms uint8
+
+// The terms of a series. The curve itself has all but the rate.
+const (
+	LevelTerm    = Terms(drift.Level)
+	IntegralTerm = Terms(drift.Integral) // of the rate, with the steps
+	SeasonTerm   = Terms(drift.Seasons)
+	RateTerm     = Terms(drift.Rate)
+	CurveTerms   = LevelTerm | IntegralTerm | SeasonTerm
+)
+
+var errNeedsTime = errors.New("a series must be asked at a time; use At")
+
+// At returns the distribution of the curve itself at an input. In a series, that
+// assumes no further step; a reading, from [Distribution.WithNoise], allows for
+// more steps and spikes like those seen. Two times of a series have no joint
+// [Distribution]; see [Posterior.Paths].
+func (p *Posterior) At(in Input) (Distribution, error) { return p.Sum(in, CurveTerms) }
+
+// Sum returns the distribution of Row·w plus some terms of a series, at an input.
+func (p *Posterior) Sum(in Input, terms Terms) (Distribution, error) {
+	if p.Weights() == 0 || p.series == nil {
+		return p.Latent(in.Row)
+	}
+	point, err := p.locate(in)
+	if err != nil {
+		return Distribution{}, err
+	}
+	d := Distribution{posterior: p, terms: make([]term, len(p.parts)), timed: true, shocks: p.series.Shocks(point)}
+	for i, part := range p.parts {
+		var ok bool
+		if d.terms[i], ok = part.fit.estimate(part.node.Read(point, in.Row, drift.Part(terms))); !ok {
+			return Distribution{}, errTooFar
+		}
+	}
+	return d, nil
+}
+
+func (p *Posterior) locate(in Input) (drift.Point, error) {
+	if err := cmp.Or(checkRow(in.Row, p.Weights()), checkResponse(in.Time)); err != nil {
+		return drift.Point{}, err
+	}
+	point, found := p.series.Locate(in.Time, in.Track)
+	if !found {
+		return point, fmt.Errorf("the series has no track %d", in.Track)
+	}
+	return point, nil
+}
+
+func (p *fit) estimate(e drift.Estimate) (term, bool) {
+	t, ok := p.latent(e.Row)
+	t.centre += e.Offset
+	t.own, t.drift, t.growth = e.Loadings, e.Variance, e.Growth
+	t.spread = e.Variance + floats.Dot(e.Loadings, e.Loadings)
+	return t, ok && numeric.Finite(t.centre) && numeric.Finite(t.spread)
+}
+
+// averageWeights returns a node's weights as they are reported for a series.
+func (p *part) averageWeights() []term {
+	var weights []term
+	for _, e := range p.node.Average() {
+		t, _ := p.fit.estimate(e)
+		t.growth = 1
+		weights = append(weights, t)
+	}
+	for _, s := range slices.Backward(p.fit.solver.basis) {
+		weights[s.From] = weights[s.From].plus(-s.By, &weights[s.Column])
+	}
+	return weights
+}
+
+// Jump is a step, from whose time on the level is new, or a spike, which is passed over.
+type Jump struct {
+	Time  float64
+	Track int
+	// Size is measured against the readings around it.
+	Size float64
+}
+
+// Features is what was found in a series. Each probability is that of the nodes with the feature.
+type Features struct {
+	Steps, Spikes []Jump
+	// Seasons holds the probability of each of the series' seasons.
+	Seasons [MaxSeasons]float64
+	// ShortestWave is the period of the seasons' highest harmonic, or 0.
+	ShortestWave float64
+	// Level and Rate are the probabilities that each wanders.
+	Level, Rate float64
+	// Growth is the mean power of the level by which the scales grow, from 0 to 1,
+	// and Even the probability that they do not.
+	Growth, Even float64
+}
+
+// Features returns what was found in a series, or nil if the posterior is not of one.
+func (p *Posterior) Features() *Features {
+	if p.Weights() == 0 || p.series == nil {
+		return nil
+	}
+	f := &Features{ShortestWave: p.series.Shortest()}
+	for _, j := range p.series.Steps {
+		f.Steps = append(f.Steps, Jump(j))
+	}
+	for _, j := range p.series.Spikes {
+		f.Spikes = append(f.Spikes, Jump(j))
+	}
+	for _, part := range p.parts {
+		for _, s := range part.node.Seasons() {
+			f.Seasons[s] += part.weight
+		}
+		level, rate := part.node.Drift()
+		if level.Diffusion > 0 {
+			f.Level += part.weight
+		}
+		if rate.Diffusion > 0 {
+			f.Rate += part.weight
+		}
+		power, _ := part.node.Growth()
+		f.Growth += part.weight * power
+		if power == 0 {
+			f.Even += part.weight
+		}
+	}
+	return f
+}
