@@ -22,6 +22,7 @@ type Data struct {
 	Variables []Variable
 	Inputs    []int // which variables are inputs
 	Solver    *regression.Solver
+	Timeline  *Timeline // nil if no input can be a time
 
 	Count int // of the rows fitted
 	// Rows are in file order: all of them, or a sample if there are more than MaxRows.
@@ -83,6 +84,10 @@ type Variable struct {
 	// that no answer holds still, it may be that of a sample.
 	Typical float64
 	Levels  []string
+	// Unit is the seconds in one stored unit of a date, a year or a Unix time, and otherwise 0.
+	Unit float64
+	// Latest is what a time such as +30d counts from.
+	Latest float64
 }
 
 // Format spells a value for reading, precisely enough to place it among the data.
@@ -139,11 +144,14 @@ func (v Variable) Parse(typed string) (float64, error) {
 		level, err := text.Find("level of "+v.Name, typed, v.Levels)
 		return float64(level), err
 	}
+	if value, isOffset, err := v.parseOffset(typed); isOffset {
+		return value, err
+	}
 	if value, ok := parseScalar(v.Kind, typed); ok {
 		return value, nil
 	}
 	if v.Kind == formula.Date {
-		return 0, fmt.Errorf("%s needs a date such as %s, not %q", v.Name, cell.FormatDate(v.Max), typed)
+		return 0, fmt.Errorf("%s needs a date such as %s or +30d, not %q", v.Name, cell.FormatDate(v.Max), typed)
 	}
 	return 0, fmt.Errorf("%s needs a number, not %q", v.Name, typed)
 }

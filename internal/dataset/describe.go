@@ -38,6 +38,7 @@ func (p *pass) describe() (*Data, error) {
 		survey.Levels = append(survey.Levels, variable.Levels)
 		if variable.Kind != formula.Category {
 			variable.Min, variable.Max = slices.Min(values), slices.Max(values)
+			variable.Unit, variable.Latest = unitOfTime(*variable, p.table.HasHeader()), variable.Max
 			variable.Typical = formula.Landmarks(values[:survey.Fair], 3, most)[1]
 		}
 	}
@@ -50,7 +51,9 @@ func (p *pass) describe() (*Data, error) {
 		}
 	}
 	d.Weights = d.Design.Weights()
-	return d, nil
+	var err error
+	d.Timeline, err = d.findTimeline()
+	return d, err
 }
 
 // designSuits reports whether the pass's design has the levels and earliest dates

@@ -20,6 +20,7 @@ import (
 type Spec struct {
 	Formula string // "" for the obvious one
 	Errors  string // the column of each row's error, if there is one
+	Time    string // the input that is the time, if the user named one
 	Edits   Edits
 	// Required holds more columns that a row must have a value in.
 	Required []formula.Variable
@@ -27,7 +28,8 @@ type Spec struct {
 
 // Equal reports whether two specs read the same rows in the same way.
 func (s Spec) Equal(other Spec) bool {
-	return s.Formula == other.Formula && s.Errors == other.Errors && s.Edits.Equal(other.Edits) && slices.Equal(s.Required, other.Required)
+	return s.Formula == other.Formula && s.Errors == other.Errors && s.Time == other.Time &&
+		s.Edits.Equal(other.Edits) && slices.Equal(s.Required, other.Required)
 }
 
 // Reading says how a load goes about its work. It does not affect any answer.
@@ -179,6 +181,9 @@ func (l *loader) finish(d *Data, p *pass) error {
 			const message = "there is no row here to exclude; lines count from the top of the file, header included"
 			return &source.Error{File: d.Name, Line: r.first, Message: message}
 		}
+	}
+	if d.Sampled() {
+		d.Timeline = p.history.result(d.Timeline)
 	}
 	evaluator := d.Design.NewEvaluator()
 	if d.Sampled() {

@@ -29,6 +29,7 @@ type pass struct {
 	ranges       *ranges
 	sums         *designSums // nil without a design
 	suspects     *suspects   // likewise
+	history      *history    // likewise, and without a time
 }
 
 // An accumulator gathers one result from the rows that a pass fits. Workers call
@@ -68,6 +69,10 @@ func (l *loader) newPass(earlier *Data, threshold uint64) *pass {
 		p.sums = newDesignSums(p.design.Size())
 		p.suspects = newSuspects(earlier)
 		p.accumulators = append(p.accumulators, p.sums, p.suspects)
+		if earlier.Timeline != nil {
+			p.history = newHistory(earlier)
+			p.accumulators = append(p.accumulators, p.history)
+		}
 		for range table.Workers() {
 			p.evaluators = append(p.evaluators, p.design.NewEvaluator())
 		}

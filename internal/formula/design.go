@@ -226,3 +226,14 @@ func (d *Design) Levels(variable int) []string { return d.levels[variable] }
 
 // Epoch returns the date from which a date variable's days are counted.
 func (d *Design) Epoch(variable int) float64 { return d.epochs[variable] }
+
+// ColumnsBeyond returns the columns that depend on any variable but the given ones.
+func (d *Design) ColumnsBeyond(variables ...int) (columns []int) {
+	other := func(v int) bool { return !slices.Contains(variables, v) }
+	for j, c := range d.columns {
+		if slices.ContainsFunc(c.parts, func(p part) bool { return slices.ContainsFunc(d.atoms[p.atom].source.variables(), other) }) {
+			columns = append(columns, j)
+		}
+	}
+	return columns
+}

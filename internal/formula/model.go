@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"iter"
 	"math"
 	"slices"
 )
@@ -24,19 +25,34 @@ func (m *Model) HasSpline() bool {
 // variable's stored units, or 0 if the model has none.
 func (m *Model) ShortestPeriod(variable int) float64 {
 	var shortest float64
-	for _, t := range m.terms {
-		for _, f := range t {
-			if f.kind == seasonFactor && slices.Contains(f.source.variables(), variable) {
-				if cycle := f.period / float64(f.size); shortest == 0 || cycle < shortest {
-					shortest = cycle
-				}
+	for f := range m.seasons(variable) {
+		if cycle := f.period / float64(f.size); shortest == 0 || cycle < shortest {
+			shortest = cycle
+		}
+	}
+	return shortest
+}
+
+// Periods returns the period of each season in a variable, in that variable's stored units.
+func (m *Model) Periods(variable int) (periods []float64) {
+	for f := range m.seasons(variable) {
+		periods = append(periods, f.period)
+	}
+	return periods
+}
+
+// seasons yields the seasons in a variable, with their periods in its stored units.
+func (m *Model) seasons(variable int) iter.Seq[factor] {
+	return func(yield func(factor) bool) {
+		for _, f := range slices.Concat(m.terms...) {
+			if m.variables[variable].Kind == Date {
+				f.period *= SecondsPerDay
+			}
+			if f.kind == seasonFactor && slices.Contains(f.source.variables(), variable) && !yield(f) {
+				return
 			}
 		}
 	}
-	if m.variables[variable].Kind == Date {
-		return shortest * SecondsPerDay
-	}
-	return shortest
 }
 
 func (m *Model) hasFactor(match func(factor) bool) bool {
