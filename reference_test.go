@@ -29,7 +29,7 @@ func TestIndependentlyComputedCases(t *testing.T) {
 	}
 	for _, c := range file.Cases {
 		t.Run(c.Name, func(t *testing.T) {
-			command := exec.Command(binary, append(c.Args, "--format", "json")...)
+			command := exec.Command(binary, append(c.Args, "--plain", "--format", "json")...)
 			command.Dir = shared(t, "data")
 			execute(command, c.Stdin).expect(t, c.Tolerance, c.Expect)
 		})

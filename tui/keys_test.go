@@ -60,7 +60,9 @@ func TestFirstLeftShowsTheAutoPriorAtWork(t *testing.T) {
 }
 
 func TestNoiseAndTuning(t *testing.T) {
-	u := open(t, "example:disk", "").sees("1.489 learned")
+	plain := must(recipe.New("example:disk"))
+	plain.Settings.Series.Plain = true
+	u := launch(t, plain, must(recipe.OpenSource(plain.Source, nil))).settle().sees("1.489 learned")
 	u.keys("down").sees("σ 1 known").keys("n").sees("1.489 learned").keys("n").sees("1.49 known")
 	u.keys("t").sees("only a stated prior scale is tuned")
 	u.keys("=").answer("prior=flat, noise=inv-gamma(2, 3), level=0.8").sees("prior flat", "80% bands")

@@ -18,6 +18,8 @@ type Checks struct {
 	Score Score
 	// Unscored counts the rows that could not be left out.
 	Unscored int
+	// Rolling reports that the rows were forecast from earlier ones, as a series's are, rather than left out.
+	Rolling bool
 	// Scores are the rows behind Score, for ranking.
 	Scores Scores
 }
@@ -60,8 +62,11 @@ func (s *Score) add(logDensity float64, covered bool) {
 // it lies within the central interval of that level.
 func Covers(probability, level float64) bool { return math.Abs(probability-0.5) <= level/2 }
 
-// Check runs leave-one-out on the kept rows, and examines the residuals.
+// Check scores the kept rows, each unseen, and examines the residuals.
 func (r *Result) Check(ctx context.Context) (*Checks, error) {
+	if r.Series != nil {
+		return r.forecast(ctx, newSchedule(r))
+	}
 	var c *Checks
 	err := parallel.Each(ctx, 2, 1, func(job int) (err error) { // side by side, since the findings use mostly one core
 		if job == 0 {
@@ -77,20 +82,23 @@ func (r *Result) Check(ctx context.Context) (*Checks, error) {
 	return c, nil
 }
 
+var notScored = regression.LeftOut{LogDensity: math.NaN(), Probability: math.NaN(), Residual: math.NaN(), Leverage: math.NaN()}
+
 func (r *Result) leaveOneOut(ctx context.Context) (*Checks, error) {
-	c := &Checks{LeftOut: make([]regression.LeftOut, len(r.Shown)), Scores: Scores{level: r.Settings.Level}}
+	leftOut := make([]regression.LeftOut, len(r.Shown))
 	err := parallel.Each(ctx, len(r.Shown), parallel.Cheap, func(i int) (err error) {
 		row := r.Shown[i]
-		c.LeftOut[i], err = r.Posterior.LeaveOneOut(row.Design, row.Y, row.Error)
+		leftOut[i], err = r.Posterior.LeaveOneOut(row.Design, row.Y, row.Error)
 		if errors.Is(err, regression.ErrImproper) || errors.Is(err, regression.ErrScales) {
-			nan := math.NaN()
-			c.LeftOut[i], err = regression.LeftOut{LogDensity: nan, Probability: nan, Residual: nan, Leverage: nan}, nil
+			leftOut[i], err = notScored, nil
 		}
 		return err
 	})
-	if err != nil {
-		return nil, err
-	}
+	return r.newChecks(leftOut), err
+}
+
+func (r *Result) newChecks(leftOut []regression.LeftOut) *Checks {
+	c := &Checks{LeftOut: leftOut, Scores: Scores{level: r.Settings.Level}}
 	for i, out := range c.LeftOut {
 		switch {
 		case r.Shown[i].Extreme:
@@ -101,5 +109,5 @@ func (r *Result) leaveOneOut(ctx context.Context) (*Checks, error) {
 			c.Scores.rows = append(c.Scores.rows, rowScore{r.Shown[i].Line, out.LogDensity, out.Probability})
 		}
 	}
-	return c, nil
+	return c
 }

@@ -23,10 +23,12 @@ type Comparison struct {
 	// Probability is the posterior probability of the model; NaN unless the
 	// user stated the prior and the models share one prior on the noise.
 	Probability float64
+	// Rolling reports that the standing rests on forecasts.
+	Rolling bool
 }
 
 // Compare fits each formula to the rows that all of them can use, and ranks them
-// by leave-one-out, best first.
+// by leave-one-out, best first. If any is a series, all are ranked by their forecasts.
 func Compare(ctx context.Context, t *table.Table, chosen recipe.Recipe, formulas []string, reading dataset.Reading) ([]Comparison, error) {
 	t, err := t.WithLateColumns(ctx)
 	if err != nil {
@@ -38,7 +40,6 @@ func Compare(ctx context.Context, t *table.Table, chosen recipe.Recipe, formulas
 		return nil, err
 	}
 	var results []*Result
-	var scores []Scores
 	var weights []string
 	for _, spec.Formula = range formulas {
 		data, err := dataset.Load(ctx, t, spec, reading)
@@ -49,19 +50,14 @@ func Compare(ctx context.Context, t *table.Table, chosen recipe.Recipe, formulas
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", data.Spec.Formula, err)
 		}
-		checked, err := result.leaveOneOut(ctx)
-		if err != nil {
-			return nil, err
-		}
 		results = append(results, result)
-		scores = append(scores, checked.Scores)
 		weights = append(weights, data.Weights...)
 	}
 	slices.Sort(weights)
 	if err := chosen.Settings.CheckWeights(slices.Compact(weights)); err != nil {
 		return nil, err
 	}
-	return compared(results, scores)
+	return compared(ctx, results)
 }
 
 // commonRows returns a spec that requires every column that any formula uses.
@@ -82,13 +78,27 @@ func commonRows(t *table.Table, spec dataset.Spec, formulas []string) (dataset.S
 	return spec, nil
 }
 
-func compared(results []*Result, scores []Scores) (models []Comparison, err error) {
+func compared(ctx context.Context, results []*Result) (models []Comparison, err error) {
+	score := (*Result).leaveOneOut
+	series := slices.IndexFunc(results, func(r *Result) bool { return r.Series != nil })
+	if series >= 0 {
+		s := newSchedule(results[series])
+		score = func(r *Result, ctx context.Context) (*Checks, error) { return r.forecast(ctx, s) }
+	}
+	var scores []Scores
+	for _, r := range results {
+		checks, err := score(r, ctx)
+		if err != nil {
+			return nil, err
+		}
+		scores = append(scores, checks.Scores)
+	}
 	probability := probabilities(results)
 	for _, s := range Rank(scores) {
 		if s.Score.Rows == 0 {
 			return nil, errors.New("no row can be left out of every model, so there is nothing to rank them by")
 		}
-		models = append(models, Comparison{results[s.Model], s, probability[s.Model]})
+		models = append(models, Comparison{results[s.Model], s, probability[s.Model], series >= 0})
 	}
 	return models, nil
 }

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/parallel"
 	"github.com/credible/credible/regression"
 )
@@ -29,17 +30,40 @@ type Draws struct {
 	Values [][]float64
 }
 
-// Sample makes count exact draws of some quantities, in blocks. It encodes blocks
-// on all cores and emits them in order, holding only a few at a time. The draws
-// depend on the seed alone.
-func Sample[T any](
-	ctx context.Context, p *regression.Posterior, quantities []regression.Distribution, count int, seed uint64,
-	encode func(Draws) T, emit func(T) error,
-) error {
-	blockDraws := max(1, 8192/len(quantities))
+// A Sampler makes one joint draw of Size quantities, and of σ.
+type Sampler struct {
+	Size int
+	draw func(values []float64, random *rand.Rand) (noise float64)
+}
+
+// QuantitySampler draws some quantities of a posterior.
+func QuantitySampler(p *regression.Posterior, quantities ...regression.Distribution) Sampler {
+	return Sampler{len(quantities), func(values []float64, random *rand.Rand) float64 {
+		draw := p.Draw(random)
+		for k, q := range quantities {
+			values[k] = q.Value(draw, random)
+		}
+		return draw.Noise
+	}}
+}
+
+// PathSampler draws the curve at each row, and then a new reading at each.
+func (r *Result) PathSampler(rows []dataset.Row) (Sampler, error) {
+	paths, err := r.Paths(rows)
+	return Sampler{2 * len(rows), func(values []float64, random *rand.Rand) float64 {
+		path := paths.Draw(random)
+		copy(values[copy(values, path.Latent):], path.Observation)
+		return path.Noise
+	}}, err
+}
+
+// Sample makes count exact draws, in blocks. It encodes blocks on all cores and
+// emits them in order, holding only a few at a time. The draws depend on the seed alone.
+func Sample[T any](ctx context.Context, s Sampler, count int, seed uint64, encode func(Draws) T, emit func(T) error) error {
+	blockDraws := max(1, 8192/s.Size)
 	return parallel.InOrder(ctx, (count-1)/blockDraws+1, func(block int) (T, error) {
 		first := block * blockDraws
-		return encode(drawBlock(p, quantities, first, min(blockDraws, count-first), stream(seed, block))), nil
+		return encode(s.block(first, min(blockDraws, count-first), stream(seed, block))), nil
 	}, emit)
 }
 
@@ -51,15 +75,12 @@ func stream(seed uint64, block int) *rand.Rand {
 	return rand.New(rand.NewChaCha8(key))
 }
 
-func drawBlock(p *regression.Posterior, quantities []regression.Distribution, first, count int, random *rand.Rand) Draws {
+func (s Sampler) block(first, count int, random *rand.Rand) Draws {
 	block := Draws{first + 1, make([]float64, count), make([][]float64, count)}
-	values := make([]float64, count*len(quantities))
+	values := make([]float64, count*s.Size)
 	for i := range count {
-		draw := p.Draw(random)
-		block.Noise[i], block.Values[i] = draw.Noise, values[i*len(quantities):][:len(quantities)]
-		for k, q := range quantities {
-			block.Values[i][k] = q.Value(draw, random)
-		}
+		block.Values[i] = values[i*s.Size:][:s.Size]
+		block.Noise[i] = s.draw(block.Values[i], random)
 	}
 	return block
 }

@@ -70,7 +70,7 @@ func (r *Result) At(row dataset.Row) (Predictive, error) {
 		}
 		row = rows[0]
 	}
-	latent, err := r.Posterior.Latent(row.Design)
+	latent, err := r.Posterior.At(r.Input(row))
 	if err != nil {
 		place := r.Data.Describe(row.Point, r.Data.Inputs)
 		return Predictive{}, &PointError{row.Line, fmt.Errorf("%s is too far from the data to predict", place)}
@@ -78,6 +78,36 @@ func (r *Result) At(row dataset.Row) (Predictive, error) {
 	p := Predictive{Latent: latent, typicalError: r.Posterior.TypicalError()}
 	p.Observation = p.Reading(row.Error, 1)
 	return p, nil
+}
+
+// Input returns an evaluated row in the engine's terms.
+func (r *Result) Input(row dataset.Row) regression.Input {
+	in := regression.Input{Row: row.Design}
+	if r.Series != nil {
+		in.Time, in.Track = row.Point[r.Series.Timeline.Variable], r.Series.Timeline.TrackOf(row.Point)
+	}
+	return in
+}
+
+// Paths prepares to draw the curve and a new reading jointly at some rows. The error is a [*PointError].
+func (r *Result) Paths(rows []dataset.Row) (*regression.Paths, error) {
+	if err := r.Evaluate(rows); err != nil {
+		return nil, err
+	}
+	inputs, errors := make([]regression.Input, len(rows)), make([]float64, len(rows))
+	for i, row := range rows {
+		inputs[i], errors[i] = r.Input(row), row.Error
+		if math.IsNaN(row.Error) {
+			errors[i] = r.Posterior.TypicalError()
+		}
+	}
+	paths, err := r.Posterior.Paths(inputs, errors)
+	for i := 0; err != nil && i < len(rows); i++ {
+		if _, fault := r.At(rows[i]); fault != nil {
+			return nil, fault
+		}
+	}
+	return paths, err
 }
 
 // Evaluate fills in the Design of each row. Where the formula has no value, the

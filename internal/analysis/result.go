@@ -1,9 +1,11 @@
 package analysis
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"sync"
 
@@ -20,15 +22,19 @@ type Prepared struct {
 	// Findings examines the residuals. Only the first call passes over the kept rows.
 	Findings func() residual.Findings
 	support  func() support
+	isSeries func() bool
+	searches searches
 }
 
 // Prepare readies data to be fitted.
 func Prepare(d *dataset.Data) *Prepared {
-	return &Prepared{
+	s := &Prepared{
 		Data:     d,
 		Findings: sync.OnceValue(func() residual.Findings { return residual.Examine(d) }),
 		support:  sync.OnceValue(func() support { return newSupport(d) }),
 	}
+	s.isSeries = sync.OnceValue(s.findSeries)
+	return s
 }
 
 // Result is one fit. It is immutable.
@@ -41,6 +47,9 @@ type Result struct {
 	Model regression.Model
 	// Shown is the rows that the fit rests on, as far as they are kept.
 	Shown []dataset.Row
+
+	// Series is nil unless the rows are fitted as a time series.
+	Series *Series
 
 	// Solver holds the sums of the rows shown.
 	Solver *regression.Solver
@@ -67,10 +76,16 @@ func (s *Prepared) Fit(settings recipe.Settings) (*Result, error) {
 		err = r.chooseRows()
 	}
 	if err == nil {
+		err = r.addSeries()
+	}
+	if err == nil {
 		r.Posterior, err = r.Solver.Posterior(r.Model)
 	}
 	if err != nil {
 		return nil, r.explain(err)
+	}
+	if r.Series != nil {
+		r.Series.Found = r.Posterior.Features()
 	}
 	return r, nil
 }
@@ -99,12 +114,41 @@ func (r *Result) chooseRows() error {
 	if r.Settings.Hidden == 0 {
 		return nil
 	}
-	r.Shown = r.Data.Rows[:max(0, len(r.Data.Rows)-r.Settings.Hidden)]
+	r.Shown = r.Prepared.earliest(len(r.Data.Rows) - r.Settings.Hidden)
 	sums, err := dataset.Sum(r.Shown, len(r.Data.Weights))
 	if err == nil {
 		r.Solver, err = r.Data.Solver.Subset(sums)
 	}
 	return err
+}
+
+// earliest returns the first rows that a replay shows, in file order. A series is replayed in order of time.
+func (s *Prepared) earliest(count int) []dataset.Row {
+	rows := s.Data.Rows
+	if !s.IsSeries() {
+		return rows[:max(0, count)]
+	}
+	v := s.Data.Timeline.Variable
+	rows = slices.Clone(rows)
+	slices.SortStableFunc(rows, func(a, b dataset.Row) int { return cmp.Compare(a.Point[v], b.Point[v]) })
+	rows = rows[:max(0, count)]
+	slices.SortFunc(rows, func(a, b dataset.Row) int { return cmp.Compare(a.Line, b.Line) })
+	return rows
+}
+
+// ShownAt returns the place among Shown of the row on a line, and whether it is there.
+func (r *Result) ShownAt(line int) (int, bool) {
+	return slices.BinarySearchFunc(r.Shown, line, func(row dataset.Row, line int) int { return cmp.Compare(row.Line, line) })
+}
+
+// ShortestPeriod returns the shortest cycle along an input, written or found, in its stored units; 0 if there is none.
+func (r *Result) ShortestPeriod(variable int) float64 {
+	written := r.Data.Design.ShortestPeriod(variable)
+	if r.Series == nil || r.Series.Timeline.Variable != variable {
+		return written
+	}
+	found := r.Series.Found.ShortestWave
+	return min(cmp.Or(written, found), cmp.Or(found, written))
 }
 
 // explain names the column in an error from the engine, and adds the remedy.

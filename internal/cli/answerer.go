@@ -75,5 +75,6 @@ func (a *answerer) answerFile(query *dataset.Query) ([]diagnose.Note, error) {
 }
 
 func (a *answerer) notes() []diagnose.Note {
-	return append(diagnose.ExtrapolationNotes(a.total.extrapolated, a.total.rows), diagnose.TypicalErrorNotes(a.result, a.total.typical)...)
+	notes := diagnose.ExtrapolationNotes(a.result, a.total.extrapolated, a.total.rows)
+	return append(notes, diagnose.TypicalErrorNotes(a.result, a.total.typical)...)
 }

@@ -74,6 +74,10 @@ func expand(patterns []string) (files []string, err error) {
 }
 
 func (j *job) check(patterns []string, mapping []dataset.Assignment, format *formatFlag) error {
+	if series := j.recipe.Settings.Series; series != (recipe.Series{Plain: series.Plain}) {
+		return usagef("check is for models with independent noise; drop --drift, --steps and --seasons")
+	}
+	j.recipe.Settings.Series.Plain = true
 	files, err := expand(patterns)
 	if err == nil {
 		err = j.fit(files...)
@@ -81,6 +85,7 @@ func (j *job) check(patterns []string, mapping []dataset.Assignment, format *for
 	if err != nil {
 		return err
 	}
+	j.recipe.Settings.Series.Plain = false // check adds nothing, so its command need not say so
 	draws := audit.NewDraws(j.result.Data.Weights, j.result.Parameters(), mapping)
 	draws.Response = j.result.Data.Design.Response()
 	for _, file := range files {

@@ -46,6 +46,7 @@ func (j *job) sample(printer *report.Printer, where *whereFlags, count int, seed
 	for w := range j.result.Data.Weights {
 		quantities = append(quantities, j.result.Posterior.Weight(w))
 	}
+	sampler := analysis.QuantitySampler(j.result.Posterior, quantities...)
 	encode := func(d analysis.Draws) report.Batch { return printer.EncodeWeightDraws(j.result, d) }
 	var notes []diagnose.Note
 	if where.given() {
@@ -53,29 +54,17 @@ func (j *job) sample(printer *report.Printer, where *whereFlags, count int, seed
 		if err != nil {
 			return err
 		}
-		if quantities, err = j.curveAndReadings(rows); err != nil {
+		if sampler, err = j.result.PathSampler(rows); err != nil {
 			return err
 		}
 		notes = remarks
 		encode = func(d analysis.Draws) report.Batch { return printer.EncodePredictiveDraws(j.result, rows, d) }
 	}
 	printer.Preface(j.result)
-	if err := analysis.Sample(j.ctx, j.result.Posterior, quantities, count, seed, encode, printer.Draws); err != nil {
+	if err := analysis.Sample(j.ctx, sampler, count, seed, encode, printer.Draws); err != nil {
 		return err
 	}
 	return printer.ConcludeDraws(j.answer(notes...), count, seed)
-}
-
-// curveAndReadings returns the curve at each row, and then a new reading at each.
-func (j *job) curveAndReadings(rows []dataset.Row) ([]regression.Distribution, error) {
-	quantities := make([]regression.Distribution, 2*len(rows))
-	err := j.result.Evaluate(rows)
-	for i := 0; i < len(rows) && err == nil; i++ {
-		var at analysis.Predictive
-		at, err = j.result.At(rows[i])
-		quantities[i], quantities[len(rows)+i] = at.Latent, at.Observation
-	}
-	return quantities, err
 }
 
 // sampledRows returns all the points at once, since a draw is joint over them.
@@ -89,7 +78,7 @@ func (j *job) sampledRows(where *whereFlags) (rows []dataset.Row, notes []diagno
 		return nil, nil, err
 	}
 	err = dataset.ReadQuery(j.ctx, query, func(part []dataset.Row) ([]dataset.Row, error) {
-		_, err := j.curveAndReadings(part)
+		_, err := j.result.Paths(part)
 		return part, err
 	}, func(part []dataset.Row) error {
 		rows = append(rows, part...)

@@ -34,6 +34,7 @@ const (
 	PriorOnly    residual.Reason = "prior only"
 	Replay       residual.Reason = "replay"
 	FlatPrior    residual.Reason = "flat prior"
+	Modelled     residual.Reason = "the series models it"
 	NoiseLearned residual.Reason = "σ is learned"
 )
 
@@ -61,10 +62,15 @@ func review(r *analysis.Result, examine func() residual.Findings) Report {
 		f = residual.AllUntested(PriorOnly)
 	case r.Fitted() < r.Data.Count:
 		f = residual.AllUntested(Replay)
+	case r.Series != nil && r.Series.Learned:
+		f = residual.AllUntested(Modelled)
+		f.Untested.Outliers = ""
+	case r.Series != nil:
+		f = residual.AllUntested(Modelled)
 	default:
 		f = examine()
 	}
-	notes := sortNotes(slices.Concat(settingNotes(r), residualNotes(r.Data, f)))
+	notes := sortNotes(slices.Concat(settingNotes(r), residualNotes(r.Data, f), spikeNotes(r)))
 	sample := r.Data.Sampled()
 	checks := []Check{
 		{Code: Curvature, Fault: "curvature", Reason: f.Untested.Bend, Sample: sample},
@@ -110,6 +116,8 @@ func whyNoMismatchTest(r *analysis.Result) residual.Reason {
 	switch _, spare := scatter(r); {
 	case !r.Posterior.Noise().Known():
 		why = NoiseLearned
+	case r.Series != nil:
+		why = Modelled
 	case spare <= 0:
 		why = residual.TooFewRows
 	case r.Solver.ExactFit():

@@ -128,7 +128,7 @@ func priorNotes(r *analysis.Result) (notes []Note) {
 	}
 	// A conflict inflates a learned σ and so hides itself; judge it at the σ of the residuals.
 	sigma, spare := scatter(r)
-	if r.Posterior.Noise().Known() || spare == 0 || r.Solver.ExactFit() {
+	if r.Posterior.Noise().Known() || spare == 0 || r.Solver.ExactFit() || r.Series != nil {
 		sigma, spare = r.Posterior.Noise().Quantile(0.5), math.Inf(1)
 	}
 	distance, degrees := r.Posterior.PriorConflict(sigma)
@@ -150,7 +150,7 @@ func noiseNotes(r *analysis.Result) []Note {
 	switch {
 	case whyNoMismatchTest(r) == "":
 		return mismatchNotes(sigma/noise.Mean(), spare)
-	case r.Fitted() == 0 || noise.Known():
+	case r.Fitted() == 0 || noise.Known() || r.Series != nil:
 	case spare == 0:
 		finding := "With no more rows than weights, the data say next to nothing of the noise, so its prior sets the bands."
 		if floor := noise.Prior().Lower; floor > 0 {
@@ -218,7 +218,7 @@ func columnNotes(r *analysis.Result) (notes []Note) {
 }
 
 // ExtrapolationNotes warns if any of some answers lie outside the data.
-func ExtrapolationNotes(outside, all int) []Note {
+func ExtrapolationNotes(r *analysis.Result, outside, all int) []Note {
 	if outside == 0 {
 		return nil
 	}
@@ -228,7 +228,11 @@ func ExtrapolationNotes(outside, all int) []Note {
 	} else if outside == 1 {
 		which += "s"
 	}
-	return []Note{{Code: Extrapolation, Finding: which + " beyond the data, where the bands hold only if the formula still does."}}
+	condition := "the formula still does."
+	if r.Series != nil {
+		condition = "the series goes on as it has."
+	}
+	return []Note{{Code: Extrapolation, Finding: which + " beyond the data, where the bands hold only if " + condition}}
 }
 
 // HeldNotes says which inputs, other than the given ones, took their values from held.

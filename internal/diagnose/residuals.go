@@ -4,6 +4,7 @@ package diagnose
 import (
 	"fmt"
 
+	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/residual"
@@ -42,7 +43,8 @@ func residualNotes(d *dataset.Data, f residual.Findings) (notes []Note) {
 			Code: Autocorrelation,
 			Finding: fmt.Sprintf("Neighbouring rows err alike (correlation %.2f), ", f.Autocorrelation) +
 				"so they count for less than they seem to and the latent band is too narrow.",
-			Remedy: "Add the missing input, a season or a spline, or average the rows in blocks.",
+			Remedy: "If they run through time, use --time INPUT --drift learn; otherwise add the missing input.",
+			Keys:   "If they run through time, press = and type drift=learn; otherwise add the missing input.",
 		})
 	}
 	return notes
@@ -79,4 +81,22 @@ func curvatureNote(d *dataset.Data, input string) Note {
 	}
 	finding := fmt.Sprintf("The data bend away from the curve along %s.", input)
 	return Note{Curvature, finding, remedy, "Press ] for a higher degree, or f to edit the formula."}
+}
+
+// spikeNotes reports the readings that a series passes over.
+func spikeNotes(r *analysis.Result) []Note {
+	if r.Series == nil || len(r.Series.Found.Spikes) == 0 {
+		return nil
+	}
+	var times []string
+	for _, spike := range r.Series.Found.Spikes {
+		times = append(times, r.Data.Variables[r.Series.Timeline.Variable].Format(spike.Time))
+	}
+	return []Note{{
+		Code: Outlier,
+		Finding: fmt.Sprintf("Passed over %s, at %s; the observation band allows for more.",
+			text.Count(len(times), "spike"), text.List(times, 4)),
+		Remedy: "To fit every reading, use --steps none.",
+		Keys:   "To fit every reading, press = and type steps=none.",
+	}}
 }

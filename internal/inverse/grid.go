@@ -33,9 +33,13 @@ func featuresOf(r *analysis.Result, axis int) features {
 		xs[i] = row.Point[axis]
 	}
 	landmarks := append(floats.Span(make([]float64, 65), v.Min, v.Max), formula.Landmarks(xs, 33, len(xs))...)
+	var period float64
+	if r.Series != nil && r.Series.Timeline.Variable == axis {
+		landmarks, period = append(landmarks, formula.Landmarks(xs, min(len(xs), 600), len(xs))...), r.Series.Found.ShortestWave
+	}
 	slices.Sort(landmarks)
 	near := func(a, b float64) bool { return math.Abs(a-b) <= 1e-12*max(math.Abs(a), math.Abs(b)) }
-	return features{landmarks: slices.CompactFunc(landmarks, near)}
+	return features{period: period, landmarks: slices.CompactFunc(landmarks, near)}
 }
 
 // within returns the landmarks strictly inside r.

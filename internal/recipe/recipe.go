@@ -48,7 +48,7 @@ func (r Recipe) ReadingSaved(path string, options table.Options) Recipe {
 	return r
 }
 
-// KeepingTo drops the axis and the held values if they name inputs that a model lacks.
+// KeepingTo drops the time, the axis and the held values if they name inputs that a model lacks.
 func (r Recipe) KeepingTo(m *formula.Model) Recipe {
 	var inputs []string
 	for _, v := range m.Variables() {
@@ -59,6 +59,9 @@ func (r Recipe) KeepingTo(m *formula.Model) Recipe {
 	lacks := func(name string) bool {
 		_, err := text.Find("input", name, inputs)
 		return err != nil
+	}
+	if lacks(r.Spec.Time) {
+		r.Spec.Time = ""
 	}
 	if lacks(r.Axis) {
 		r.Axis = ""

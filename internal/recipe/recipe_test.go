@@ -12,6 +12,7 @@ import (
 func TestEveryOptionSurvivesItsCommand(t *testing.T) {
 	typed := map[string]string{
 		"prior-scale": "0.3", "prior": "x=normal(1,2)", "noise": "inv-gamma(2,3)", "repeat": "7", "exclude": "3,7-9", "level": "0.9",
+		"drift": "level(2,15d)+rate(0.1,40)",
 	}
 	for _, o := range recipe.Options {
 		value, want := cmp.Or(typed[o.Name], append(o.Choices, "a")[len(o.Choices)/2]), "credible fit data.csv --"+o.Name

@@ -26,6 +26,7 @@ type Settings struct {
 	Repeat    int
 	PriorOnly bool
 	Level     float64
+	Series    Series
 	// Hidden is how many rows, from the end, a replay has yet to show.
 	Hidden int
 }

@@ -32,8 +32,9 @@ type assumptions struct {
 	Ranges    []extent `json:"ranges"`
 	Prior     prior    `json:"prior"`
 	Noise     noise    `json:"noise"`
-	Command   string   `json:"command"`
-	Notes     []note   `json:"notes"`
+	seriesFields
+	Command string `json:"command"`
+	Notes   []note `json:"notes"`
 }
 
 // extent is the range of a number or a date, or the levels of a category.
@@ -91,7 +92,7 @@ func (a Answer) assumptions() assumptions {
 			Known: sigma.Known(), Mean: Number(sigma.Mean()), Lower: Number(lower), Upper: Number(upper),
 			Prior: recipe.SpellNoise(sigma.Prior().Noise), Errors: data.Spec.Errors, Description: r.DescribeNoise(),
 		},
-		Command: a.Command.String(), Notes: []note{},
+		seriesFields: newSeriesFields(r), Command: a.Command.String(), Notes: []note{},
 	}
 	for _, own := range s.Own {
 		out.Prior.Weights = append(out.Prior.Weights, ownPrior{own.Weight, own.Mean, own.SD})
@@ -118,6 +119,9 @@ func (p *Printer) Preface(r *analysis.Result) {
 }
 
 func (p *Printer) prefaceData(r *analysis.Result) {
+	if p.Format == JSON {
+		return
+	}
 	var ranges []string
 	for _, v := range r.Data.Variables {
 		switch v.Kind {
@@ -139,6 +143,10 @@ func (p *Printer) prefaceData(r *analysis.Result) {
 	}
 	p.say("prior  %s", r.DescribePrior())
 	p.say("noise  %s", r.DescribeNoise())
+	if r.Series != nil {
+		p.say("series %s", r.DescribeSeries())
+		p.say("now    %s", describeNow(r))
+	}
 	p.say("")
 }
 

@@ -22,8 +22,9 @@ type fitObject struct {
 
 type looObject struct {
 	score
-	Sampled  bool `json:"sampled"`
-	Unscored int  `json:"unscored"`
+	Method   string `json:"method"`
+	Sampled  bool   `json:"sampled"`
+	Unscored int    `json:"unscored"`
 }
 
 type weight struct {
@@ -39,7 +40,7 @@ type weight struct {
 func (p *Printer) Fit(a Answer, checks *analysis.Checks) error {
 	r, level, evidence := a.Result, a.Result.Settings.Level, a.Result.Posterior.LogEvidence()
 	fit := fitObject{assumptions: a.assumptions(), LogEvidence: Number(evidence)}
-	fit.LeaveOneOut = looObject{newScore(checks.Score), r.Data.Sampled(), checks.Unscored}
+	fit.LeaveOneOut = looObject{newScore(checks.Score), method(checks.Rolling), r.Data.Sampled(), checks.Unscored}
 	if checks.Score.Rows == 0 {
 		fit.LeaveOneOut.LogDensity = Number(math.NaN())
 	}
@@ -84,12 +85,23 @@ func (p *Printer) Fit(a Answer, checks *analysis.Checks) error {
 		p.say("log evidence   %s", text.Within(evidence, 1))
 	}
 	if checks.Score.Rows > 0 {
-		p.say("leave-one-out  %s%s", describeScore(checks.Score, level), looCaveat(r, checks))
+		p.say("%-13s  %s%s", method(checks.Rolling), describeScore(checks.Score, level), looCaveat(r, checks))
 	}
 	return p.conclude(fit, a.Notes)
 }
 
+// method names the way in which rows were scored.
+func method(rolling bool) string {
+	if rolling {
+		return "forecasts"
+	}
+	return "leave-one-out"
+}
+
 func looCaveat(r *analysis.Result, checks *analysis.Checks) (caveat string) {
+	if checks.Rolling {
+		return " (the later half, from rolling origins)"
+	}
 	if r.Data.Sampled() {
 		caveat = " (a fixed sample of the rows)"
 	}
@@ -127,7 +139,7 @@ func (p *Printer) Compare(models []analysis.Comparison, command recipe.Command, 
 		data, s, evidence := m.Result.Data, m.Standing, m.Result.Posterior.LogEvidence()
 		cells = []field{
 			label("model", data.Spec.Formula), word("weights", text.Integer(len(data.Weights))),
-			word("leave-one-out", text.Within(s.Score.LogDensity, 1)),
+			word(method(m.Rolling), text.Within(s.Score.LogDensity, 1)),
 			word("difference", text.Digits(s.Difference, 3)), word("± se", text.Digits(s.DifferenceSE, 2)),
 			word("coverage", text.Percent(s.Score.Coverage())), word("log evidence", text.Within(evidence, 1)),
 		}
@@ -142,10 +154,13 @@ func (p *Printer) Compare(models []analysis.Comparison, command recipe.Command, 
 	})
 	p.say("")
 	p.say("%s", verdict(models))
+	answer := Answer{best.Result, command, remarks}
 	return p.conclude(struct {
 		assumptions
-		LeaveOneOutRows int `json:"loo_rows"`
-	}{Answer{best.Result, command, remarks}.assumptions(), best.Standing.Score.Rows}, remarks)
+		LeaveOneOutRows int    `json:"loo_rows"`
+		Method          string `json:"loo_method"`
+		Sampled         bool   `json:"loo_sampled"`
+	}{answer.assumptions(), best.Standing.Score.Rows, method(best.Rolling), best.Result.Data.Sampled()}, remarks)
 }
 
 // verdict names the simplest model within two standard errors of the best.
@@ -160,7 +175,14 @@ func verdict(models []analysis.Comparison) string {
 			simplest = m.Result.Data
 		}
 	}
-	sentence := fmt.Sprintf("'%s' predicts best on %s left out", best.Spec.Formula, text.Count(models[0].Standing.Score.Rows, "row"))
+	rows, how := text.Count(models[0].Standing.Score.Rows, "row"), "left out"
+	if best.Sampled() {
+		rows = "a fixed sample of " + rows
+	}
+	if models[0].Rolling {
+		how = "forecast from earlier ones"
+	}
+	sentence := fmt.Sprintf("'%s' predicts best on %s %s", best.Spec.Formula, rows, how)
 	switch {
 	case simplest != best:
 		return fmt.Sprintf("%s, but the simpler '%s' is within two standard errors.", sentence, simplest.Spec.Formula)

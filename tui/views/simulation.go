@@ -11,7 +11,6 @@ import (
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/plotdata"
-	"github.com/credible/credible/regression"
 	"github.com/credible/credible/tui/chart"
 	"github.com/credible/credible/tui/session"
 )
@@ -36,7 +35,7 @@ func (k probeKey) simulate(w session.Worker) (simulation, error) {
 	sim.x = plotdata.Span(sim.exact.Centre-4*r.ObservationSD, sim.exact.Centre+4*r.ObservationSD).Pad(0)
 	sim.density = tabulate(r.Observation.Density, sim.x, k.size.X)
 	posterior := w.Scene(k.fit).Result.Posterior
-	err := analysis.Sample(w.Context, posterior, []regression.Distribution{r.Observation}, session.SimulatedReadings, 1,
+	err := analysis.Sample(w.Context, analysis.QuantitySampler(posterior, r.Observation), session.SimulatedReadings, 1,
 		func(d analysis.Draws) []float64 { return slices.Concat(d.Values...) },
 		func(readings []float64) error {
 			sim.readings = append(sim.readings, readings...)
