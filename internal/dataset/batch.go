@@ -14,11 +14,12 @@ import (
 // batch is consecutive rows to be fitted. The table reuses its memory, so rows
 // are kept only through copyRun and copyRow.
 type batch struct {
-	lines  []int
-	values [][]float64 // by variable
-	levels [][]string  // by variable: the names of this batch's own level numbers; nil for numbers and dates
-	errors []float64   // nil without a column of errors
-	copies [][]float64 // the values of each run copied, whose levels the pass renumbers before it merges
+	lines   []int
+	values  [][]float64 // by variable
+	levels  [][]string  // by variable: the names of this batch's own level numbers; nil for numbers and dates
+	errors  []float64   // nil without a column of errors
+	copies  [][]float64 // the values of each run copied, whose levels the pass renumbers before it merges
+	ordered *ordering   // of the time, once it is known
 }
 
 // batchSummary is all that is kept of one batch.

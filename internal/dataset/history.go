@@ -2,10 +2,9 @@ package dataset
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
-	"sort"
+	"sync"
 	"sync/atomic"
 
 	"gonum.org/v1/gonum/floats"
@@ -34,7 +33,7 @@ type history struct {
 
 	order  ordering
 	bins   bins
-	newest [][]float64 // oldest first, as records
+	newest *records // oldest first
 }
 
 // A record holds a row's values at these places, and then its design.
@@ -48,67 +47,13 @@ const (
 
 func newHistory(earlier *Data) *history {
 	h := &history{timeline: *earlier.Timeline, weights: len(earlier.Weights), known: earlier.Variables[earlier.Timeline.Variable].Min}
+	h.newest = h.newRecords()
 	h.oldest.Store(math.Float64bits(math.Inf(-1)))
 	return h
 }
 
 func (h *history) mostBins() int   { return min(maxBins, max(2048, historyValues/h.weights)) }
 func (h *history) mostNewest() int { return min(maxNewest, max(512, historyValues/32/h.weights)) }
-
-// bin is the sums of the rows of one track in a stretch of time.
-type bin struct {
-	count       int
-	first, last float64
-	sums        []float64 // as in a record, of each value times the precision
-}
-
-type binKey struct {
-	track int
-	index float64
-}
-
-type bins struct {
-	width float64
-	byKey map[binKey]*bin
-}
-
-func (b *bins) key(track int, time float64) binKey { return binKey{track, math.Floor(time / b.width)} }
-
-func (b *bins) add(track int, other *bin) {
-	key := b.key(track, other.first)
-	own := b.byKey[key]
-	if own == nil {
-		b.byKey[key] = other
-		return
-	}
-	own.count += other.count
-	own.first, own.last = min(own.first, other.first), max(own.last, other.last)
-	floats.Add(own.sums, other.sums)
-}
-
-// keys returns the keys in order, so that sums round alike in every run.
-func (b *bins) keys() []binKey {
-	return slices.SortedFunc(maps.Keys(b.byKey), func(x, y binKey) int { return cmp.Or(cmp.Compare(x.index, y.index), x.track-y.track) })
-}
-
-// absorb adds bins that are no wider, on one track if they are to be pooled.
-func (b *bins) absorb(other bins, pooled bool) {
-	for _, key := range other.keys() {
-		track := key.track
-		if pooled {
-			track = 0
-		}
-		b.add(track, other.byKey[key])
-	}
-}
-
-func (b *bins) widen(width float64) {
-	if width > b.width {
-		old := *b
-		*b = bins{width, make(map[binKey]*bin, len(old.byKey))}
-		b.absorb(old, false)
-	}
-}
 
 // widthFor returns the least width of bin for data with these times.
 func (h *history) widthFor(a, b float64) float64 {
@@ -119,8 +64,7 @@ func (h *history) widthFor(a, b float64) float64 {
 
 func (h *history) summarise(b *batch) partial {
 	times := b.values[h.timeline.Variable]
-	var order ordering
-	order.add(times)
+	order := b.order(h.timeline.Variable)
 	if !order.sorted() && h.timeline.needsOrder {
 		h.abandoned.Store(true)
 	}
@@ -131,19 +75,19 @@ func (h *history) summarise(b *batch) partial {
 	if !order.sorted() {
 		least, greatest = slices.Min(times), slices.Max(times)
 	}
-	own, wanted := bins{h.widthFor(least, greatest), map[binKey]*bin{}}, h.newestOf(times, order)
-	newest := make([][]float64, 0, len(wanted))
-	records := make([]float64, 0, len(wanted)*(recordDesign+h.weights))
+	own, newest := bins{width: h.widthFor(least, greatest)}, h.newRecords()
+	first, last := h.newestOf(len(times), order)
+	oldest := math.Float64frombits(h.oldest.Load())
 	add := func(from int, part regression.Batch) error {
 		s := stretch{part, times[from:][:len(part.Y)], nil}
 		if h.timeline.Track != NoTrack {
 			s.tracks = b.values[h.timeline.Track][from:][:len(part.Y)]
 		}
 		s.sum(&own, order.sorted())
-		for ; len(wanted) > 0 && wanted[0] < from+len(part.Y); wanted = wanted[1:] {
-			start := len(records)
-			records = s.appendRecord(records, wanted[0]-from)
-			newest = append(newest, slices.Clip(records[start:]))
+		for i := max(first-from, 0); i < min(last-from, len(part.Y)); i++ {
+			if s.times[i] >= oldest {
+				newest.values = s.appendRecord(newest.values, i)
+			}
 		}
 		return nil
 	}
@@ -153,101 +97,54 @@ func (h *history) summarise(b *batch) partial {
 	}}
 }
 
-// newestOf returns the places, in order, of the rows that may be among the newest.
-func (h *history) newestOf(times []float64, order ordering) []int {
-	from, to := 0, len(times)
+// newestOf returns the rows of a batch, from one up to another, that may be among the newest.
+func (h *history) newestOf(rows int, order ordering) (from, to int) {
 	switch {
 	case !order.falls:
-		from = max(0, to-h.mostNewest())
+		return max(0, rows-h.mostNewest()), rows
 	case !order.rises:
-		to = min(to, h.mostNewest())
+		return 0, min(rows, h.mostNewest())
+	default:
+		return 0, rows
 	}
-	oldest, places := math.Float64frombits(h.oldest.Load()), make([]int, 0, h.mostNewest())
-	for i := from; i < to; i++ {
-		if times[i] >= oldest {
-			places = append(places, i)
-		}
-	}
-	return places
 }
 
-func (h *history) merge(order ordering, own bins, newest [][]float64) {
+// records is rows, one after another.
+type records struct {
+	values []float64
+	size   int // of each
+}
+
+// spareRecords lends memory to the workers.
+var spareRecords = sync.Pool{New: func() any { return new(records) }}
+
+func (h *history) newRecords() *records {
+	r, _ := spareRecords.Get().(*records)
+	r.values, r.size = r.values[:0], recordDesign+h.weights
+	return r
+}
+
+func (r *records) count() int         { return len(r.values) / r.size }
+func (r *records) at(i int) []float64 { return r.values[i*r.size : (i+1)*r.size : (i+1)*r.size] }
+
+func (h *history) merge(order ordering, own bins, newest *records) {
 	h.order.merge(order)
 	h.bins.widen(own.width)
-	h.bins.absorb(own, false)
-	for len(h.bins.byKey) > h.mostBins()+2 {
+	h.bins.absorb(own)
+	for h.bins.count() > h.mostBins()+2 {
 		h.bins.widen(2 * h.bins.width)
 	}
-	if order.falls || len(newest) < h.mostNewest() || (len(h.newest) > 0 && newest[0][recordTime] < h.newest[len(h.newest)-1][recordTime]) {
-		newest = append(h.newest, newest...)
-		slices.SortStableFunc(newest, func(a, b []float64) int { return cmp.Compare(a[recordTime], b[recordTime]) })
-		newest = newest[max(0, len(newest)-h.mostNewest()):]
-		for i := 0; !order.sorted() && i < len(newest); i++ { // or a few rows would keep each batch's records alive
-			newest[i] = slices.Clone(newest[i])
-		}
+	kept := h.newest.count()
+	if order.falls || newest.count() < h.mostNewest() || (kept > 0 && newest.at(0)[recordTime] < h.newest.at(kept - 1)[recordTime]) {
+		all := slices.Concat(slices.Collect(slices.Chunk(h.newest.values, newest.size)), slices.Collect(slices.Chunk(newest.values, newest.size)))
+		slices.SortStableFunc(all, func(a, b []float64) int { return cmp.Compare(a[recordTime], b[recordTime]) })
+		newest = &records{slices.Concat(all[max(0, len(all)-h.mostNewest()):]...), newest.size}
 	}
+	spareRecords.Put(h.newest)
 	h.newest = newest
-	if len(newest) == h.mostNewest() {
-		h.oldest.Store(math.Float64bits(newest[0][recordTime]))
+	if newest.count() == h.mostNewest() {
+		h.oldest.Store(math.Float64bits(newest.at(0)[recordTime]))
 	}
-}
-
-// stretch is some consecutive rows.
-type stretch struct {
-	regression.Batch
-	times, tracks []float64
-}
-
-func (s *stretch) track(i int) int {
-	if s.tracks == nil {
-		return 0
-	}
-	return int(s.tracks[i])
-}
-
-func (s *stretch) appendRecord(record []float64, i int) []float64 {
-	precision := 1.0
-	if s.Errors != nil {
-		precision = 1 / (s.Errors[i] * s.Errors[i])
-	}
-	record = append(record, float64(s.track(i)), precision, s.times[i], s.Y[i])
-	for _, column := range s.Columns {
-		record = append(record, column[i])
-	}
-	return record
-}
-
-// sum adds the rows to their bins. Sorted rows of one track and error go a bin at a time.
-func (s *stretch) sum(to *bins, sorted bool) {
-	var record []float64
-	for from, next := 0, 1; from < len(s.times); from, next = next, next+1 {
-		key := to.key(s.track(from), s.times[from])
-		b := to.byKey[key]
-		if b == nil {
-			b = &bin{first: s.times[from], last: s.times[from], sums: make([]float64, recordDesign+len(s.Columns))}
-			to.byKey[key] = b
-		}
-		if sorted && s.tracks == nil && s.Errors == nil {
-			next += sort.Search(len(s.times)-next, func(i int) bool { return to.key(0, s.times[next+i]) != key })
-			b.sums[recordPrecision] += float64(next - from)
-			b.sums[recordTime] += floats.Sum(s.times[from:next])
-			b.sums[recordY] += floats.Sum(s.Y[from:next])
-			for j, column := range s.Columns {
-				b.sums[recordDesign+j] += floats.Sum(column[from:next])
-			}
-		} else {
-			record = s.appendRecord(record[:0], from)
-			b.weigh(record, 1)
-		}
-		b.count += next - from
-		b.first, b.last = min(b.first, s.times[from], s.times[next-1]), max(b.last, s.times[from], s.times[next-1])
-	}
-}
-
-// weigh adds a record to the sums, or with a sign of −1 takes it out.
-func (b *bin) weigh(record []float64, sign float64) {
-	b.sums[recordPrecision] += sign * record[recordPrecision]
-	floats.AddScaled(b.sums[recordTime:], sign*record[recordPrecision], record[recordTime:])
 }
 
 // result returns the timeline that the whole data have, with its summary. It is nil if there is
@@ -257,12 +154,10 @@ func (h *history) result(found *Timeline) *Timeline {
 		return nil
 	}
 	t := *found
-	keys := h.bins.keys()
-	shared := sharesTimes(len(h.newest), func(i int) (float64, int) { return h.newest[i][recordTime], int(h.newest[i][recordTrack]) })
-	if !shared && t.Track != NoTrack {
-		pooled := bins{h.bins.width, map[binKey]*bin{}}
-		pooled.absorb(h.bins, true)
-		h.bins, keys, t.Track = pooled, pooled.keys(), NoTrack
+	trackAt := func(i int) (float64, int) { return h.newest.at(i)[recordTime], int(h.newest.at(i)[recordTrack]) }
+	if !sharesTimes(h.newest.count(), trackAt) {
+		h.bins.pool()
+		t.Track = NoTrack
 	}
 	reading := func(track int, values []float64) regression.Reading {
 		return regression.Reading{
@@ -270,26 +165,27 @@ func (h *history) result(found *Timeline) *Timeline {
 			Error: 1 / math.Sqrt(values[recordPrecision]),
 		}
 	}
-	t.Summary = make([]regression.Reading, 0, len(keys)+len(h.newest))
-	for _, record := range h.newest {
-		track := 0
-		if shared {
-			track = int(record[recordTrack])
-		}
-		b := h.bins.byKey[h.bins.key(track, record[recordTime])]
+	t.Summary = make([]regression.Reading, 0, h.bins.count()+h.newest.count())
+	var raw []regression.Reading
+	for record := range slices.Chunk(h.newest.values, h.newest.size) {
+		track := min(int(record[recordTrack]), len(h.bins.tracks)-1) // pooled bins have one
+		b := h.bins.find(track, record[recordTime], len(record))
 		b.weigh(record, -1)
 		b.count--
 		b.last = min(b.last, record[recordTime])
-		t.Summary = append(t.Summary, reading(track, record))
+		raw = append(raw, reading(track, record))
 	}
-	for _, key := range keys {
-		if b := h.bins.byKey[key]; b.count > 0 {
-			floats.Scale(1/b.sums[recordPrecision], b.sums[recordTime:])
-			mean := reading(key.track, b.sums)
-			mean.Time = min(max(mean.Time, b.first), b.last)
-			mean.Count, mean.First, mean.Last = b.count, b.first, b.last
-			t.Summary = append(t.Summary, mean)
+	for track, all := range h.bins.tracks {
+		for _, b := range all {
+			if b.count > 0 {
+				floats.Scale(1/b.sums[recordPrecision], b.sums[recordTime:])
+				mean := reading(track, b.sums)
+				mean.Time = min(max(mean.Time, b.first), b.last)
+				mean.Count, mean.First, mean.Last = b.count, b.first, b.last
+				t.Summary = append(t.Summary, mean)
+			}
 		}
 	}
+	t.Summary = append(t.Summary, raw...)
 	return &t
 }

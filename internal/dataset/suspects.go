@@ -25,6 +25,7 @@ const (
 type suspects struct {
 	guide guide
 	bends []inputBend
+	time  int           // the input by which the rows are sorted, or NoAxis
 	floor atomic.Uint64 // the bits of the distance that a row must exceed; it only rises
 	kept  []suspect     // the furthest first
 }
@@ -43,7 +44,7 @@ type inputBend struct {
 // newSuspects draws the rough curve through the rows of an earlier pass, with a bend along each input that plainly needs one.
 func newSuspects(d *Data) *suspects {
 	const maxBends, trialRows, knots = 3, 300, 5
-	s := &suspects{}
+	s := &suspects{time: NoAxis}
 	fair := slices.DeleteFunc(spaced(d.Rows, max(1000, 8*len(d.Weights))), func(r Row) bool { return r.Extreme })
 	values := transpose(pointsOf(fair))
 	columns, y, fault := d.Design.NewEvaluator().Both(values, len(fair))
@@ -55,6 +56,10 @@ func newSuspects(d *Data) *suspects {
 		part.Errors = append(part.Errors, r.Error)
 	}
 	s.guide = newGuide(part, len(fair))
+	if d.Timeline != nil && orderOf(values[d.Timeline.Variable]).sorted() {
+		s.time = d.Timeline.Variable
+		return s
+	}
 	for _, v := range d.Inputs {
 		if d.Variables[v].Kind == formula.Category || len(s.bends) == maxBends || len(columns) > maxRefitWeights {
 			continue
@@ -89,7 +94,11 @@ func (s *suspects) summarise(b *batch) partial {
 		buffer, _ := residualBuffers.Get().(*[]float64)
 		defer residualBuffers.Put(buffer)
 		*buffer = g.residuals(part, *buffer)
-		// In a sorted file the guide drifts off. Measuring from the middle of the part usually makes up for that.
+		if s.time != NoAxis && len(part.Y) > 3*neighbour && b.order(s.time).sorted() {
+			found = s.standingOut(found, *buffer, b, from)
+			return nil
+		}
+		// Where the guide drifts off, measuring from the middle of the part usually makes up for that.
 		centre, scatter := middleAndScatter(*buffer, 31)
 		if weights := len(part.Columns); scatter > 2*g.scatter && weights <= maxRefitWeights && len(part.Y) >= 16*weights {
 			g = newGuide(part, max(128, 8*weights))
@@ -112,6 +121,39 @@ func (s *suspects) summarise(b *batch) partial {
 		}
 		return nil
 	}}
+}
+
+// neighbour is how many rows away a sorted row's neighbours are taken, so that a short run of wild rows still stands out.
+const neighbour = 8
+
+// standingOut adds the rows of a sorted part whose residuals are far from their
+// neighbours'. That allows for any bend or drift, at no cost in fitting.
+func (s *suspects) standingOut(found []suspect, residuals []float64, b *batch, from int) []suspect {
+	n := len(residuals)
+	floor := math.Float64frombits(s.floor.Load())
+	if floor == 0 {
+		var some []float64
+		for i := neighbour; i < n-neighbour; i += 1 + n/64 {
+			some = append(some, residuals[i]-(residuals[i-neighbour]+residuals[i+neighbour])/2)
+		}
+		_, scatter := middleAndScatter(some, len(some))
+		floor = 2 * scatter
+	}
+	for i, r := range residuals {
+		var expected float64
+		switch {
+		case i < neighbour:
+			expected = (3*residuals[i+neighbour] - residuals[min(i+3*neighbour, n-1)]) / 2
+		case i >= n-neighbour:
+			expected = (3*residuals[i-neighbour] - residuals[max(i-3*neighbour, 0)]) / 2
+		default:
+			expected = (residuals[i-neighbour] + residuals[i+neighbour]) / 2
+		}
+		if distance := math.Abs(r - expected); distance > floor {
+			found = append(found, suspect{b.designRow(from + i), distance})
+		}
+	}
+	return furthest(found)
 }
 
 // furthest keeps up to MaxSuspects rows. A tie goes to the earlier row.

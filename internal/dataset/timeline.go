@@ -134,7 +134,20 @@ type ordering struct {
 	started, rises, falls bool
 }
 
-func (o *ordering) sorted() bool { return !o.rises || !o.falls }
+func (o ordering) sorted() bool { return !o.rises || !o.falls }
+
+func orderOf(values []float64) (o ordering) {
+	o.add(values)
+	return o
+}
+
+// order returns the ordering of the batch's time.
+func (b *batch) order(time int) ordering {
+	if b.ordered == nil {
+		b.ordered = new(orderOf(b.values[time]))
+	}
+	return *b.ordered
+}
 
 func (o *ordering) add(values []float64) {
 	if !o.started {
