@@ -136,12 +136,27 @@ func (p *Posterior) newWeights() []Distribution {
 	for j := range weights {
 		weights[j].posterior = p
 	}
-	for _, part := range p.parts {
-		for j, t := range part.weights() {
+	terms := make([][]term, len(p.parts))
+	eachPart(p.parts, func(i int) { terms[i] = p.parts[i].weights() })
+	for _, own := range terms {
+		for j, t := range own {
 			weights[j].terms = append(weights[j].terms, t)
 		}
 	}
 	return weights
+}
+
+// eachPart shares work on several parts among the cores.
+func eachPart(parts []part, work func(i int)) {
+	if len(parts) == 1 {
+		work(0)
+		return
+	}
+	var group sync.WaitGroup
+	for i := range parts {
+		group.Go(func() { work(i) })
+	}
+	group.Wait()
 }
 
 func (p *part) weights() (terms []term) {

@@ -81,6 +81,9 @@ const MaxSeasons = drift.MaxSeasons
 // seriesTolerance is the error allowed in a probability where the grid of scales errs far more.
 const seriesTolerance = 1e-5
 
+// earlierNodes is how many nodes [Solver.Until] keeps.
+const earlierNodes = 4
+
 // FitSeries returns the posterior of a time series. Ask it with [Posterior.At].
 func FitSeries(ctx context.Context, series Series, m Model) (*Posterior, error) {
 	if err := series.check(); err != nil {
@@ -145,7 +148,7 @@ func (s *Series) check() error {
 }
 
 // WithSeries returns a solver for the same rows, taken as a time series. It
-// searches a fixed grid of scales, and keeps up to 24 nodes that stand for the
+// searches a fixed grid of scales, and keeps up to 16 nodes that stand for the
 // whole. Each model is then solved exactly at every node, under the prior that
 // it would have had without them, and the nodes are mixed by their evidence.
 //
@@ -221,7 +224,7 @@ func (s *Solver) Until(time float64) (*Solver, error) {
 	if s.Weights() == 0 || s.series == nil {
 		return nil, errors.New("only a series has times")
 	}
-	earlier := s.series.Until(time, sketchParts)
+	earlier := s.series.Until(time, earlierNodes)
 	if earlier == nil {
 		return nil, fmt.Errorf("a track has no readings before %v", time)
 	}

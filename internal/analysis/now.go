@@ -19,6 +19,8 @@ type Now struct {
 	Time float64
 	// Level leaves out the seasons that were found. Rate is per unit of the formula's time.
 	Level, Rate regression.Distribution
+
+	point dataset.Point
 }
 
 // Now returns the state at the newest row shown. It is for a result with a Series.
@@ -28,12 +30,18 @@ func (r *Result) Now() Now {
 		return cmp.Or(cmp.Compare(a.Point[v], b.Point[v]), slices.Compare(b.Point[1:], a.Point[1:]))
 	})
 	level, _ := r.Posterior.Sum(r.Input(newest), regression.LevelTerm|regression.IntegralTerm) // it was fitted
-	return Now{newest.Point[v], level, r.RateAt(newest.Point)}
+	return Now{newest.Point[v], level, r.RateAt(newest.Point), newest.Point}
 }
 
 // RateAt returns the rate of a series at a point, per unit of the formula's time:
 // the formula's slope there plus the wandering rate. It answers NaN where there is none.
 func (r *Result) RateAt(p dataset.Point) regression.Distribution {
+	rate, _ := r.Posterior.Sum(r.Input(dataset.Row{Point: p, Design: r.slopeAt(p)}), regression.RateTerm)
+	return rate.Times(r.Data.Variables[r.Series.Timeline.Variable].FormulaUnit())
+}
+
+// slopeAt returns the derivative of the design along the time, in its stored units.
+func (r *Result) slopeAt(p dataset.Point) []float64 {
 	v := r.Series.Timeline.Variable
 	clock, line := r.Data.Variables[v], dataset.Slice{Axis: v, Held: p}
 	reach := 1e-6 * cmp.Or(clock.Max-clock.Min, 1)
@@ -41,8 +49,7 @@ func (r *Result) RateAt(p dataset.Point) regression.Distribution {
 	rows := r.Queries(line.Along([]float64{before, after}))
 	slope := floats.SubTo(make([]float64, len(rows[0].Design)), rows[1].Design, rows[0].Design)
 	floats.Scale(1/(after-before), slope)
-	rate, _ := r.Posterior.Sum(r.Input(dataset.Row{Point: p, Design: slope}), regression.RateTerm)
-	return rate.Times(clock.FormulaUnit())
+	return slope
 }
 
 // Parts is the mean of a series at one point, taken apart. The three add up to it.
@@ -115,11 +122,12 @@ func (r *Result) describeRate() string {
 	now, clock := r.Now(), r.Data.Variables[r.Series.Timeline.Variable]
 	rate, width := now.Rate.Centre(), now.Rate.HalfWidth()
 	per := func(x float64) string { return clock.SpellRate(x, 2) }
-	if r.Series.Found.Rate > 0.95 && r.Series.Timeline.Track == dataset.NoTrack {
-		start := slices.Clone(r.Shown[0].Point)
-		start[r.Series.Timeline.Variable] = clock.Min + (now.Time-clock.Min)/10
-		before := r.Under(r.Posterior.Sketch()).RateAt(start)
-		if change := rate - before.Centre(); math.Abs(change) > 2*math.Hypot(width, before.HalfWidth()) {
+	if r.Series.Found.Rate > 0.95 {
+		var average float64
+		for j, x := range r.slopeAt(now.point) {
+			average += x * clock.FormulaUnit() * r.Posterior.Weight(j).Centre()
+		}
+		if change := rate - average; math.Abs(change) > 2*width {
 			return map[bool]string{true: "the rate rose to ", false: "the rate fell to "}[change > 0] + per(rate)
 		}
 	}

@@ -36,22 +36,19 @@ func (t *table) projection(others []int) [][]float64 {
 }
 
 // tally is sums of the drift over time, which the filter estimates beside its state.
+// Their estimates are linear in the columns, so it finds the weight that each gives to each row.
 type tally struct {
-	means      [][]float64 // by sum and column
-	cross      []vector    // each sum's covariance with the state
+	cross      []vector // each sum's covariance with the state
 	covariance triangle
 }
 
-// add adds a multiple of one element of the state to each sum.
-func (t *tally) add(factor float64, multiples []float64, element int, states []vector, p *matrix) {
+// add adds a multiple of one element of the state, whose covariance is p, to each sum.
+func (t *tally) add(factor float64, multiples []float64, element int, p *matrix) {
 	for a := range multiples {
 		x := factor * multiples[a]
 		for b := range a + 1 {
 			y := factor * multiples[b]
 			t.covariance[a][b] += x*t.cross[b][element] + y*t.cross[a][element] + x*y*p[element][element]
-		}
-		for j := range states {
-			t.means[a][j] += x * states[j][element]
 		}
 	}
 	for a := range multiples {
@@ -61,18 +58,16 @@ func (t *tally) add(factor float64, multiples []float64, element int, states []v
 	}
 }
 
-// observe conditions the sums on a row, given each column's surprise there.
-func (t *tally) observe(g *gain, surprises []float64) {
-	seen := make([]float64, len(t.cross))
-	for a := range seen {
-		seen[a] = t.cross[a].dot(g.sees())
-		share := seen[a] * g.scale * g.scale
-		floats.AddScaled(t.means[a], share, surprises)
-		floats.AddScaled(t.covariance[a][:a+1], -share, seen[:a+1])
+// observe conditions the sums on a row. It writes how far a unit surprise there moves each.
+func (t *tally) observe(g *gain, moves []float64) {
+	for a := range moves {
+		moves[a] = t.cross[a].dot(g.sees())
+		floats.AddScaled(t.covariance[a][:a+1], -moves[a]*g.scale*g.scale, moves[:a+1])
 		for e, k := range g.update {
-			t.cross[a][e] -= seen[a] * k
+			t.cross[a][e] -= moves[a] * k
 		}
 	}
+	floats.Scale(g.scale*g.scale, moves)
 }
 
 // Average returns the weights that best fit the curve plus the rate's integral
@@ -81,42 +76,50 @@ func (t *tally) observe(g *gain, surprises []float64) {
 func (n *Node) Average() []Estimate { return n.average() }
 
 func (n *Node) newAverage() []Estimate {
-	rows, values, projection := n.model.table.rows, n.values(), n.model.table.projection(n.model.others)
-	p, columns := len(projection[0]), len(values[0])
-	t := &tally{newMatrix(p, columns), make([]vector, p), newMatrix(p, p)}
-	states, before, surprises := make([]vector, columns), make([]vector, columns), make([]float64, columns)
+	table, values := n.model.table, n.values()
+	projection := table.projection(n.model.others)
+	p := len(projection[0])
+	t, moves, left := &tally{make([]vector, p), newMatrix(p, p)}, newMatrix(len(values), p), newMatrix(p, len(values[0]))
 	var covariance matrix
-	for _, track := range n.model.table.tracks {
+	for _, track := range table.tracks {
 		var precision float64
-		for _, r := range rows[track.from:track.to] {
+		for _, r := range table.rows[track.from:track.to] {
 			precision += 1 / r.noise
 		}
+		levelShare := func(i int) float64 { return n.filter.gains[i].loading / (table.rows[i].noise * precision) }
 		for i := track.from; i < track.to; i++ {
-			g := &n.filter.gains[i]
+			g, grown := &n.filter.gains[i], n.growth.between[i]
 			if i > track.from { // only what the integral gains between rows counts, which leaves out the steps
-				t.add(-1, projection[i], integral, states, &covariance)
+				t.add(-1, projection[i], integral, &covariance)
 			}
-			grown := n.growth.between[i]
 			advance(&covariance, &n.levelMoves[i], &n.rateMoves[i], n.level.Diffusion*grown, n.rate.Diffusion*grown)
 			for a := range t.cross {
 				t.cross[a] = g.forward(t.cross[a])
 			}
-			for j := range states {
-				before[j] = g.forward(states[j])
-				surprises[j] = g.absorb(&states[j], values[i][j])
-			}
-			t.add(1, projection[i], integral, before, &covariance)
-			t.add(g.loading/(rows[i].noise*precision), projection[track.from], level, before, &covariance)
-			t.observe(g, surprises)
+			t.add(1, projection[i], integral, &covariance)
+			t.add(levelShare(i), projection[track.from], level, &covariance)
+			t.observe(g, moves[i])
 			covariance = n.filter.covariances[i]
+		}
+		// The same steps backwards give each row's weight; later is that of the state after the row.
+		for a := range left {
+			var later vector
+			for i := track.to - 1; i >= track.from; i-- {
+				g := &n.filter.gains[i]
+				weight := moves[i][a] + g.update.dot(later)
+				floats.AddScaled(left[a], -weight, values[i])
+				later[level] += levelShare(i)*projection[track.from][a] - g.loading*weight
+				later[integral] += projection[i][a] - weight
+				later = g.backward(later)
+				later[integral] -= projection[i][a]
+			}
 		}
 	}
 	t.covariance.factor()
 	estimates := make([]Estimate, p)
-	for a, left := range t.means {
-		floats.Scale(-1, left)
-		left[len(n.columns)+a]++
-		estimates[a] = n.withoutSeasons(left, 0)
+	for a := range left {
+		left[a][len(n.columns)+a]++
+		estimates[a] = n.withoutSeasons(left[a], 0)
 		estimates[a].Loadings = slices.Concat(estimates[a].Loadings, t.covariance[a])
 	}
 	return estimates

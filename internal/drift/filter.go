@@ -1,6 +1,9 @@
 package drift
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // gain is how the filter treats one row. It does not depend on the data, so
 // one serves every column.
@@ -33,7 +36,7 @@ type scales struct {
 
 // run computes the gains, reusing the filter's memory.
 func (f *filter) run(rows []row, s scales) {
-	f.gains = append(f.gains[:0], make([]gain, len(rows))...)
+	f.gains = slices.Grow(f.gains[:0], len(rows))[:len(rows)]
 	f.logDeterminant, f.scored = 0, 0
 	var p matrix
 	product := 1.0 // one logarithm serves many rows
@@ -59,9 +62,10 @@ func (f *filter) run(rows []row, s scales) {
 				product = 1
 			}
 		case step: // the limit of an ever larger jump in the integral
-			g.update[integral] = 1
+			g.update, g.scale = vector{integral: 1}, 0
 			p[0][1], p[1][1], p[1][2] = p[0][1]-c0, p[1][1]-2*c1+variance, p[1][2]-c2
 		case spike:
+			g.update, g.scale = vector{}, 0
 		}
 		p[1][0], p[2][0], p[2][1] = p[0][1], p[0][2], p[1][2]
 		if f.covariances != nil {
@@ -71,22 +75,20 @@ func (f *filter) run(rows []row, s scales) {
 	f.logDeterminant += math.Log(product)
 }
 
-// absorb moves a column's state past a row, and returns the surprise there.
-func (g *gain) absorb(state *vector, value float64) float64 {
-	l, i, r := g.levelDecay*state[0], g.hold*state[1]+g.carry*state[2], g.rateDecay*state[2]
-	surprise := value - g.loading*l - i
-	state[0], state[1], state[2] = l+g.update[0]*surprise, i+g.update[1]*surprise, r+g.update[2]*surprise
-	return surprise
-}
-
 // whiten writes each column's standardised surprises. Values are held by row and
 // white by column. After each row it shows the columns' states to visit, unless that is nil.
 func (f *filter) whiten(values, white [][]float64, visit func(row int, states []vector)) {
 	states := make([]vector, len(white))
 	for i := range f.gains {
 		g := &f.gains[i]
-		for j, value := range values[i][:len(white)] {
-			white[j][i] = g.scale * g.absorb(&states[j], value)
+		levelDecay, hold, carry, rateDecay := g.levelDecay, g.hold, g.carry, g.rateDecay
+		loading, k0, k1, k2, scale := g.loading, g.update[0], g.update[1], g.update[2], g.scale
+		for j, value := range values[i][:len(states)] {
+			s := &states[j]
+			l, n, r := levelDecay*s[0], hold*s[1]+carry*s[2], rateDecay*s[2]
+			surprise := value - loading*l - n
+			s[0], s[1], s[2] = l+k0*surprise, n+k1*surprise, r+k2*surprise
+			white[j][i] = scale * surprise
 		}
 		if visit != nil {
 			visit(i, states)

@@ -4,14 +4,15 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/credible/credible/internal/parallel"
 )
 
-// maxNodes is the most nodes that are kept. Eight times as many forecast no better.
-const maxNodes = 24
+// maxNodes is the most nodes that are kept. Twelve times as many forecast no better.
+const maxNodes = 16
 
 // Options say what a series may have. Their times are the caller's.
 type Options struct {
@@ -45,6 +46,8 @@ type Model struct {
 
 	table     *table
 	clock     clock
+	learned   bool
+	values    sync.Map // from valuesKey
 	cycles    []cycle
 	contrasts [][]float64
 	others    []int
@@ -55,7 +58,7 @@ type Model struct {
 func Fit(ctx context.Context, readings []Reading, o Options) (*Model, error) {
 	fine, c := newTable(readings)
 	spacing, rounding := fine.spacing(), fine.rounding(o.LastPlace)
-	m := &Model{others: o.Others, clock: c, cycles: newCycles(o.Seasons, c, spacing)}
+	m := &Model{learned: o.Learn, others: o.Others, clock: c, cycles: newCycles(o.Seasons, c, spacing)}
 	var count, precision float64
 	fine.waves = newMatrix(len(fine.rows), waveCount(m.cycles))
 	for i, r := range fine.rows {

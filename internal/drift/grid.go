@@ -13,6 +13,7 @@ type grid struct {
 	rateMoves   [][]rateMove
 	cycles      []cycle
 	noise       noise
+	precision   float64 // of all the rows
 
 	basis     [][]float64 // by row; it spans the design
 	residuals []float64
@@ -25,6 +26,9 @@ func newGrid(t *table, level, rate ladder, cycles []cycle, n noise) *grid {
 	}
 	for _, time := range rate.times {
 		g.rateMoves = append(g.rateMoves, rateMoves(t.rows, time))
+	}
+	for _, r := range t.rows {
+		g.precision += 1 / r.noise
 	}
 	g.basis, g.residuals = t.orthonormal()
 	return g

@@ -32,7 +32,7 @@ func newLadders(n float64) (level, rate ladder) {
 	}
 	level.times = append(level.times, math.Inf(1))
 
-	rate = ladder{tilt: 2, none: 0.5, perDecade: min(perDecade, 2)}
+	rate = ladder{tilt: 2, none: 0.5, perDecade: max(perDecade-1, 1)}
 	rate.diffusions = powers(1.5-lower, 2+3*decades, rate.perDecade)
 	rate.times = []float64{0.03, 0.15, math.Inf(1)}
 	for n > ExactRows && rate.times[0]*n > 15 {

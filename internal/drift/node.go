@@ -3,6 +3,7 @@ package drift
 import (
 	"cmp"
 	"math"
+	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
@@ -33,10 +34,24 @@ type Node struct {
 	average   func() []Estimate
 }
 
+// values returns the node's columns by row. Nodes that differ only in their drift share them.
 func (n *Node) values() [][]float64 {
+	key := valuesKey{growth: n.growth}
+	for c, s := range n.strengths {
+		key.shape[c] = strength{size: min(s.size, 1), change: min(s.change, 1)}
+	}
 	t := n.model.table
-	return t.values(n.columns, n.growth, t.design, t.y)
+	shared, _ := n.model.values.LoadOrStore(key, sync.OnceValue(func() [][]float64 { return t.values(n.columns, n.growth, t.design, t.y) }))
+	return shared.(func() [][]float64)()
 }
+
+type valuesKey struct {
+	growth *growth
+	shape  strengths
+}
+
+// spareValues lends memory for whitened seasons, which are not kept.
+var spareValues = sync.Pool{New: func() any { return new([]float64) }}
 
 func (n *Node) whiten() {
 	rows, k := n.model.table.rows, len(n.columns)
@@ -44,7 +59,10 @@ func (n *Node) whiten() {
 	n.filter.run(rows, n.scales)
 	values := n.values()
 	// The prior on each seasonal weight is one more row.
-	white := newMatrix(len(values[0]), len(rows)+k)
+	spare, _ := spareValues.Get().(*[]float64)
+	defer spareValues.Put(spare)
+	*spare = append((*spare)[:0], make([]float64, k*(len(rows)+k))...)
+	white := append(slices.Collect(slices.Chunk(*spare, len(rows)+k)), newMatrix(len(values[0])-k, len(rows)+k)...)
 	n.filter.whiten(values, white, func(i int, states []vector) {
 		if i == len(rows)-1 || rows[i+1].first {
 			n.last = append(n.last, append([]vector(nil), states...))
@@ -68,7 +86,7 @@ func (n *Node) whiten() {
 			floats.AddScaled(column, -w, white[j])
 		}
 	}
-	n.White, n.Rows = white[k:], n.filter.scored
+	n.White, n.Rows = slices.Clone(white[k:]), n.filter.scored
 	n.LogScale = (n.filter.logDeterminant + n.filter.logPriorVariance(n.columns)) / 2
 	for j, row := range n.seasons {
 		n.LogScale += math.Log(row[j])

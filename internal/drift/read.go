@@ -53,6 +53,9 @@ type Estimate struct {
 	Growth float64
 }
 
+// lastingRate is the least time of a learned rate that counts as the series' rate. A briefer one is only a smooth wander.
+const lastingRate = 0.02
+
 // Read returns the sum of row·w and some parts at a point.
 func (n *Node) Read(p Point, row []float64, parts Part) Estimate {
 	k := len(n.columns)
@@ -70,6 +73,9 @@ func (n *Node) Read(p Point, row []float64, parts Part) Estimate {
 		}
 	}
 	h[rate] /= n.model.clock.span
+	if n.model.learned && n.rate.Time < lastingRate {
+		h[rate] = 0
+	}
 	b := n.bridge(p, h)
 	if b.beyond {
 		b.subtract(left, n.last[p.track], nil)

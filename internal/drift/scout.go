@@ -5,7 +5,7 @@ import (
 )
 
 // depth is how far below the best node, in log posterior, the search goes on.
-const depth = 6
+const depth = 5
 
 // scout rates the places of a grid quickly, by holding the seasons at one estimate.
 type scout struct {
@@ -41,11 +41,7 @@ func (s *scout) visit(p place) {
 	if _, met := s.index[p]; met {
 		return
 	}
-	s.filter.run(s.rows, s.scales(p, s.growth))
-	s.filter.whiten(s.values, s.white, nil)
-	s.sums.fill(s.white)
-	s.sums.factor()
-	r := rating{place: p, fitness: s.noise.judge(s.sums, 0, s.filter.scored, s.filter.logDeterminant)}
+	r := rating{place: p, fitness: s.judge(p)}
 	r.logPosterior = r.logEvidence + s.level.logPrior(p.level) + s.rate.logPrior(p.rate)
 	if math.IsNaN(r.logPosterior) {
 		r.logPosterior = math.Inf(-1)
@@ -55,6 +51,22 @@ func (s *scout) visit(p place) {
 	if r.logPosterior > s.best.logPosterior || len(s.rated) == 1 {
 		s.best = r
 	}
+}
+
+func (s *scout) judge(p place) fitness {
+	at := s.scales(p, s.growth)
+	// A rate that moves the series far less than the level and the noise do has the evidence of no rate.
+	moved := at.level.Diffusion*math.Pow(fade(1, at.level.Time), 2) + 1/s.precision
+	if p.rate != (rung{}) && s.rate.none > 0 && at.rate.Diffusion*moveRate(1, at.rate.Time).integralVariance < 0.1*moved {
+		without := place{level: p.level}
+		s.visit(without)
+		return s.rated[s.index[without]].fitness
+	}
+	s.filter.run(s.rows, at)
+	s.filter.whiten(s.values, s.white, nil)
+	s.sums.fill(s.white)
+	s.sums.factor()
+	return s.noise.judge(s.sums, 0, s.filter.scored, s.filter.logDeterminant)
 }
 
 func (s *scout) sweepLevels(at rung) {

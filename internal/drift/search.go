@@ -34,7 +34,12 @@ func (g *grid) search(ctx context.Context, grow bool) ([]candidate, float64, err
 
 	growths := []*growth{even}
 	if levels := g.levels(g.longestSeason(guess)); grow && levels != nil {
-		growths = append(growths, newGrowth(g.rows, levels, 0.5), newGrowth(g.rows, levels, 1))
+		for _, power := range []float64{0.5, 1} {
+			// A power is worth a search of its own only if it spreads the scales by a quarter more than the last.
+			if math.Pow(slices.Max(levels)/slices.Min(levels), power-growths[len(growths)-1].power) > 1.25 {
+				growths = append(growths, newGrowth(g.rows, levels, power))
+			}
+		}
 	}
 	scouts, weighers := make([]*scout, len(growths)), make([]*weigher, len(growths))
 	offsets := make([]float64, len(growths)) // from a scout's evidence to the true one

@@ -119,7 +119,7 @@ type strength struct {
 // or 1/k⁵ in a smooth season.
 var (
 	sizeLadder   = []float64{0, 0.01, 0.1, 1, 10, 100, 1e3, 1e4, 1e6}
-	changeLadder = []float64{0, 0.01, 0.1, 1}
+	changeLadder = []float64{0, 0.03, 0.3}
 )
 
 // MaxSeasons is the most seasons that a series can have.

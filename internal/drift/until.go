@@ -21,9 +21,10 @@ func (m *Model) Until(time float64, most int) *Model {
 		return nil
 	}
 	later := func(j Jump) bool { return j.Time >= time }
-	earlier := &Model{Floor: m.Floor, table: t, others: m.others, clock: m.clock, cycles: m.cycles}
+	earlier := &Model{Floor: m.Floor, table: t, learned: m.learned, others: m.others, clock: m.clock, cycles: m.cycles}
 	earlier.times = max(1, int(float64(m.times)*min(end, 1)))
 	earlier.Steps, earlier.Spikes = slices.DeleteFunc(slices.Clone(m.Steps), later), slices.DeleteFunc(slices.Clone(m.Spikes), later)
+	growths := map[*growth]*growth{}
 	weights := make([]float64, len(m.Nodes))
 	for i, n := range m.Nodes {
 		weights[i] = n.Weight
@@ -33,7 +34,10 @@ func (m *Model) Until(time float64, most int) *Model {
 			n := *m.Nodes[i]
 			n.model, n.LogPrior, n.Weight = earlier, n.LogPrior+math.Log(weight/n.Weight), weight
 			n.levelMoves, n.rateMoves = pick(n.levelMoves, kept), pick(n.rateMoves, kept)
-			n.growth = &growth{n.growth.power, pick(n.growth.at, kept), pick(n.growth.between, kept)}
+			if growths[n.growth] == nil {
+				growths[n.growth] = &growth{n.growth.power, pick(n.growth.at, kept), pick(n.growth.between, kept)}
+			}
+			n.growth = growths[n.growth]
 			n.whiten()
 			earlier.Nodes = append(earlier.Nodes, &n)
 		}
