@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -20,10 +21,12 @@ func (a *app) solveCommand() *cobra.Command {
 Use the observation range to convert a noisy reading, and the latent range to ask
 when the trend itself gets there. A transformed response is solved on that scale.`,
 		Example: `  credible solve example:disk --y 100
+  credible solve example:disk --y 100 --at +30d --at +90d
   credible solve example:calibration --y 0.8 --y 1.4 --replicates 3
   credible solve standards.xlsx 'signal ~ concentration' --on readings.csv`,
 	}
 	targets := c.Flags().StringArray("y", nil, "a `VALUE` of the response; repeatable")
+	at := c.Flags().StringArray("at", nil, "also give the chance of reaching it by `INPUT`, such as +30d; repeatable")
 	on := new(string)
 	addOnFlags(c, on, "solve for the response in each row of `FILE`")
 	replicates := c.Flags().Int("replicates", 1, "each value is the mean of `M` readings")
@@ -45,16 +48,35 @@ when the trend itself gets there. A transformed response is solved on that scale
 		if err := j.fit(*on); err != nil {
 			return err
 		}
-		return j.solve(j.printer(format), values, *on, *replicates)
+		return j.solve(j.printer(format), values, *at, *on, *replicates)
 	})
 	return c
 }
 
+// askBy passes the typed inputs of --at to a solver.
+func (j *job) askBy(solver *inverse.Solver, at []string) error {
+	var inputs []float64
+	for _, typed := range at {
+		point, set, err := j.result.Data.ParsePoint(typed, j.slice)
+		if err != nil {
+			return err
+		}
+		if !slices.Equal(set, []int{j.slice.Axis}) {
+			return fmt.Errorf("give %s alone, and set other inputs with --hold", j.result.Data.Variables[j.slice.Axis].Name)
+		}
+		inputs = append(inputs, point[j.slice.Axis])
+	}
+	return solver.AskBy(inputs)
+}
+
 // solve answers for typed values, or else for the rows of a file.
-func (j *job) solve(printer *report.Printer, values []float64, file string, replicates int) error {
+func (j *job) solve(printer *report.Printer, values []float64, at []string, file string, replicates int) error {
 	solver, err := inverse.New(j.result, j.slice.Axis, replicates)
 	if err != nil {
 		return err
+	}
+	if err := j.askBy(solver, at); err != nil {
+		return fmt.Errorf("--at: %w", err)
 	}
 	layout := report.Solutions{Result: j.result, Slice: j.slice, Replicates: replicates}
 	a := &answerer{job: j, printer: printer, write: printer.Solutions, compute: func(rows []dataset.Row, out *answers) (err error) {

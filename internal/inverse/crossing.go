@@ -23,22 +23,16 @@ type Crossing struct {
 func (s *Solution) InOrder() (crossings []Crossing) {
 	nan := math.NaN()
 	missing := Range{nan, nan}
-	around := func(ranges []Range, x float64) Range {
-		if i := sort.Search(len(ranges), func(i int) bool { return ranges[i].To >= x }); i < len(ranges) && ranges[i].From <= x {
-			return ranges[i]
-		}
-		return missing
-	}
 	crossed := func(r Range) bool {
 		i := sort.SearchFloat64s(s.Crossings, r.From)
 		return i < len(s.Crossings) && s.Crossings[i] <= r.To
 	}
 	for _, x := range s.Crossings {
-		crossings = append(crossings, Crossing{x, around(s.Latent, x), around(s.Observation, x)})
+		crossings = append(crossings, s.around(x))
 	}
 	for _, r := range s.Latent {
 		if !crossed(r) {
-			crossings = append(crossings, Crossing{nan, r, around(s.Observation, r.From)})
+			crossings = append(crossings, Crossing{nan, r, holding(s.Observation, r.From)})
 		}
 	}
 	for _, r := range s.Observation {
@@ -54,6 +48,19 @@ func (s *Solution) InOrder() (crossings []Crossing) {
 		return cmp.Or(cmp.Compare(a.Observation.From, b.Observation.From), cmp.Compare(a.Latent.From, b.Latent.From))
 	})
 	return crossings
+}
+
+// around returns a crossing with its ranges.
+func (s *Solution) around(x float64) Crossing {
+	return Crossing{x, holding(s.Latent, x), holding(s.Observation, x)}
+}
+
+// holding returns the one of some rising ranges that holds x, or NaNs.
+func holding(ranges []Range, x float64) Range {
+	if i := sort.Search(len(ranges), func(i int) bool { return ranges[i].To >= x }); i < len(ranges) && ranges[i].From <= x {
+		return ranges[i]
+	}
+	return Range{math.NaN(), math.NaN()}
 }
 
 // ForReading returns the crossings in and after the data in order, and then those before the data, latest first.
@@ -164,18 +171,26 @@ func (c Crossing) Outside(v dataset.Variable) (before, after bool) {
 	return c.At < v.Min, c.At > v.Max
 }
 
-// Ahead returns the first input from start onwards at which the mean reaches the
-// value, and at which each band holds it. Each is NaN if there is none.
-func (s *Solution) Ahead(start float64) (crossing, latent, observation float64) {
-	first := func(ranges []Range) float64 {
+// Ahead returns the first crossing from start onwards, and the first range of each band, cut off at start.
+func (s *Solution) Ahead(start float64) Crossing {
+	first := func(ranges []Range) Range {
 		if i := slices.IndexFunc(ranges, func(r Range) bool { return r.To >= start }); i >= 0 {
-			return max(ranges[i].From, start)
+			return Range{max(ranges[i].From, start), ranges[i].To}
 		}
-		return math.NaN()
+		return Range{math.NaN(), math.NaN()}
 	}
-	crossing = math.NaN()
+	ahead := Crossing{math.NaN(), first(s.Latent), first(s.Observation)}
 	if i, _ := slices.BinarySearch(s.Crossings, start); i < len(s.Crossings) {
-		crossing = s.Crossings[i]
+		ahead.At = s.Crossings[i]
 	}
-	return crossing, first(s.Latent), first(s.Observation)
+	return ahead
+}
+
+// Next is Ahead, but with ranges that go on to the end of those around the crossing.
+func (s *Solution) Next(start float64) Crossing {
+	next := s.Ahead(start)
+	if own := s.around(next.At); !math.IsNaN(own.Latent.To + own.Observation.To) {
+		next.Latent.To, next.Observation.To = own.Latent.To, own.Observation.To
+	}
+	return next
 }

@@ -31,6 +31,14 @@ type Solution struct {
 	Unseen []float64
 	// Extrapolated reports that there are crossings, but each is beyond the data or unseen.
 	Extrapolated bool
+
+	// Timed reports that the input is the time of a series, which is solved from its first row on.
+	Timed bool
+	// Last is the input of the last row. Above reports whether the mean is above Y there; it is set if Timed or with Chances.
+	Last  float64
+	Above bool
+	// Chances has one entry for each input of [Solver.AskBy].
+	Chances []Chance
 }
 
 // Solver solves for one input. It is safe for concurrent use.
@@ -43,6 +51,9 @@ type Solver struct {
 	axis         int
 	replicates   float64
 	centre, span float64 // of the data along the axis
+	last         float64 // of the rows that are shown
+	timed        bool    // whether the axis is the time of a series
+	by           []float64
 	features     features
 	weights      *weights
 	evaluators   sync.Pool
@@ -73,12 +84,17 @@ func New(r *analysis.Result, axis, replicates int) (*Solver, error) {
 		replicates: float64(replicates),
 		centre:     v.Min + (v.Max-v.Min)/2,
 		span:       v.Max - v.Min,
+		last:       v.Max,
+		timed:      r.Series != nil && r.Series.Timeline.Variable == axis,
 		features:   featuresOf(r, axis),
 		weights:    weightsOf(r),
 		lines:      map[string]*line{},
 		searched:   searchedOf(nil),
 	}
 	in.evaluators.New = func() any { return r.Data.Design.NewEvaluator() }
+	if in.timed && r.Settings.Hidden > 0 {
+		in.last = r.Now().Time
+	}
 	if in.span == 0 {
 		in.span = max(math.Abs(v.Max), 1)
 	}
@@ -104,7 +120,7 @@ func (in *Solver) Notes() (notes []diagnose.Note) {
 
 // Solve answers for the row's Y, with the other inputs as in its Point.
 func (in *Solver) Solve(row dataset.Row) (Solution, error) {
-	s := Solution{Row: row}
+	s := Solution{Row: row, Timed: in.timed, Last: in.last}
 	if math.IsNaN(row.Y) {
 		return s, &analysis.PointError{Line: row.Line, Err: fmt.Errorf("%s has no finite value here", in.result.Data.Design.Response())}
 	}
@@ -127,7 +143,15 @@ func (in *Solver) Solve(row dataset.Row) (Solution, error) {
 	}
 	s.Extrapolated = len(s.Crossings) > 0 && supported == 0
 	in.noteLimits(&s, l)
-	return s, nil
+	if !in.timed && in.by == nil {
+		return s, nil
+	}
+	now, err := in.result.At(analysis.Query(l.slice.At(in.last)))
+	if err == nil {
+		s.Above = centre(now) > s.Y
+		s.Chances, err = l.chances(&s, of)
+	}
+	return s, err
 }
 
 // noteLimits records what a solution left out, unless that is only the far distance of a curve that does not cycle.

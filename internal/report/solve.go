@@ -1,12 +1,8 @@
 package report
 
 import (
-	"math"
-	"slices"
-
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
-	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/inverse"
 	"github.com/credible/credible/internal/text"
 )
@@ -37,38 +33,27 @@ func (p *Printer) EncodeSolutions(l Solutions, solutions []inverse.Solution) (b 
 	for i := range solutions {
 		s := &solutions[i]
 		if p.Format == JSON {
-			crossing, latent, observation := s.Ahead(axis.Max)
-			ahead := object("ahead",
-				value("crossing", axis, crossing), value("latent", axis, latent), value("observation", axis, observation))
-			add(s, values("crossings", axis, s.Crossings...), ranges("latent", axis, s.Latent), ranges("observation", axis, s.Observation),
-				ahead, flag("extrapolated", s.Extrapolated), ranges("unsearched", axis, s.Unsearched))
+			add(s, solutionFields(s, axis)...)
 			b.reserve(i+1, len(solutions))
 			continue
 		}
-		crossings := s.InOrder
-		if p.Format != CSV {
-			crossings = func() []inverse.Crossing { return s.ForReading(axis) }
+		if p.Format == CSV {
+			for _, c := range s.InOrder() {
+				crossing := crossingFields(s, c, axis)
+				if s.Chances == nil {
+					add(s, crossing...)
+				}
+				for _, chance := range s.Chances {
+					add(s, append(crossing, chanceFields(s, chance, axis)...)...)
+				}
+			}
+			continue
 		}
-		for _, c := range crossings() {
-			before, after := c.Outside(axis)
-			_, unseen := slices.BinarySearch(s.Unseen, c.At)
-			if p.Format == CSV {
-				add(s, value("crossings", axis, c.At),
-					value("latent_from", axis, c.Latent.From), value("latent_to", axis, c.Latent.To),
-					value("observation_from", axis, c.Observation.From), value("observation_to", axis, c.Observation.To),
-					flag("extrapolated", before || after || unseen), word("reached", reached(s, c)))
-				continue
-			}
-			crossing, latent, observation := c.Describe(axis)
-			if !c.Found() {
-				crossing = s.Absence(axis)
-			}
+		for _, line := range s.Lines(axis) {
 			fields = append(appendRowCells(fields[:0], data, l.File, others, s.Row), word(data.Design.Response(), text.Digits(s.Y, 15)),
-				word(axis.Name, crossing), word(latentHeading, latent), word(observationHeading, observation))
-			if before && axis.Kind == formula.Date {
-				fields = append(fields, label("", "extrapolated, before the data"))
-			} else if before || after || unseen {
-				fields = append(fields, label("", "extrapolated"))
+				word(axis.Name, line.Crossing), word(latentHeading, line.Latent), word(observationHeading, line.Observation))
+			if line.Remark != "" {
+				fields = append(fields, label("", line.Remark))
 			}
 			p.add(&b, fields)
 		}
@@ -76,16 +61,40 @@ func (p *Printer) EncodeSolutions(l Solutions, solutions []inverse.Solution) (b 
 	return b
 }
 
-func reached(s *inverse.Solution, c inverse.Crossing) string {
-	switch {
-	case !math.IsNaN(c.At):
-		return "yes"
-	case c.Found():
-		return "possibly"
-	case len(s.Unsearched) > 0:
-		return "not within"
-	default:
-		return "never"
+func solutionFields(s *inverse.Solution, axis dataset.Variable) []field {
+	next := s.Next(s.Last)
+	fields := []field{
+		values("crossings", axis, s.Crossings...),
+		ranges("latent", axis, s.Latent),
+		ranges("observation", axis, s.Observation),
+		object("ahead", value("crossing", axis, next.At),
+			value("latent", axis, next.Latent.From), value("latent_to", axis, next.Latent.To),
+			value("observation", axis, next.Observation.From), value("observation_to", axis, next.Observation.To)),
+		flag("extrapolated", s.Extrapolated),
+		ranges("unsearched", axis, s.Unsearched),
+	}
+	if s.Chances == nil {
+		return fields
+	}
+	chances := field{name: "chances", kind: arrayField}
+	for _, c := range s.Chances {
+		chances.members = append(chances.members, object("", chanceFields(s, c, axis)...))
+	}
+	return append(fields, chances)
+}
+
+func crossingFields(s *inverse.Solution, c inverse.Crossing, axis dataset.Variable) []field {
+	return []field{
+		value("crossings", axis, c.At),
+		value("latent_from", axis, c.Latent.From), value("latent_to", axis, c.Latent.To),
+		value("observation_from", axis, c.Observation.From), value("observation_to", axis, c.Observation.To),
+		flag("extrapolated", s.Unsupported(c, axis)), word("reached", s.Reached(c)),
+	}
+}
+
+func chanceFields(s *inverse.Solution, c inverse.Chance, axis dataset.Variable) []field {
+	return []field{
+		value("at", axis, c.By), word("side", s.Side()), number("latent_chance", c.Latent), number("observation_chance", c.Observation),
 	}
 }
 
