@@ -15,6 +15,7 @@ import (
 // are kept only through copyRun and copyRow.
 type batch struct {
 	lines   []int
+	places  []int       // as in Row
 	values  [][]float64 // by variable
 	levels  [][]string  // by variable: the names of this batch's own level numbers; nil for numbers and dates
 	errors  []float64   // nil without a column of errors
@@ -74,6 +75,7 @@ func (l *loader) clean(raw *table.Batch) (*batch, census, error) {
 	if l.spec.Errors != "" {
 		b.errors = raw.Values[variables]
 	}
+	b.places = l.places(raw)
 	var c census
 	for _, line := range raw.Skipped {
 		c.skipped.Add(line)
@@ -93,7 +95,7 @@ func (l *loader) clean(raw *table.Batch) (*batch, census, error) {
 			}
 		}
 		removeRows(raw, remove) // in place, so b's values and errors follow
-		b.lines = raw.Lines
+		b.lines, b.places = raw.Lines, l.places(raw)
 		b.errors = b.errors[:min(len(b.errors), len(b.lines))]
 	}
 	c.count = len(b.lines)
@@ -103,6 +105,18 @@ func (l *loader) clean(raw *table.Batch) (*batch, census, error) {
 		return nil, c, &source.Error{File: l.table.Name(), Line: b.lines[i], Column: l.spec.Errors, Message: message}
 	}
 	return b, c, nil
+}
+
+// places returns the line that each row would be on in a file of its group alone.
+func (l *loader) places(raw *table.Batch) []int {
+	if l.group == nil {
+		return raw.Lines
+	}
+	places := make([]int, len(raw.Lines))
+	for i, number := range raw.Values[len(l.fields)] {
+		places[i] = int(number) + 1
+	}
+	return places
 }
 
 // missingRows marks the rows that lack a value in any of the batch's first fields.

@@ -16,7 +16,8 @@ import (
 // Data is a table as one formula sees it. It is immutable.
 type Data struct {
 	Name      string
-	Spec      Spec // with the formula and the column of errors filled in
+	Spec      Spec     // with the formula, the columns and the group filled in
+	Groups    []string // the names of all the table's groups, sorted as levels are; nil if it is not split
 	Design    *formula.Design
 	Weights   []string
 	Variables []Variable
@@ -43,6 +44,7 @@ const MaxRows = 10_000
 // Row is one row of the data.
 type Row struct {
 	Line   int
+	Place  int // the line that it would be on in a file of its group alone, which tells what rows are neighbours
 	Point  Point
 	Y      float64 // the response, with any transform
 	Error  float64 // 1 without a column of errors

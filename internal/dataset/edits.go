@@ -29,7 +29,7 @@ func (e Edits) Set(line int, cells map[string]string) Edits {
 	return e
 }
 
-// Add returns the edits with one more row, and that row's line.
+// Add returns the edits with one more row, and that row's line. In a table with groups, one of the cells names the row's group.
 func (e Edits) Add(cells map[string]string) (Edits, int) {
 	line := firstAdded + e.added
 	e.added++
@@ -84,7 +84,7 @@ func (e Edits) addedBatch(fields int) *table.Batch {
 	return b
 }
 
-// Save writes the edited table as CSV, with all its columns and without the
+// Save writes the edited table as CSV, with all its columns and groups and without the
 // excluded rows. It returns the options that read the same values from that.
 func (d *Data) Save(ctx context.Context, w io.Writer) (table.Options, error) {
 	edits := d.Spec.Edits
@@ -92,7 +92,7 @@ func (d *Data) Save(ctx context.Context, w io.Writer) (table.Options, error) {
 	columns := Columns(d.table, "")
 	last := len(columns) - 1 // the row number, which is saved only if it is used
 	if d.Spec.Errors == columns[last].Name || slices.ContainsFunc(d.Variables, func(v Variable) bool { return v.Column == last }) {
-		changes.RowNumber = columns[last].Name
+		changes.RowNumber, changes.NumberWithin = columns[last].Name, d.Spec.By
 	}
 	return d.table.Save(ctx, w, changes)
 }

@@ -21,6 +21,9 @@ type Spec struct {
 	Formula string // "" for the obvious one
 	Errors  string // the column of each row's error, if there is one
 	Time    string // the input that is the time, if the user named one
+	By      string // the column that names each row's group, if there is one
+	Group   string // the group that [Load] returns; "" for the first
+	Whole   bool   // whether a table is split only if By says so
 	Edits   Edits
 	// Required holds more columns that a row must have a value in.
 	Required []formula.Variable
@@ -29,6 +32,7 @@ type Spec struct {
 // Equal reports whether two specs read the same rows in the same way.
 func (s Spec) Equal(other Spec) bool {
 	return s.Formula == other.Formula && s.Errors == other.Errors && s.Time == other.Time &&
+		s.By == other.By && s.Group == other.Group && s.Whole == other.Whole &&
 		s.Edits.Equal(other.Edits) && slices.Equal(s.Required, other.Required)
 }
 
@@ -53,7 +57,11 @@ type loader struct {
 	// fields are the model's variables, then the column of errors if there is
 	// one, and then any other required columns.
 	fields []formula.Variable
+	// group, unless nil, gives the rows of one group in place of the table's.
+	group func(ctx context.Context, visit func(*table.Batch) error) error
 }
+
+func (l *loader) isRowNumber(v formula.Variable) bool { return v.Column == l.table.Width() }
 
 // OneLine returns a formula as it is parsed and shown: on one line, and with
 // control characters replaced as they are in the names of columns.
@@ -76,7 +84,7 @@ func WithLateColumns(ctx context.Context, t *table.Table, s Spec) (*table.Table,
 	for i, c := range t.Columns() {
 		if c.Kind == table.Empty {
 			late[i], columns[i].Reserved = true, false
-			lateErrors = lateErrors || strings.EqualFold(c.Name, s.Errors)
+			lateErrors = lateErrors || strings.EqualFold(c.Name, s.Errors) || strings.EqualFold(c.Name, s.By)
 		}
 	}
 	model, err := bind(t, s, columns)
@@ -88,6 +96,9 @@ func WithLateColumns(ctx context.Context, t *table.Table, s Spec) (*table.Table,
 }
 
 func bind(t *table.Table, s Spec, columns []formula.Column) (*formula.Model, error) {
+	for i, c := range columns {
+		columns[i].Reserved = c.Reserved || strings.EqualFold(c.Name, s.By)
+	}
 	var err error
 	if s.Formula == "" {
 		if s.Formula, err = defaultFormula(t, columns); err != nil {
@@ -110,17 +121,29 @@ func bind(t *table.Table, s Spec, columns []formula.Column) (*formula.Model, err
 	return model, err
 }
 
-// Load reads a table. Memory does not grow with the number of rows, and the
-// result does not depend on the number of cores.
+// Load reads a table, or one group of it if [Split] finds groups. Memory does not grow
+// with the number of rows, and the result does not depend on the number of cores.
 func Load(ctx context.Context, t *table.Table, s Spec, r Reading) (*Data, error) {
 	t, err := WithLateColumns(ctx, t, s)
 	if err != nil {
 		return nil, err
 	}
+	groups, err := Split(ctx, t, s, r)
+	if err != nil {
+		return nil, err
+	}
+	if groups != nil {
+		defer func() { _ = groups.Close() }() // its file is only scratch
+		return groups.LoadChosen(ctx)
+	}
 	l, err := newLoader(t, s, r)
 	if err != nil {
 		return nil, err
 	}
+	return l.load(ctx)
+}
+
+func (l *loader) load(ctx context.Context) (*Data, error) {
 	p := l.newPass(nil, math.MaxUint64)
 	for {
 		if err := p.run(ctx); err != nil {
@@ -165,7 +188,7 @@ func newLoader(t *table.Table, s Spec, r Reading) (*loader, error) {
 		return nil, err
 	}
 	s.Formula = model.Text()
-	l := &loader{t, s, r, model, slices.Concat(model.Variables(), extras)}
+	l := &loader{table: t, spec: s, reading: r, model: model, fields: slices.Concat(model.Variables(), extras)}
 	for _, v := range s.Required {
 		if !slices.ContainsFunc(l.fields, func(f formula.Variable) bool { return f.Column == v.Column }) {
 			l.fields = append(l.fields, v)
@@ -174,12 +197,22 @@ func newLoader(t *table.Table, s Spec, r Reading) (*loader, error) {
 	return l, nil
 }
 
+// checkExcluded reports the first range of excluded lines that is not among those that matched a row.
+func (l *loader) checkExcluded(matched []int) error {
+	for i, r := range l.spec.Edits.Excluded {
+		if _, found := slices.BinarySearch(matched, i); !found && r.first < firstAdded {
+			const message = "there is no row here to exclude; lines count from the top of the file, header included"
+			return &source.Error{File: l.table.Name(), Line: r.first, Message: message}
+		}
+	}
+	return nil
+}
+
 // finish evaluates the design at the rows that were kept, and builds the solver.
 func (l *loader) finish(d *Data, p *pass) error {
-	for i, r := range l.spec.Edits.Excluded {
-		if _, matched := slices.BinarySearch(p.matched, i); !matched && r.first < firstAdded {
-			const message = "there is no row here to exclude; lines count from the top of the file, header included"
-			return &source.Error{File: d.Name, Line: r.first, Message: message}
+	if l.group == nil { // otherwise the split has checked every group's lines
+		if err := l.checkExcluded(p.matched); err != nil {
+			return err
 		}
 	}
 	if d.Sampled() {

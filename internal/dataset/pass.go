@@ -80,25 +80,33 @@ func (l *loader) newPass(earlier *Data, threshold uint64) *pass {
 	return p
 }
 
-func (p *pass) run(ctx context.Context) error {
-	request := table.Request{Progress: p.reading.Progress, Forgive: p.spec.Edits.Excluded.Contains, Last: p.last}
-	numbered := -1 // the field that holds the row number
-	for i, f := range p.fields {
-		request.Last = request.Last && f.Kind == formula.Number
-		if f.Column == len(p.table.Columns()) {
-			numbered = i
-		} else {
+// request returns what to ask of the table, and the field that holds the row number, or −1.
+func (l *loader) request() (request table.Request, numbered int) {
+	request = table.Request{Progress: l.reading.Progress, Forgive: l.spec.Edits.Excluded.Contains}
+	for _, f := range l.fields {
+		if !l.isRowNumber(f) {
 			request.Fields = append(request.Fields, table.Field{Column: f.Column, AsText: f.Kind == formula.Category})
 		}
 	}
-	var err error
-	added := p.spec.Edits.addedBatch(len(request.Fields))
-	if numbered < 0 {
-		if err = table.Scan(ctx, p.table, request, p.summarise, p.merge); err == nil {
-			err = p.absorb(added)
-		}
-	} else {
-		err = p.runNumbered(ctx, request, numbered, added)
+	return request, slices.IndexFunc(l.fields, l.isRowNumber)
+}
+
+func (p *pass) run(ctx context.Context) (err error) {
+	request, numbered := p.request()
+	request.Last = p.last && !slices.ContainsFunc(p.fields, func(f formula.Variable) bool { return f.Kind != formula.Number })
+	absorb := p.numbering(numbered)
+	switch {
+	case numbered >= 0 && p.fields[numbered].Kind == formula.Category:
+		return errors.New("the row number cannot be a category: every row would have its own weight")
+	case p.group != nil:
+		err = p.group(ctx, absorb)
+	case numbered >= 0: // one batch at a time, since a row's number depends on all before it
+		err = table.Scan(ctx, p.table, request, cloneBatch, absorb)
+	default:
+		err = table.Scan(ctx, p.table, request, p.summarise, p.merge)
+	}
+	if err == nil && p.group == nil {
+		err = absorb(p.spec.Edits.addedBatch(len(request.Fields)))
 	}
 	p.complete = err == nil
 	if errors.Is(err, errSurveyed) {
@@ -107,26 +115,24 @@ func (p *pass) run(ctx context.Context) error {
 	return err
 }
 
-// runNumbered summarises batches one at a time, since a row's number depends on all before it.
-func (p *pass) runNumbered(ctx context.Context, request table.Request, field int, added *table.Batch) error {
-	if p.fields[field].Kind == formula.Category {
-		return errors.New("the row number cannot be a category: every row would have its own weight")
-	}
-	keep := func(_ int, b *table.Batch) (*table.Batch, error) { return b.Clone(), nil }
+// numbering returns a function that absorbs batches in order. It puts the rows' numbers
+// in the given field, unless that is −1, and for a group after the last field too.
+func (p *pass) numbering(field int) func(*table.Batch) error {
 	var rows float64
-	number := func(b *table.Batch) error {
+	return func(b *table.Batch) error {
 		numbers := make([]float64, len(b.Lines))
 		for i := range numbers {
 			rows++
 			numbers[i] = rows
 		}
-		b.Values, b.Levels = slices.Insert(b.Values, field, numbers), slices.Insert(b.Levels, field, nil)
+		if field >= 0 {
+			b.Values, b.Levels = slices.Insert(b.Values, field, slices.Clone(numbers)), slices.Insert(b.Levels, field, nil)
+		}
+		if p.group != nil {
+			b.Values = append(b.Values, numbers)
+		}
 		return p.absorb(b)
 	}
-	if err := table.Scan(ctx, p.table, request, keep, number); err != nil {
-		return err
-	}
-	return number(added)
 }
 
 func (p *pass) absorb(b *table.Batch) error {

@@ -22,6 +22,7 @@ type run struct {
 	hash   uint64
 	count  int
 	lines  [runLines]int
+	places [runLines]int
 	values []float64 // each row's point, and then its error
 }
 
@@ -29,6 +30,7 @@ func (b *batch) copyRun(hash uint64, from, to int) run {
 	width := len(b.values) + 1
 	r := run{hash: hash, count: to - from, values: slices.Repeat([]float64{1}, (to-from)*width)}
 	copy(r.lines[:], b.lines[from:to])
+	copy(r.places[:], b.places[from:to])
 	for i := range r.count {
 		for v, values := range b.values {
 			r.values[i*width+v] = values[from+i]
@@ -50,7 +52,7 @@ func (b *batch) copyRow(i int) Row {
 func (r *run) row(i int) Row {
 	width := len(r.values) / r.count
 	values := r.values[i*width:][:width]
-	return Row{Line: r.lines[i], Point: values[: width-1 : width-1], Error: values[width-1]}
+	return Row{Line: r.lines[i], Place: r.places[i], Point: values[: width-1 : width-1], Error: values[width-1]}
 }
 
 // hashRun spreads consecutive runs evenly, by Fibonacci hashing and then a mix
@@ -62,7 +64,7 @@ func hashRun(run int) uint64 {
 
 func (s *sample) summarise(b *batch) partial {
 	var runs []run
-	threshold, lines := s.threshold.Load(), b.lines
+	threshold, lines := s.threshold.Load(), b.places
 	for from := 0; from < len(lines); {
 		number := lines[from] / runLines
 		to := min(from+runLines-lines[from]%runLines, len(lines))

@@ -164,7 +164,7 @@ func furthest(all []suspect) []suspect {
 
 // designRow copies a row of a batch whose levels are already numbered as the design's.
 func (b *batch) designRow(i int) Row {
-	r := Row{Line: b.lines[i], Point: make(Point, len(b.values)), Error: 1, Extreme: true}
+	r := Row{Line: b.lines[i], Place: b.places[i], Point: make(Point, len(b.values)), Error: 1, Extreme: true}
 	for v, values := range b.values {
 		r.Point[v] = values[i]
 	}

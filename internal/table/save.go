@@ -20,6 +20,8 @@ type Changes struct {
 	Added []int // the lines in Cells that are new rows
 	// RowNumber, unless empty, names one more column, which numbers the rows as they were before any was omitted.
 	RowNumber string
+	// NumberWithin, unless empty, names a column for each of whose values the rows are numbered afresh.
+	NumberWithin string
 }
 
 // Save writes the table as CSV, and returns the options that read the same values from that. Cells keep their
@@ -43,14 +45,23 @@ func (t *Table) Save(ctx context.Context, w io.Writer, changes Changes) (Options
 	}
 	_, err = w.Write(text)
 
-	cells, number := make([]string, len(names)), 0
+	cells, numbers := make([]string, len(names)), map[string]int{}
+	within := slices.IndexFunc(writers, func(c *cellWriter) bool { return c.Name == changes.NumberWithin })
 	write := func(r *row, line int) error {
-		number++
+		changed := changes.Cells[line]
+		group, regrouped := changed[changes.NumberWithin]
+		if within >= 0 && !regrouped {
+			written, _, err := writers[within].clean(ctx, r.cell(writers[within].position))
+			if err != nil {
+				return err
+			}
+			group = levelName(written)
+		}
+		numbers[group]++
 		if changes.Omits(line) {
 			return nil
 		}
-		cells[len(cells)-1] = strconv.Itoa(number) // overwritten unless it is wanted
-		changed := changes.Cells[line]
+		cells[len(cells)-1] = strconv.Itoa(numbers[group]) // overwritten unless it is wanted
 		for i, c := range writers {
 			content := r.cell(c.position)
 			if value, ok := changed[c.Name]; ok {

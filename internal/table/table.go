@@ -84,6 +84,9 @@ func (t *Table) Columns() []Column {
 	return columns
 }
 
+// Width returns the number of columns.
+func (t *Table) Width() int { return len(t.columns) }
+
 // Close releases an unpacked sheet. It leaves the source open.
 func (t *Table) Close() error {
 	if t.unpacked == nil {

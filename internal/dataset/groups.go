@@ -1,0 +1,163 @@
+package dataset
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/table"
+	"github.com/credible/credible/internal/text"
+)
+
+// Groups is a table that was read once and split by a column. Each group loads as if its rows were a file of their own,
+// except that lines are those of the table. Groups may be loaded side by side.
+type Groups struct {
+	Spec  Spec     // with the formula and the columns filled in
+	Names []string // sorted as levels are
+	// Unnamed rows have no group, and Skipped ones are totals or notes.
+	Unnamed, Skipped Tally
+
+	loader *loader
+	rows   *partition
+	latest []float64 // by field: the greatest value in any group's complete rows
+}
+
+// Split reads a table into groups, which the caller closes. It returns nil if the spec names
+// no column to split by and the table is not plainly one of time, name and value.
+func Split(ctx context.Context, t *table.Table, s Spec, r Reading) (*Groups, error) {
+	t, err := WithLateColumns(ctx, t, s)
+	if err != nil {
+		return nil, err
+	}
+	var g *Groups
+	if s.By != "" {
+		g, err = split(ctx, t, s, r)
+	} else {
+		g, err = splitUnasked(ctx, t, s, r)
+	}
+	if g == nil && err == nil && s.Group != "" {
+		return nil, errors.New("--group needs --by, to say which column names the groups")
+	}
+	return g, err
+}
+
+func split(ctx context.Context, t *table.Table, s Spec, r Reading) (*Groups, error) {
+	columns := t.Columns()
+	by, err := text.Find("column", s.By, columnNames(Columns(t, "")[:len(columns)]))
+	if err != nil {
+		return nil, fmt.Errorf("%s: --by: %w", t.Name(), err)
+	}
+	s.By = columns[by].Name
+	l, err := newLoader(t, s, r)
+	if err != nil {
+		return nil, err
+	}
+	g := &Groups{Spec: l.spec, loader: l}
+	if err := g.read(ctx, formula.Variable{Column: by, Name: s.By, Kind: formula.Category}); err != nil {
+		return nil, errors.Join(err, g.Close())
+	}
+	g.Names = slices.Clone(g.rows.groups().names)
+	sortLevels(g.Names)
+	g.Unnamed, g.Skipped = g.rows.unnamed, g.rows.skipped
+	return g, nil
+}
+
+// read fills the partition, in one pass over the table.
+func (g *Groups) read(ctx context.Context, by formula.Variable) error {
+	l := g.loader
+	edits := l.spec.Edits
+	request, _ := l.request()
+	request.Fields = append(request.Fields, table.Field{Column: by.Column, AsText: true})
+	request.Last = l.reading.Once
+	fields := append(slices.DeleteFunc(slices.Clone(l.fields), l.isRowNumber), by)
+	g.rows, g.latest = newPartition(l.table, request.Fields), slices.Repeat([]float64{math.Inf(-1)}, len(fields))
+	var matched []int
+	add := func(b *table.Batch) error {
+		edits.apply(b, fields)
+		unused := missingRows(b, len(fields))
+		for i := 0; len(edits.Excluded) > 0 && i < len(b.Lines); i++ {
+			if at, found := edits.Excluded.find(b.Lines[i]); found {
+				unused[i], matched = true, append(matched, at)
+			}
+		}
+		matched = slices.Compact(matched)
+		for f, values := range b.Values {
+			for i, x := range values {
+				if x > g.latest[f] && !unused[i] {
+					g.latest[f] = x
+				}
+			}
+		}
+		return g.rows.add(b)
+	}
+	err := g.rows.fill(func() error {
+		if err := table.Scan(ctx, l.table, request, cloneBatch, add); err != nil {
+			return err
+		}
+		return add(edits.addedBatch(len(fields)))
+	})
+	if err := cmp.Or(err, l.checkExcluded(matched)); err != nil {
+		return err
+	}
+	if len(g.rows.parts) == 0 {
+		return fmt.Errorf("%s: %w: no row has a value in %s; split by another column", l.table.Name(), ErrNoRows, by.Name)
+	}
+	return nil
+}
+
+// Close releases the rows. Data that were loaded stay valid.
+func (g *Groups) Close() error { return g.rows.close() }
+
+// Find returns the name of the group that was typed, or of the first for "".
+func (g *Groups) Find(typed string) (string, error) {
+	if typed == "" {
+		return g.Names[0], nil
+	}
+	at, err := Variable{Variable: formula.Variable{Name: g.Spec.By, Kind: formula.Category}, Levels: g.Names}.Parse(typed)
+	if err != nil {
+		return "", fmt.Errorf("--group: %w", err)
+	}
+	return g.Names[int(at)], nil
+}
+
+// Rows returns how many rows the named group has, whether or not they can be fitted.
+func (g *Groups) Rows(name string) int { return g.rows.parts[g.rows.groups().numbers[name]].rows }
+
+// Load returns the data of one of Names.
+func (g *Groups) Load(ctx context.Context, name string) (*Data, error) {
+	l := *g.loader
+	l.spec.Group = name
+	l.group = func(ctx context.Context, visit func(*table.Batch) error) error {
+		return g.rows.replay(ctx, g.rows.groups().numbers[name], visit)
+	}
+	d, err := l.load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	d.Groups = g.Names
+	latest := g.latest
+	for v := range d.Variables {
+		if variable := &d.Variables[v]; !l.isRowNumber(variable.Variable) {
+			variable.Latest, latest = latest[0], latest[1:]
+		}
+	}
+	return d, nil
+}
+
+// LoadChosen returns the data of the spec's group, with the table's own skipped rows.
+func (g *Groups) LoadChosen(ctx context.Context) (*Data, error) {
+	name, err := g.Find(g.Spec.Group)
+	if err != nil {
+		return nil, err
+	}
+	d, err := g.Load(ctx, name)
+	if err != nil {
+		return nil, fmt.Errorf("%s %s: %w", g.Spec.By, name, err)
+	}
+	d.Skipped = g.Skipped
+	return d, nil
+}
