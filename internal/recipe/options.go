@@ -58,6 +58,8 @@ var Options = []Option{
 	}, func(r *Recipe) *regression.Noise { return &r.Settings.Noise }, parseNoise, SpellNoise),
 	word(OfData, "errors", "COLUMN", "each row's own error; --noise 1 takes them at face value",
 		func(r *Recipe) *string { return &r.Spec.Errors }),
+	word(OfData, "by", "COLUMN", "fit each group of rows on its own", func(r *Recipe) *string { return &r.Spec.By }),
+	word(OfData, "group", "NAME", "only this one of the groups", func(r *Recipe) *string { return &r.Spec.Group }),
 	word(OfData, "time", "INPUT", "the time of a series (default: the formula's date)", func(r *Recipe) *string { return &r.Spec.Time }),
 	value(Option{
 		Name: "drift", Placeholder: "DRIFT", Choices: []string{Auto, Learn, None},
@@ -67,8 +69,15 @@ var Options = []Option{
 		func(r *Recipe) *string { return &r.Settings.Series.Steps }),
 	list("seasons", "PERIODS", "cycles that the formula lacks: auto (the default), none, or such as 1d,1w",
 		func(r *Recipe) *string { return &r.Settings.Series.Seasons }),
-	toggle("plain", "add nothing unasked: fit the formula with independent, even noise",
-		func(r *Recipe) *bool { return &r.Settings.Series.Plain }),
+	{
+		Name: "plain", Usage: "add nothing unasked: fit the formula with independent, even noise",
+		Set: func(r *Recipe, typed string) (err error) {
+			r.Settings.Series.Plain, err = strconv.ParseBool(typed)
+			r.Spec.Whole = r.Settings.Series.Plain
+			return err
+		},
+		Spell: func(r *Recipe) []string { return []string{strconv.FormatBool(r.Settings.Series.Plain)} },
+	},
 	toggle("tune", "set the prior scale to the maximum of the evidence", func(r *Recipe) *bool { return &r.Settings.Tune }),
 	value(Option{Name: "repeat", Placeholder: "K", Usage: "count each row K times"},
 		func(r *Recipe) *int { return &r.Settings.Repeat }, parseRepeat, strconv.Itoa),
