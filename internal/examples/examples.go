@@ -18,6 +18,9 @@ const Prefix = "example:"
 // Lesson is the data argument of the first example.
 const Lesson = Prefix + "lesson"
 
+// Series is the data argument of the example that has all the parts of a time series.
+const Series = Prefix + "server"
+
 // Example is a data set with its own defaults.
 type Example struct {
 	Name, About string
@@ -47,6 +50,7 @@ func All() []Example {
 			Errors: "error", CSV: calibration,
 		},
 		{Name: "disk", About: "synthetic: a disk filling up, in per cent", Formula: "used ~ date", CSV: disk},
+		{Name: "server", About: "synthetic: gigabytes, with a weekly season and a cleanup", Formula: "used ~ date", CSV: server},
 		{Name: "growth", About: "synthetic: plant height at three sites", Formula: "height ~ days * site", CSV: growth},
 	}
 }
@@ -100,6 +104,22 @@ func disk() string {
 	return generate("date,used", 45, 3, func(i int, random *rand.Rand) string {
 		day := time.Date(2026, time.March, 1+i, 0, 0, 0, 0, time.UTC)
 		return fmt.Sprintf("%s,%.1f", day.Format(time.DateOnly), 58+0.55*float64(i)+1.6*random.NormFloat64())
+	})
+}
+
+// server is a disk whose level and rate wander, with logs that are cleared each Sunday and one large cleanup.
+func server() string {
+	const cleanup = 18
+	logs := [...]float64{time.Sunday: 0, 5, 10, 14, 18, 21, 13}
+	level, rate := 310.0, 1.5
+	return generate("date,used", 60, 5, func(i int, random *rand.Rand) string {
+		day := time.Date(2026, time.March, 1+i, 0, 0, 0, 0, time.UTC)
+		rate += 0.03 + 0.1*random.NormFloat64()
+		level += rate + 2*random.NormFloat64()
+		if i == cleanup {
+			level -= 60
+		}
+		return fmt.Sprintf("%s,%.1f", day.Format(time.DateOnly), level+logs[day.Weekday()]+random.NormFloat64())
 	})
 }
 
