@@ -41,6 +41,9 @@ func (s *Scene) Frame() Frame {
 		x.Max += max(s.reach(), 0.6) * s.Extent().Width()
 	case formula.Number:
 	}
+	if extent := s.Extent(); s.OverTime() && extent.Width() > 0 {
+		x = plotdata.Range{Min: extent.At(-0.02), Max: extent.At(1.2 + max(s.reach(), 0.2))}
+	}
 	return s.FrameFor(x)
 }
 
@@ -54,7 +57,9 @@ func (s *Scene) FrameFor(x plotdata.Range) Frame {
 			core = core.Include(d.Y)
 		}
 	}
+	means := plotdata.Span()
 	for _, b := range s.Bands(s.Samples(x, 61)) {
+		means = means.Include(b.Mean)
 		interval := b.Observation.Interval
 		all, allSD = all.Include(interval.Min, interval.Max), allSD.Include(b.Observation.SD)
 		if s.Extent().Contains(b.X) || s.Result.Fitted() == 0 {
@@ -65,6 +70,11 @@ func (s *Scene) FrameFor(x plotdata.Range) Frame {
 		core, coreSD = core.Include(all.Min, all.Max), allSD
 	}
 	limit := core.Pad(0.7)
+	if s.OverTime() { // the forecast and its fan are the story
+		far := core.Pad(1.5)
+		ahead := core.Include(max(means.Min, far.Min), min(means.Max, far.Max)).Pad(0.2)
+		limit, coreSD = limit.Include(ahead.Min, ahead.Max), allSD
+	}
 	y := core.Include(max(all.Min, limit.Min), min(all.Max, limit.Max))
 	sd := plotdata.Span(0, 1.2*min(allSD.Max, 3*coreSD.Max))
 	if sd.Max == 0 {

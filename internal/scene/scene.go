@@ -30,6 +30,8 @@ type Scene struct {
 	Axis dataset.Variable
 	// Dots are the kept rows in order, and then the excluded ones.
 	Dots []Dot
+	// Backtest is zero unless a replay hides rows of a time series.
+	Backtest Backtest
 
 	grouping    int         // the category shown by colour
 	adjusted    []int       // the inputs whose effect is taken out of the dots
@@ -43,6 +45,8 @@ type Dot struct {
 	Group    int // its level of the category shown by colour, or 0
 	Excluded bool
 	Hidden   bool // by a replay, or by looking at the prior only
+	Missed   bool // by the observation band, in a backtest
+	Spike    bool // which a series passes over
 }
 
 // New lays r out along a slice. A previous scene, which may be nil, saves work.
@@ -61,7 +65,11 @@ func New(r *analysis.Result, slice dataset.Slice, previous *Scene) *Scene {
 	}
 	s.Dots = make([]Dot, 0, len(r.Data.Rows)+len(r.Data.Excluded))
 	for i := range r.Data.Rows {
-		s.addDot(Dot{Row: &r.Data.Rows[i], Hidden: i >= len(r.Shown)})
+		shown := len(r.Shown) == len(r.Data.Rows)
+		if !shown {
+			_, shown = r.ShownAt(r.Data.Rows[i].Line)
+		}
+		s.addDot(Dot{Row: &r.Data.Rows[i], Hidden: !shown})
 	}
 	for i, row := range r.Data.Excluded {
 		if !slices.ContainsFunc(r.Data.Inputs, func(v int) bool { return math.IsNaN(row.Point[v]) }) {
@@ -69,6 +77,13 @@ func New(r *analysis.Result, slice dataset.Slice, previous *Scene) *Scene {
 		}
 	}
 	s.adjust(previous)
+	if r.Series != nil {
+		s.adjustDrift()
+		s.markSpikes()
+	}
+	if r.Settings.Hidden > 0 && len(r.Shown) > 0 && s.Timed() {
+		s.backtest()
+	}
 	return s
 }
 
@@ -98,10 +113,7 @@ func (s *Scene) adjust(previous *Scene) {
 	} else {
 		own, held := make([]dataset.Point, len(s.Dots)), make([]dataset.Point, len(s.Dots))
 		for i, d := range s.Dots {
-			own[i], held[i] = d.Row.Point, slices.Clone(d.Row.Point)
-			for _, v := range s.adjusted {
-				held[i][v] = s.Slice.Held[v]
-			}
+			own[i], held[i] = d.Row.Point, s.holding(d.Row.Point)
 		}
 		s.differences = s.design(own)
 		for i, row := range s.design(held) {
@@ -111,6 +123,15 @@ func (s *Scene) adjust(previous *Scene) {
 	for i := range s.Dots {
 		s.Dots[i].Y -= s.Result.Posterior.MeanAt(s.differences[i])
 	}
+}
+
+// holding returns a point with the adjusted inputs at their held values.
+func (s *Scene) holding(p dataset.Point) dataset.Point {
+	p = slices.Clone(p)
+	for _, v := range s.adjusted {
+		p[v] = s.Slice.Held[v]
+	}
+	return p
 }
 
 // design returns rows that are not finite where the model is undefined, and so leave gaps.
@@ -180,11 +201,9 @@ func (s *Scene) SpreadName() string {
 
 // Bands returns the predictions at each x, to the accuracy that drawing needs.
 func (s *Scene) Bands(xs []float64) []plotdata.Band {
-	sketch, measure := s.Result.Under(s.Result.Posterior.Sketch()), s.Measure()
-	bands := make([]plotdata.Band, len(xs))
-	for i, row := range s.rowsOn(s.Slice, xs) {
-		bands[i] = band(sketch, row, xs[i], measure)
-	}
+	sketch, measure := s.sketch(), s.Measure()
+	bands, rows := make([]plotdata.Band, len(xs)), s.rowsOn(s.Slice, xs)
+	each(len(xs), func(i int) { bands[i] = band(sketch, rows[i], xs[i], measure) })
 	return bands
 }
 
@@ -204,8 +223,11 @@ func band(r *analysis.Result, row dataset.Row, x float64, m plotdata.Measure) pl
 	return m.Band(x, at.Latent, at.Observation)
 }
 
-// Curves returns count curves drawn from the posterior, which bend smoothly as the prior changes.
+// Curves returns count curves drawn from the posterior. Unless they are of a series, they bend smoothly as the prior changes.
 func (s *Scene) Curves(xs []float64, count int) [][]plotdata.Point {
+	if s.Result.Series != nil {
+		return s.paths(xs, count)
+	}
 	designs := make([][]float64, len(xs))
 	for i, row := range s.rowsOn(s.Slice, xs) {
 		designs[i] = row.Design
@@ -217,21 +239,25 @@ func (s *Scene) Curves(xs []float64, count int) [][]plotdata.Point {
 func (s *Scene) GroupMean(level int, xs []float64) []plotdata.Point {
 	slice := dataset.Slice{Axis: s.Slice.Axis, Held: slices.Clone(s.Slice.Held)}
 	slice.Held[s.grouping] = float64(level)
-	points := make([]plotdata.Point, len(xs))
-	for i, row := range s.rowsOn(slice, xs) {
-		points[i] = plotdata.Point{X: xs[i], Y: s.Result.Posterior.MeanAt(row.Design)}
+	r := s.Result
+	if r.Series != nil {
+		r = s.sketch()
 	}
+	points, rows := make([]plotdata.Point, len(xs)), s.rowsOn(slice, xs)
+	each(len(xs), func(i int) { points[i] = plotdata.Point{X: xs[i], Y: meanAt(r, rows[i])} })
 	return points
 }
 
 // Samples returns places across x at which to draw: the centres of count equal
-// parts, or of a multiple of that many if a season would otherwise be missed.
+// parts, or of a multiple of that many if a season or a drift would otherwise be missed.
 func (s *Scene) Samples(x plotdata.Range, count int) []float64 {
-	const perCycle, most = 8, 900
-	multiple := 1
+	multiple, perCycle, most := 1, 8.0, 900.0
+	if s.Result.Series != nil && s.OverTime() { // its shortest wave is a faint harmonic, and each prediction costs more
+		multiple, perCycle, most = 2, 4, max(500, 3*float64(count))
+	}
 	if s.Slice.Axis != dataset.NoAxis {
-		if period := s.Data.Design.ShortestPeriod(s.Slice.Axis); period > 0 {
-			multiple = max(1, int(min(perCycle*x.Width()/period, most)/float64(count)+0.5))
+		if period := s.Result.ShortestPeriod(s.Slice.Axis); period > 0 {
+			multiple = max(multiple, int(min(perCycle*x.Width()/period, most)/float64(count)+0.5))
 		}
 	}
 	return x.Centres(count * multiple)
