@@ -32,6 +32,8 @@ var (
 	grey            = color.NRGBA{0x5d, 0x66, 0x75, 0xff}
 	latentLine      = color.NRGBA{0x12, 0x59, 0xc3, 0xff}
 	observationLine = color.NRGBA{0x0a, 0x7f, 0x7a, 0xff}
+	stepLine        = color.NRGBA{0x74, 0x45, 0xc4, 0xff}
+	missed          = color.NRGBA{0xc2, 0x2a, 0x27, 0xff}
 	latentFill      = color.NRGBA{0x9c, 0xc2, 0xf2, 0xff}
 	observationFill = color.NRGBA{0xdb, 0xe8, 0xf9, 0xff}
 
@@ -114,10 +116,20 @@ func caption(s *scene.Scene) []string {
 	if name, levels, held := s.Groups(); levels != nil {
 		data = append(data, "bands for "+name+" = "+levels[held])
 	}
-	return []string{
+	lines := []string{
 		"Data: " + filepath.Base(s.Data.Name) + ", " + strings.Join(data, "; ") + ".",
 		"Prior: " + s.Result.DescribePrior() + ". Noise: " + s.Result.DescribeNoise() + ".",
 	}
+	if s.Result.Series != nil {
+		lines = append(lines, "Series: "+s.Result.DescribeSeries()+".")
+	} else if s.Timed() && s.Result.Fitted() > 0 {
+		lines = append(lines, "Plain model: the noise is taken as independent, with no drift.")
+	}
+	if test := s.Backtest; test.Scored > 0 {
+		tested := text.Count(test.Scored, "hidden row")
+		lines = append(lines, fmt.Sprintf("Backtest: the observation band holds %d of %s tested.", test.Covered, tested))
+	}
+	return lines
 }
 
 // writeLines wraps paragraphs at the top of a canvas, and returns the rest of it.

@@ -90,6 +90,9 @@ func (p *panel) addPrediction(s *scene.Scene, xs []float64, bands []plotdata.Ban
 			p.addCurve("", s.GroupMean(group, xs), groupColours[group], 4, 2)
 		}
 	}
+	for _, step := range s.Steps() {
+		p.addCurve("step", []plotdata.Point{{X: step.Time, Y: p.Y.Min}, {X: step.Time, Y: p.Y.Max}}, stepLine, 1.5, 2.5)
+	}
 	p.addCurve("mean", plotdata.Series(bands, func(b plotdata.Band) float64 { return b.Mean }), ink)
 
 	radius := vg.Length(min(max(7/math.Pow(float64(len(s.Dots)), 0.25), 0.6), 3))
@@ -111,7 +114,9 @@ func (p *panel) addPrediction(s *scene.Scene, xs []float64, bands []plotdata.Ban
 		inGroup := func(d scene.Dot) bool { return d.Group == group && !d.Excluded && !d.Hidden }
 		addDots(label, groupColours[group], radius, groupShapes[group], inGroup)
 	}
-	addDots("not used", grey, radius, draw.RingGlyph{}, func(d scene.Dot) bool { return d.Hidden })
+	addDots("not used", grey, radius, draw.RingGlyph{}, func(d scene.Dot) bool { return d.Hidden && !d.Missed })
+	addDots("not used, and missed", missed, radius, draw.RingGlyph{}, func(d scene.Dot) bool { return d.Missed })
+	addDots("spike", stepLine, radius+2, draw.RingGlyph{}, func(d scene.Dot) bool { return d.Spike })
 	addDots("excluded", grey, 3, draw.CrossGlyph{}, func(d scene.Dot) bool { return d.Excluded })
 }
 
