@@ -43,11 +43,20 @@ func stepScale(x float64, step int) float64 {
 	return min(max(text.Round(x*math.Pow10(step/10), 12), lowestRung), highestRung)
 }
 
+// assume changes the settings, but never whether the rows are fitted as a series.
+func (s *Session) assume(words narrator, edit func(*recipe.Settings)) {
+	s.change(words, func(next *State) {
+		settings := next.Recipe.Settings
+		edit(&settings)
+		next.Recipe.Settings = s.View.Fit.result.Prepared.Pin(next.Recipe.Settings, settings)
+	})
+}
+
 // StepPrior changes the prior scale by a step of ±1 or ±10.
 func StepPrior(s *Session, step int) {
 	settings := s.Present().Recipe.Settings
 	set := func(prior regression.Prior) {
-		s.change(change.ofPrior, func(next *State) { next.Recipe.Settings.Prior, next.Recipe.Settings.Tune = prior, false })
+		s.assume(change.ofPrior, func(next *recipe.Settings) { next.Prior, next.Tune = prior, false })
 	}
 	switch prior := settings.Prior; {
 	case prior.Kind() == regression.FlatPrior && step > 0:
@@ -109,7 +118,7 @@ func StepNoise(s *Session, step int) {
 	if step/10 != 0 && !known {
 		sigma = text.Round(sigma, 2)
 	}
-	s.change(change.ofNoise, func(next *State) { next.Recipe.Settings.Noise = regression.Known(stepScale(sigma, step)) })
+	s.assume(change.ofNoise, func(next *recipe.Settings) { next.Noise = regression.Known(stepScale(sigma, step)) })
 }
 
 // ToggleNoise switches between known and learned noise.
@@ -120,16 +129,20 @@ func ToggleNoise(s *Session) {
 	} else if noise.Kind() == regression.KnownNoise || s.first.Recipe.Source != s.Present().Recipe.Source {
 		noise = regression.Learn()
 	}
-	s.change(change.ofNoise, func(next *State) { next.Recipe.Settings.Noise = noise })
+	s.assume(change.ofNoise, func(next *recipe.Settings) { next.Noise = noise })
 }
 
 // ToggleTuning switches the tuning of τ by the evidence.
 func ToggleTuning(s *Session) {
+	if s.View.Fit.AsSeries() {
+		s.View.Say("The prior of a series cannot be tuned. Press i for the plain model first.")
+		return
+	}
 	if s.Present().Recipe.Settings.Prior.Kind() != regression.ScalePrior {
 		s.complain(fmt.Errorf("%w; press = to state one", analysis.ErrNotTunable))
 		return
 	}
-	s.change(change.ofTuning, func(next *State) { next.Recipe.Settings.Tune = !next.Recipe.Settings.Tune })
+	s.assume(change.ofTuning, func(next *recipe.Settings) { next.Tune = !next.Tune })
 }
 
 // TypeSettings asks for exact values.
@@ -140,7 +153,10 @@ func TypeSettings(s *Session) {
 	for _, own := range now.Own {
 		parts = append(parts, own.String())
 	}
-	const hint = "prior=τ|auto|flat, noise=σ|learn, repeat=K, level=0.9, WEIGHT=normal(MEAN,SD)"
+	hint := "prior=τ|auto|flat, noise=σ|learn, repeat=K, level=0.9, WEIGHT=normal(MEAN,SD)"
+	if s.View.Fit.AsSeries() {
+		hint = "prior=τ|auto|flat, noise=σ|learn, level=0.9, drift=, steps=, seasons=auto|none|…"
+	}
 	s.Dialog = &Prompt{Title: "Settings", Initial: strings.Join(parts, ", "), Hint: hint, Submit: func(typed string) error {
 		chosen := recipe.Recipe{Settings: now}
 		if strings.Contains(typed, "prior") && strings.Contains(typed, "noise") {
@@ -154,7 +170,7 @@ func TypeSettings(s *Session) {
 		if err := chosen.Settings.CheckWeights(weights); err != nil {
 			return err
 		}
-		s.change(summarising("Now "), func(next *State) { next.Recipe.Settings = chosen.Settings })
+		s.assume(summarising("Now "), func(next *recipe.Settings) { *next = chosen.Settings })
 		return nil
 	}}
 }

@@ -56,7 +56,11 @@ func (c *Camera) refit(f *Fit) {
 	c.Frame = f.scene.Frame()
 	c.Refits++
 	if !c.Frame.X.Contains(c.Probe) {
-		c.Probe = plotdata.Snap(f.scene.Extent().At(0.5), c.step(f))
+		c.Probe = f.scene.Extent().At(0.5)
+		if f.OverTime {
+			c.Probe = f.scene.Ahead()
+		}
+		c.Probe = plotdata.Snap(c.Probe, c.step(f))
 	}
 }
 

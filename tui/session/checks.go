@@ -16,14 +16,16 @@ import (
 
 // Checks are the finished checks of one fit.
 type Checks struct {
-	Fit       *Fit
-	LeftOut   *analysis.Checks
+	Fit     *Fit
+	LeftOut *analysis.Checks
+	// Ranked is LeftOut, except that a plain fit of a time series is judged by its forecasts too.
+	Ranked    *analysis.Checks
 	report    diagnose.Report
-	surprises []Surprise
-	trials    []Trial // the models tried up to this one
+	surprises []Surprise // for each of the data's rows
+	trials    []Trial    // the models tried up to this one
 }
 
-// Surprise describes a row as it is predicted from all the others.
+// Surprise describes a row as it is predicted from all the others or, in a series, from earlier ones.
 type Surprise struct {
 	Residual  float64
 	Score     float64 // the residual on the scale of a standard normal
@@ -45,9 +47,17 @@ func check(ctx context.Context, f *Fit, trials []Trial) (*Checks, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.surprises = slices.Repeat([]Surprise{noSurprise}, len(c.LeftOut.LeftOut))
-	for i, out := range c.LeftOut.LeftOut {
-		if !math.IsNaN(out.LogDensity) {
+	c.Ranked = c.LeftOut
+	if f.Timed && f.Series == nil && f.Fitted > 0 {
+		if c.Ranked, err = f.result.Forecasts(ctx); err != nil {
+			return nil, err
+		}
+	}
+	c.surprises = slices.Repeat([]Surprise{noSurprise}, len(f.Data.Rows))
+	for i, row := range f.Data.Rows {
+		at, shown := f.result.ShownAt(row.Line)
+		if shown && !math.IsNaN(c.LeftOut.LeftOut[at].LogDensity) {
+			out := c.LeftOut.LeftOut[at]
 			const limit = 1e-15
 			z := distuv.UnitNormal.Quantile(min(max(out.Probability, limit), 1-limit))
 			c.surprises[i] = Surprise{out.Residual, z, z * z * out.Leverage / max(1-out.Leverage, 1e-12) / float64(len(f.Data.Weights))}
@@ -62,29 +72,39 @@ type Trial struct {
 	Formula, Assumed        string
 	LogDensity, LogEvidence float64
 	scores                  analysis.Scores
+	asSeries                bool
 	recipe                  recipe.Recipe
-	rows                    string // identifies the rows and the response that it was scored on
+	rows                    string // identifies the rows and the response that it was scored on, and how
 }
 
 func rowsKey(f *Fit) string {
-	return fmt.Sprint(f.State.Recipe.Source, f.Response(), f.Data.Count, f.Data.Dropped)
+	return fmt.Sprint(f.State.Recipe.Source, f.Response(), f.Data.Count, f.Data.Dropped, f.Timed)
 }
 
 // Trial returns the model that was checked.
 func (c *Checks) Trial() Trial {
 	f := c.Fit
-	assumed := f.PriorName() + ", " + f.NoiseName()
+	assumed := f.Assumed()
 	if len(f.Settings.Own) > 0 {
 		assumed += fmt.Sprint(", ", f.Settings.Own)
 	}
-	return Trial{f.Data.Spec.Formula, assumed, c.LeftOut.Score.LogDensity, f.LogEvidence, c.LeftOut.Scores, f.State.Recipe, rowsKey(f)}
+	return Trial{
+		Formula:     f.Data.Spec.Formula,
+		Assumed:     assumed,
+		LogDensity:  c.Ranked.Score.LogDensity,
+		LogEvidence: f.LogEvidence,
+		scores:      c.Ranked.Scores,
+		asSeries:    f.AsSeries(),
+		recipe:      f.State.Recipe,
+		rows:        rowsKey(f),
+	}
 }
 
-// record adds a checked model to the trials, and ranks those on the same rows. Of each formula it keeps the newest and
-// the two best others, so that holding an arrow key does not flood the list.
+// record adds a checked model to the trials, and ranks those on the same rows. Of each formula, plain or as a series, it keeps the
+// newest and the two best others, so that holding an arrow key does not flood the list.
 func record(trials []Trial, c *Checks) []Trial {
 	f := c.Fit
-	if f.Fitted < f.Data.Count || f.Settings.Repeat > 1 || c.LeftOut.Score.Rows == 0 {
+	if f.Fitted < f.Data.Count || f.Settings.Repeat > 1 || c.Ranked.Score.Rows == 0 {
 		return trials
 	}
 	const most = 200
@@ -94,7 +114,7 @@ func record(trials []Trial, c *Checks) []Trial {
 		if t.recipe.Source == latest.recipe.Source && (!t.recipe.Spec.Edits.Equal(f.Data.Spec.Edits) || (sameFormula && !sameRows)) {
 			return true // scored on rows that have since changed
 		}
-		if !sameRows || !sameFormula {
+		if !sameRows || !sameFormula || t.asSeries != latest.asSeries {
 			return false
 		}
 		kept++

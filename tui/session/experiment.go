@@ -5,16 +5,21 @@ import (
 	"sort"
 
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/regression"
 )
 
 // ToggleRepeat switches between counting each row once and several times.
 func ToggleRepeat(s *Session) {
+	if s.View.Fit.AsSeries() {
+		s.View.Say("Repeating the rows of a series would pass its drift off as new evidence. Press i for the plain model first.")
+		return
+	}
 	repeat := max(2, s.first.Recipe.Settings.Repeat)
 	if s.Present().Recipe.Settings.Repeat > 1 {
 		repeat = 1
 	}
-	s.change(change.ofRepeat, func(next *State) { next.Recipe.Settings.Repeat = repeat })
+	s.assume(change.ofRepeat, func(next *recipe.Settings) { next.Repeat = repeat })
 }
 
 // TogglePriorOnly switches between ignoring the rows and fitting them all.
@@ -25,8 +30,12 @@ func TogglePriorOnly(s *Session) {
 	})
 }
 
-// Replay shows one row fewer or more. Past the last row it starts again from the prior.
+// Replay shows one row fewer or more. Past the last row it starts again from the prior. That of a series is a backtest.
 func Replay(s *Session, direction int) {
+	if s.View.Fit.Timed {
+		backtest(s, direction)
+		return
+	}
 	settings, rows := s.Present().Recipe.Settings, len(s.View.Fit.Data.Rows)
 	if settings.PriorOnly {
 		settings.PriorOnly = false

@@ -25,6 +25,10 @@ type Fit struct {
 	Slice    dataset.Slice
 	Dots     []scene.Dot
 
+	Series          *analysis.Series // nil unless the rows are fitted as a time series
+	Timed, OverTime bool             // whether the data are one, however fitted, and whether its time is on the axis
+	Backtest        scene.Backtest
+
 	Prior                          regression.Prior // with τ tuned
 	Fitted                         int              // the rows that the posterior rests on
 	Rows                           string           // those rows in words
@@ -50,6 +54,7 @@ type Layout interface {
 	AxisLabel() string
 	Groups() (name string, levels []string, held int)
 	Caveats() []string
+	Steps() []regression.Jump
 }
 
 // solve fills in the answer, reusing what it can of a previous fit. Notes on the residuals are included if the data have
@@ -76,6 +81,8 @@ func (f *Fit) solve(previous *Fit, examined bool) error {
 	f.Layout = f.scene
 	f.Data, f.Settings, f.Prior = r.Data, r.Settings, r.Model.Prior
 	f.Axis, f.Slice, f.Dots = f.scene.Axis, f.scene.Slice, f.scene.Dots
+	f.Series, f.Backtest = r.Series, f.scene.Backtest
+	f.Timed, f.OverTime = f.scene.Timed(), f.scene.OverTime()
 	f.Fitted, f.Rows = r.Fitted(), r.DescribeRows()
 	f.SpreadName = f.scene.SpreadName()
 	f.typicalError = r.Data.Solver.TypicalError()

@@ -12,7 +12,8 @@ type State struct {
 	Curves    bool // whether posterior curves are drawn
 	Simulated bool // whether readings are simulated at the probe
 	baseline  *Fit
-	edition   int // which reading of the source; 0 until it is reloaded
+	shelved   recipe.Series // to return to from the plain model
+	edition   int           // which reading of the source; 0 until it is reloaded
 }
 
 // history is an immutable list of states with a place in it.

@@ -61,7 +61,12 @@ func (c change) evidence() string {
 }
 
 func (f *Fit) summary() string {
-	return fmt.Sprintf("%s, %s, prior %s, %s.", f.Data.Spec.Formula, f.Rows, f.PriorName(), f.NoiseName())
+	return fmt.Sprintf("%s, %s, prior %s.", f.Data.Spec.Formula, f.Rows, f.Assumed())
+}
+
+// Assumed spells the prior, the noise and the model briefly.
+func (f *Fit) Assumed() string {
+	return strings.TrimSuffix(f.PriorName()+", "+f.NoiseName()+", "+f.ModelName(), ", ")
 }
 
 func summarising(opening string) narrator {
@@ -101,6 +106,8 @@ func (c change) ofNoise() string {
 	switch {
 	case c.after.Fitted == 0:
 		meaning = "With no data, noise only adds to readings."
+	case c.after.Series != nil && c.after.Series.Learned:
+		meaning = "What is not noise is put down to drift."
 	case slices.ContainsFunc(c.after.report.Notes, func(n diagnose.Note) bool { return n.Code == diagnose.NoiseMismatch }):
 		meaning = "The points do not scatter like this."
 	case !c.before.NoiseKnown:
@@ -133,6 +140,9 @@ func (c change) ofRepeat() string {
 
 func (c change) ofPriorOnly() string {
 	latent := c.atProbe().latent
+	if c.after.Settings.PriorOnly && c.after.AsSeries() {
+		return "Prior only: " + latent + ". This is the formula alone, since drift, seasons and steps are found in the rows."
+	}
 	if c.after.Settings.PriorOnly {
 		return "Prior only: " + latent + ". These are the curves thought plausible before any data. The axes have widened to fit."
 	}
@@ -153,6 +163,9 @@ func (c change) ofReplay() string {
 func (c change) ofCurves() string {
 	if !c.after.State.Curves {
 		return "Posterior curves hidden."
+	}
+	if c.after.Series != nil {
+		return fmt.Sprint(CurveCount, " paths drawn from the posterior. Each is a future that fits the past, if no further step comes.")
 	}
 	return fmt.Sprint(CurveCount, " curves drawn from the posterior. They fill the latent band, and bend smoothly as you move the prior.")
 }
@@ -176,6 +189,9 @@ func (c change) ofFormula() string {
 	start := fmt.Sprintf("%s: %s", c.after.Data.Spec.Formula, text.Count(len(c.after.Data.Weights), "weight"))
 	if c.after.Response() == c.before.Response() && !c.after.NoiseKnown {
 		start += ", noise σ " + fromTo(c.before.Noise, c.after.Noise)
+	}
+	if c.after.Timed {
+		return start + ". More weights always fit closer; view 4 ranks models by their forecasts."
 	}
 	return start + ". More weights always fit closer; view 4 ranks models on rows left out."
 }

@@ -19,10 +19,11 @@ type Tour struct {
 
 // tourSteps each pose a question, wait for the fit that answers it, and explain that fit.
 var tourSteps = []struct {
-	question string
-	answers  func(*Fit) bool
-	explain  func(change, shift) string
+	source, question string
+	answers          func(*Fit) bool
+	explain          func(change, shift) string
 }{{
+	examples.Lesson,
 	"There are two bands. Which one suits a new reading? Guess, then press m to simulate readings.",
 	func(f *Fit) bool { return f.State.Simulated },
 	func(_ change, at shift) string {
@@ -31,6 +32,7 @@ var tourSteps = []struct {
 			"which makes %s. Variances add; sds do not.", text.Number(latent), text.Number(observation-latent), text.Number(observation))
 	},
 }, {
+	examples.Lesson,
 	"Suppose that each point was measured twice, with the same result. Which band shrinks more? Press r.",
 	func(f *Fit) bool { return f.Settings.Repeat > 1 },
 	func(_ change, at shift) string {
@@ -38,6 +40,7 @@ var tourSteps = []struct {
 			at.latent, at.observation)
 	},
 }, {
+	examples.Lesson,
 	"What does the model believe before it sees any data? Press p.",
 	func(f *Fit) bool { return f.Settings.PriorOnly },
 	func(c change, at shift) string {
@@ -46,6 +49,7 @@ var tourSteps = []struct {
 			text.Number(c.after.Prior.Scale()), text.Number(at.after.Prediction.Centre), at.latent)
 	},
 }, {
+	examples.Lesson,
 	"A stronger prior narrows the bands. Does that make a better model? Press ← four times.",
 	func(f *Fit) bool { return f.Prior.Scale() <= 0.5 },
 	func(c change, at shift) string {
@@ -54,6 +58,7 @@ var tourSteps = []struct {
 			fromTo(c.before.result.Posterior.Weight(1).Centre(), c.after.result.Posterior.Weight(1).Centre()), at.latent, c.evidence())
 	},
 }, {
+	examples.Lesson,
 	"What if the inputs are off centre, at 0, 1 and 2? Press e and choose example:shifted.",
 	func(f *Fit) bool { return f.State.Recipe.Source == examples.Prefix+"shifted" },
 	func(c change, _ shift) string {
@@ -61,12 +66,22 @@ var tourSteps = []struct {
 		return fmt.Sprintf("The waist of the bands follows the data. A steeper line now needs a lower intercept, "+
 			"so the two have correlation %.2f. Press 2 to see the tilt.", p.Weight(0).Correlation(p.Weight(1)))
 	},
+}, {
+	examples.Series,
+	"Readings over time wander, so these bands fan out ahead. What would a plain line, with independent noise, claim? Press i.",
+	func(f *Fit) bool { return f.Settings.Series.Plain && f.State.Recipe.Source == examples.Series },
+	func(c change, _ shift) string {
+		place, series, plain := c.forecasts()
+		return fmt.Sprintf("That a reading at %s will be %s, where the series says %s. "+
+			"It takes the season, the cleanup and the drift for noise. Press , to test either on hidden rows.",
+			place, spellRange(plain), spellRange(series))
+	},
 }}
 
 // Active reports whether the tour is running.
 func (t *Tour) Active() bool { return t.step > 0 }
 
-// AdvanceTour starts the next step from the plain lesson.
+// AdvanceTour starts the next step from its example, as that comes.
 func AdvanceTour(s *Session) {
 	step := s.View.Tour.step + 1
 	if step > len(tourSteps) {
@@ -76,7 +91,7 @@ func AdvanceTour(s *Session) {
 	}
 	s.View.Tour = Tour{Offered: true, step: step, Words: fmt.Sprintf("Tour %d/%d. %s", step, len(tourSteps), tourSteps[step-1].question)}
 	s.Tab = 0
-	lesson, _ := recipe.New(examples.Lesson) // it is built in
+	lesson, _ := recipe.New(tourSteps[step-1].source) // it is built in
 	open(s, State{Recipe: lesson})
 }
 
@@ -87,7 +102,7 @@ func (t *Tour) observe(v *ViewState) {
 	case t.Answered: // the explanation was of the fit before this one
 		t.Words = v.Message.Text + " Enter goes on with the tour."
 	case t.lesson == nil:
-		if f.State.Recipe.Source == examples.Lesson {
+		if f.State.Recipe.Source == tourSteps[t.step-1].source {
 			t.lesson = f
 		}
 	case len(f.Data.Weights) > 1 && tourSteps[t.step-1].answers(f):

@@ -54,7 +54,7 @@ func (v *ViewState) Report() diagnose.Report {
 
 // Surprise returns the latest check of the row behind a dot. Its numbers are NaN if there is none.
 func (v *ViewState) Surprise(dot int) Surprise {
-	if v.Checks == nil || v.Checks.Fit.Data != v.Fit.Data || dot >= min(len(v.Checks.surprises), len(v.Fit.result.Shown)) {
+	if v.Checks == nil || v.Checks.Fit.Data != v.Fit.Data || dot >= len(v.Checks.surprises) || v.Fit.Dots[dot].Hidden {
 		return noSurprise
 	}
 	return v.Checks.surprises[dot]
