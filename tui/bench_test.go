@@ -2,7 +2,9 @@ package tui
 
 import (
 	"fmt"
+	"strings"
 	"testing"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 )
@@ -27,6 +29,38 @@ func BenchmarkKey(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+// BenchmarkSeriesKey times a key and its opposite on a series, as BenchmarkKey does. The first three need no new search for scales.
+func BenchmarkSeriesKey(b *testing.B) {
+	for _, rows := range []int{45, 300, 10_000, 1_000_000} {
+		b.Run(fmt.Sprint("rows=", rows), func(b *testing.B) {
+			u := open(b, hourly(b, rows), "").resize(240, 60)
+			u.theme = trueColour
+			u.session.Jobs.Patient = false
+			for _, c := range []struct{ name, view, keys string }{
+				{"prior", "1", "left right"}, {"probe", "1", "h l"}, {"plain", "1", "i i"}, {"drift", "1", "> > > > < < < <"},
+				{"backtest", "1", ", , , , . . . ."},
+				{"Weights", "2", "left right"}, {"Prior", "3", "left right"}, {"Checks", "4", "left right"},
+				{"Data", "5", "left right"}, {"Parts", "6", "left right"},
+			} {
+				b.Run(c.name, func(b *testing.B) {
+					keys := strings.Fields(c.keys)
+					u.keys("R " + c.view)
+					var first time.Duration
+					for i := 0; b.Loop(); i++ {
+						began := time.Now()
+						_, cmd := u.Update(keyMessage(keys[i%len(keys)]))
+						u.View()
+						first += time.Since(began)
+						u.land(cmd)
+						u.View()
+					}
+					b.ReportMetric(float64(first.Microseconds())/1000/float64(b.N), "ms/first-frame")
+				})
+			}
+		})
 	}
 }
 

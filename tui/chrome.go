@@ -80,7 +80,11 @@ func (m *model) drawHeader(s *chart.Screen, area image.Rectangle) {
 		return
 	}
 	if !m.static {
-		area = m.drawTabs(s, area, area.Dx()-s.Width(chart.Plain(f.Data.Spec.Formula), status) >= 46 || area.Dx() >= 110)
+		needed := 1 + 9*len(offered(m.session, m.views))
+		if f.Timed { // for the count of rows, which a backtest changes
+			needed += s.Width(chart.Plain("  " + f.Rows))
+		}
+		area = m.drawTabs(s, area, area.Dx()-s.Width(chart.Plain(f.Data.Spec.Formula), status) >= needed || area.Dx() >= 110)
 	}
 	if status.Text != "" {
 		area = s.PrintRight(area, chart.Plain(" "), status)
@@ -116,7 +120,7 @@ func (m *model) drawTabs(s *chart.Screen, area image.Rectangle, named bool) imag
 	if m.size.X >= 100 {
 		gap.Text = "  "
 	}
-	for i, view := range slices.Backward(m.views) {
+	for i, view := range slices.Backward(offered(m.session, m.views)) {
 		title, _ := view.About()
 		tab := chart.Line{gap, chart.In(chart.Muted, fmt.Sprint(i+1))}
 		if i == m.session.Tab {
@@ -142,15 +146,19 @@ type footer struct {
 }
 
 type footerKey struct {
-	theme      chart.Theme
-	width, tab int
-	fitted     bool
-	tour       key.Help
+	theme           chart.Theme
+	width, tab      int
+	fitted          bool
+	timed, asSeries bool
+	tour            key.Help
 }
 
 func (m *model) drawKeys(s *chart.Screen, area image.Rectangle) {
 	v := &m.session.View
 	now := footerKey{theme: m.theme, width: area.Dx(), tab: m.session.Tab, fitted: v.Fit != nil}
+	if now.fitted {
+		now.timed, now.asSeries = v.Fit.Timed, v.Fit.AsSeries()
+	}
 	switch {
 	case v.Tour.Active():
 		now.tour = key.Help{Key: "Esc", Desc: "end tour"}
@@ -181,6 +189,9 @@ func (m *model) message() chart.Span {
 		return chart.Plain(v.Message.Text)
 	case question != "":
 		return chart.Plain(question)
+	case len(v.Notes()) == 0 && len(v.Fit.Layout.Steps()) > 0:
+		return chart.Plain("Latent band: the curve itself, if no further step comes. Observation band: a new reading, " +
+			"allowing for more steps like those flagged.")
 	case len(v.Notes()) == 0:
 		level := text.Level(v.Fit.Settings.Level)
 		return chart.Plain("Latent band: the curve itself. Observation band: a new reading. Each is " + level + ".")

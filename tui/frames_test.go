@@ -158,7 +158,7 @@ func (u *user) checkFrame() {
 // FuzzWalk is the random walk; its seeds run as an ordinary test.
 func FuzzWalk(f *testing.F) {
 	sources := []string{
-		"example:lesson", "example:sine", "example:disk", "example:growth", "example:calibration",
+		"example:lesson", "example:sine", "example:disk", "example:growth", "example:calibration", "example:server",
 		"x,y\n1,3\n", "x,y\n5,5\n5,5\n5,5\n", "x,y\n1e-40,1e40\n2e-40,3e40\n3e-40,2e40\n",
 		"x,y,名前\x1b[31m\n1,2,東京\n2,3,🇯🇵\x1b[31m\n3,5,東京\n4,4,e\u0301\n", "y\n3\n1\n4\n1\n5\n",
 	}

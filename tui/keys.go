@@ -9,7 +9,11 @@ import (
 
 func globalBindings(tabs []views.View) (groups []views.Group) {
 	bind, each := views.Bind, views.Each[int]
-	turn := func(s *session.Session, by int) { showTab(s, (s.Tab+by+len(tabs))%len(tabs)) }
+	turn := func(s *session.Session, by int) {
+		count := len(offered(s, tabs))
+		showTab(s, (s.Tab+by+count)%count)
+	}
+	timed, untimed := func(f *session.Fit) bool { return f.Timed }, func(f *session.Fit) bool { return !f.Timed }
 	zoom := func(s *session.Session, factor float64) {
 		if weights, ok := tabs[s.Tab].(*views.Weights); ok {
 			weights.Zoom(factor)
@@ -27,10 +31,14 @@ func globalBindings(tabs []views.View) (groups []views.Group) {
 			bind("t", "t", "tune τ by the evidence", session.ToggleTuning),
 			bind("=", "=", "type exact values", session.TypeSettings),
 		}},
+		{Title: "Time series", Bindings: []views.Binding{
+			bind("i", "i", "series, or independent noise", session.TogglePlain).InFooter("plain or series").For(timed),
+			bind("< >", "< >", "drift smaller, larger", each(session.StepDrift, -1, 1)...).InFooter("drift").For((*session.Fit).AsSeries),
+		}},
 		{Title: "Experiments", Bindings: []views.Binding{
-			bind("r", "r", "repeat every row", session.ToggleRepeat).InFooter("repeat"),
-			bind("p", "p", "prior only", session.TogglePriorOnly).InFooter("prior only"),
-			bind(", .", ", .", "replay: a row fewer, more", each(session.Replay, -1, 1)...),
+			bind("r", "r", "repeat every row", session.ToggleRepeat).InFooter("repeat").For(untimed),
+			bind("p", "p", "prior only", session.TogglePriorOnly).InFooter("prior only").For(untimed),
+			bind(", .", ", .", "replay: fewer rows, more", each(session.Replay, -1, 1)...).InFooter("backtest").For(timed),
 			bind("d", "d", "draw posterior curves", session.ToggleCurves),
 			bind("m", "m", "simulate readings at probe", session.ToggleSimulation),
 			bind("b", "b", "pin this fit as a baseline", session.ToggleBaseline),
@@ -57,7 +65,7 @@ func globalBindings(tabs []views.View) (groups []views.Group) {
 			bind("a", "a", "add a row", session.AddRow),
 		}},
 		{Title: "General", Bindings: []views.Binding{
-			bind("1 2 3 4 5 shift+tab tab", "1-5 Tab", "views", append(each(showTab, 0, 1, 2, 3, 4), each(turn, -1, 1)...)...),
+			bind("1 2 3 4 5 6 shift+tab tab", "1-6 Tab", "views", append(each(showTab, 0, 1, 2, 3, 4, 5), each(turn, -1, 1)...)...),
 			bind("u U", "u U", "undo, redo", session.Undo, session.Redo).InFooter("undo"),
 			bind("R ctrl+r", "R", "reset; Ctrl+R: reload file", session.Reset, session.Reload),
 			bind("w", "w", "write figure and results", session.Save).InFooter("write"),
@@ -68,6 +76,14 @@ func globalBindings(tabs []views.View) (groups []views.Group) {
 			bind("ctrl+z", "Ctrl+Z", "suspend", func(s *session.Session) { s.Jobs.Send(tea.Suspend) }).Always(),
 		}},
 	}
+}
+
+// offered returns the tabs that suit the fit. The last is for a time series, unless it is already on screen.
+func offered(s *session.Session, tabs []views.View) []views.View {
+	if last := len(tabs) - 1; s.Tab != last && !s.View.Fit.Timed {
+		return tabs[:last]
+	}
+	return tabs
 }
 
 func showTab(s *session.Session, tab int) {

@@ -66,7 +66,7 @@ func TestNoiseAndTuning(t *testing.T) {
 	u.keys("down").sees("σ 1 known").keys("n").sees("1.489 learned").keys("n").sees("1.49 known")
 	u.keys("t").sees("only a stated prior scale is tuned")
 	u.keys("=").answer("prior=flat, noise=inv-gamma(2, 3), level=0.8").sees("prior flat", "80% bands")
-	u.keys("p").sees("without rows a flat prior has no posterior", "prior only off")
+	u.keys("p").sees("without rows a flat prior has no posterior", "45 rows")
 	u.keys("left").sees("auto(10)")
 	u.keys("=").answer("date=normal(0, 0.001)").sees("own priors 1", "± 0.001")
 	u.keys("=").answer("noise=-1").sees("is not a noise")
@@ -110,7 +110,7 @@ func TestPickerAsksWhenTheFormulaIsNotObvious(t *testing.T) {
 }
 
 func TestSolving(t *testing.T) {
-	open(t, "example:disk", "").sees("At date = 2026-03-24 ").keys("l").sees("At date = 2026-03-26 ").
+	open(t, "example:disk", "").sees("At date = 2026-04-25 ").keys("l").sees("At date = 2026-04-27 ").
 		keys("y").answer("100").sees("used = 100 at date = 2026-05-15", "At date = 2026-05-15")
 	open(t, "example:sine", "y ~ poly(x, 2)").keys("y").answer("0").sees("y = 0 at x = ", "1 other crossing")
 	open(t, writeFile(t, "x,y\n1,4.1\n2,0.9\n3,0\n4,1.1\n5,3.9\n"), "y ~ poly(x, 2)").keys("y").answer("-5").
@@ -215,12 +215,13 @@ func TestPriorVerdict(t *testing.T) {
 }
 
 func TestTour(t *testing.T) {
-	u := lesson(t).sees("T tour").keys("T").sees("Tour 1/5")
+	u := lesson(t).sees("T tour").keys("T").sees("Tour 1/6")
 	u.keys("m").sees("(variance 0.3077) plus its own noise (1), which makes 1.308")
 	u.keys("enter r").sees("latent sd 0.5547 → 0.4")
 	u.keys("enter p").sees("each weight is 0 ± 2")
-	u.keys("enter left left left").sees("Tour 4/5").keys("left").sees("1.778 → 0.6667")
+	u.keys("enter left left left").sees("Tour 4/6").keys("left").sees("1.778 → 0.6667")
 	u.keys("enter e down enter").sees("correlation -0.73")
+	u.keys("enter").sees("Tour 6/6", "weekly season").keys("i").sees("where the series says")
 	u.keys("enter").sees("That is the tour")
 }
 

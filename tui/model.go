@@ -152,14 +152,15 @@ func (m *model) press(key tea.KeyMsg) session.Intent {
 	return nil
 }
 
-// bindings returns the keys that work now: the view's, followed by the global ones. Those that the view overrides lose
-// their place in the footer.
+// bindings returns the keys that work now: the view's, followed by the global ones. Those that the view overrides, or that
+// do not suit the fit, lose their place in the footer.
 func (m *model) bindings() []views.Binding {
 	own := m.view().Bindings()
 	all := slices.Clone(own)
 	for _, group := range m.global {
 		for _, b := range group.Bindings {
-			if slices.ContainsFunc(own, func(o views.Binding) bool { return slices.Contains(o.Key.Keys(), b.Key.Keys()[0]) }) {
+			overridden := slices.ContainsFunc(own, func(o views.Binding) bool { return slices.Contains(o.Key.Keys(), b.Key.Keys()[0]) })
+			if f := m.session.View.Fit; overridden || (f != nil && b.Suits != nil && !b.Suits(f)) {
 				b.Footer = ""
 			}
 			all = append(all, b)

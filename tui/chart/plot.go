@@ -166,6 +166,9 @@ var (
 	Crossed  = Marker{'×', 'x'}
 	Selected = Marker{'◉', '@'}
 	Diamond  = Marker{'◆', 'X'}
+	Drop     = Marker{'▼', 'V'}
+	Rise     = Marker{'▲', 'A'}
+	Missed   = Marker{'○', '!'}
 )
 
 // GroupMarker returns the marker of the nth group, so that groups differ without colour.
@@ -196,6 +199,13 @@ func (p Plot) Mark(point plotdata.Point, m Marker, colour Colour) {
 	}
 }
 
+// Dot draws the smallest mark at a point, for one of a crowd.
+func (p Plot) Dot(point plotdata.Point, colour Colour) {
+	if dot, ok := p.dot(point); ok {
+		p.stipple(dot, Pen{Colour: colour, ASCII: ','})
+	}
+}
+
 // Highlight draws a marker that stands out from all others.
 func (p Plot) Highlight(point plotdata.Point) {
 	if at, ok := p.Cell(point); ok {
@@ -210,6 +220,19 @@ func (p Plot) Cursor(x float64, colour Colour) {
 		if !isBandEdge(p.screen.at(at).glyph) {
 			p.draw(at, p.screen.pick('┊', '|'), colour)
 		}
+	}
+}
+
+// Flag marks x at the top of the plot, with a label beside it if that hides nothing.
+func (p Plot) Flag(x float64, m Marker, colour Colour, label string) {
+	at, ok := p.Cell(plotdata.Point{X: x, Y: p.Y.Max})
+	if !ok {
+		return
+	}
+	p.draw(at, p.screen.symbol(m), colour)
+	room := image.Rect(at.X+1, at.Y, at.X+2+len(label), at.Y+1)
+	if room.In(p.Area) && p.screen.blank(room) {
+		p.screen.Print(room, In(colour, label))
 	}
 }
 

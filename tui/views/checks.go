@@ -25,6 +25,10 @@ type Checks struct {
 
 // About implements [View].
 func (v *Checks) About() (title, question string) {
+	if f := v.state.Fit; f != nil && f.Series != nil {
+		return "Checks", "Can we believe it? The later half is forecast in five stretches, each from the rows before it. " +
+			"Errors come in runs, so coverage is rough."
+	}
 	return "Checks", "Can we believe it? Each row is predicted from all the others. " +
 		"A sound model leaves no pattern, and covers as often as it says."
 }
@@ -121,7 +125,11 @@ func (v *Checks) drawResiduals(s *chart.Screen, area image.Rectangle) {
 	} else if f.Data.Sampled() {
 		legend = append(legend, chart.Line{muted("sample")})
 	}
-	area, _ = chart.SplitBottom(s.Heading(area, "Left-out residuals, in sds", legend...), chart.AxisRows)
+	title := "Left-out residuals, in sds"
+	if f.Series != nil {
+		title = "Forecast errors, in sds"
+	}
+	area, _ = chart.SplitBottom(s.Heading(area, title, legend...), chart.AxisRows)
 	edge := distuv.UnitNormal.Quantile((1 + f.Settings.Level) / 2)
 	x, reach := f.Layout.Extent().Pad(0.04), max(3, edge)
 	specks := make([]chart.Speck, 0, len(f.Dots))
@@ -147,7 +155,11 @@ func (v *Checks) drawResiduals(s *chart.Screen, area image.Rectangle) {
 
 func (v *Checks) drawCoverage(s *chart.Screen, area image.Rectangle) {
 	if v.state.Checks == nil || v.state.Checks.LeftOut.Score.Rows == 0 {
-		s.Paragraph(area, muted("No rows to leave out."))
+		words := "No rows to leave out."
+		if v.state.Fit.Series != nil {
+			words = "No forecasts to score."
+		}
+		s.Paragraph(area, muted(words))
 		return
 	}
 	checks := v.state.Checks.LeftOut
@@ -157,13 +169,21 @@ func (v *Checks) drawCoverage(s *chart.Screen, area image.Rectangle) {
 	for _, level := range slices.Compact(levels) {
 		achieved, margin := checks.Coverage(level), 2*math.Sqrt(level*(1-level)/n)+0.5/n
 		verdict := chart.In(chart.Good, text.Percent(achieved)+" ✓")
-		if math.Abs(achieved-level) > margin {
+		if checks.Rolling {
+			verdict = chart.Plain(text.Percent(achieved))
+		} else if math.Abs(achieved-level) > margin {
 			verdict = chart.In(chart.Warning, text.Percent(achieved)+" ⚠")
 		}
 		chance := fmt.Sprintf("%.0f–%.0f%%", math.Floor(100*max(level-margin, 0)), math.Ceil(100*min(level+margin, 1)))
 		rows = append(rows, chart.Line{chart.Plain(text.Level(level)), verdict, muted(chance)})
 	}
 	words := "of " + text.Count(checks.Score.Rows, "row") + ", each left out"
+	if checks.Rolling {
+		words = "of " + text.Count(checks.Score.Rows, "row") + ", each forecast"
+		for i := range rows { // rows that are forecast together err together, so chance has no simple range
+			rows[i] = rows[i][:2]
+		}
+	}
 	if checks.Unscored > 0 {
 		words += fmt.Sprintf("; %d more could not be", checks.Unscored)
 	}
@@ -176,6 +196,9 @@ func (v *Checks) drawRanking(s *chart.Screen, area image.Rectangle) {
 		return
 	}
 	rows := []chart.Line{{muted("  formula"), muted("left out"), muted("evidence"), muted("assumptions")}}
+	if v.state.Fit.Timed {
+		rows[0][1] = muted("forecasts")
+	}
 	var now session.Trial
 	if !v.state.Stale() {
 		now = v.state.Checks.Trial()

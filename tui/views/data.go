@@ -49,6 +49,9 @@ var orderings = []struct {
 
 // About implements [View].
 func (v *Data) About() (title, question string) {
+	if f := v.state.Fit; f != nil && f.Series != nil {
+		return "Data", "What went in? Residuals are the errors of forecasts from earlier rows, so the first half has none."
+	}
 	return "Data", "What went in? Residuals are of each row predicted from the others; influence is how far the fit leans on it."
 }
 
@@ -60,6 +63,9 @@ func (v *Data) Bindings() []Binding {
 		Bind("up down k j pgup pgdown home end", "↑↓", "move; also PgUp, Home, End", moves...).InFooter("move"),
 		Bind("s", "s", "sort by the next measure", func(s *session.Session) {
 			v.ordering = (v.ordering + 1) % len(orderings)
+			if orderings[v.ordering].name == "influence" && v.state.Fit.Series != nil {
+				v.ordering++
+			}
 			v.sort()
 			v.move(s, -all)
 			s.View.Say("Sorted by " + orderings[v.ordering].name + ".")
@@ -70,7 +76,7 @@ func (v *Data) Bindings() []Binding {
 	}
 }
 
-// sort brings the order up to date. NaN sorts first, so excluded rows lead and are easily restored.
+// sort brings the order up to date. Excluded rows lead, so as to be easily restored, and others without a measure come last.
 func (v *Data) sort() {
 	key, dots := orderKey{v.state.Fit.Data, v.state.Checks, v.state.Fit.Slice.Axis, v.ordering}, v.state.Fit.Dots
 	if key == v.sortedFor {
@@ -80,6 +86,9 @@ func (v *Data) sort() {
 	keys := make([]float64, len(dots))
 	for i, dot := range dots {
 		v.order[i], keys[i] = i, orderings[v.ordering].key(dot, v.state.Surprise(i))
+		if math.IsNaN(keys[i]) && !dot.Excluded {
+			keys[i] = math.Inf(1)
+		}
 	}
 	slices.SortFunc(v.order, func(a, b int) int { return cmp.Or(cmp.Compare(keys[a], keys[b]), dots[a].Row.Line-dots[b].Row.Line) })
 }
@@ -173,6 +182,9 @@ func (v *Data) tableRows(count int) []chart.Line {
 	// The first input and the measures come first, since columns that do not fit are dropped from the end.
 	lead, values := min(len(inputs), 1), make([]string, len(inputs))
 	line := func(style chart.Style, name string, measures ...string) (row chart.Line) {
+		if f.Series != nil { // which has no measure of influence
+			measures = measures[:len(measures)-1]
+		}
 		for _, cell := range slices.Concat([]string{name}, values[:lead], measures, values[lead:]) {
 			row = append(row, chart.Span{Text: cell, Style: style})
 		}
@@ -197,6 +209,8 @@ func (v *Data) tableRows(count int) []chart.Line {
 		switch {
 		case dot.Excluded:
 			residual, style.Fore = "excluded", chart.Muted
+		case dot.Spike:
+			residual, style.Fore = "spike", stepColour
 		case math.Abs(out.Score) > 3:
 			style.Fore = chart.Warning
 		}

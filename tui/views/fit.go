@@ -2,12 +2,19 @@ package views
 
 import (
 	"image"
+	"slices"
 	"strings"
 
+	"github.com/credible/credible/internal/scene"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/plotdata"
 	"github.com/credible/credible/tui/chart"
 	"github.com/credible/credible/tui/session"
+)
+
+const (
+	stepColour   = chart.Draws // of the steps and spikes of a series
+	hiddenColour = chart.Good  // of the rows that a backtest finds inside the band
 )
 
 var (
@@ -121,7 +128,7 @@ func caveats(s *chart.Screen, f *session.Fit, width int) []chart.Line {
 func (v *Fit) Draw(s *chart.Screen, area image.Rectangle) {
 	f, l := v.state.Fit, v.layout
 	if l.side.Empty() {
-		s.Print(area, chart.Plain("prior "+f.PriorName()+"  "+f.NoiseName()))
+		s.Print(area, chart.Plain("prior "+f.PriorName()+"  "+f.NoiseName()+"  "+f.ModelName()))
 	} else {
 		v.drawSide(s, l.side)
 	}
@@ -146,7 +153,7 @@ func (v *Fit) drawCharts(s *chart.Screen) {
 	v.Upper.Curve(plotdata.Series(series.baseline, func(b plotdata.Band) float64 { return b.Latent.Interval.Min }), baselinePen)
 	v.Upper.Curve(plotdata.Series(series.baseline, func(b plotdata.Band) float64 { return b.Latent.Interval.Max }), baselinePen)
 	series.overlay(v.Upper, v.state)
-	if middle := series.middle(); middle.Width() > 0 && !v.Upper.Shades(middle) {
+	if middle := series.middle(); middle.Width() > 0 && !v.Upper.Shades(middle) && f.Series == nil {
 		v.Upper.Remark(muted("bands too thin to shade; + zooms"))
 	}
 	if l.lower.Empty() {
@@ -180,6 +187,12 @@ func (v *Fit) drawHeading(s *chart.Screen, area image.Rectangle) {
 	var legend []chart.Line
 	if f.Baseline() != nil {
 		legend = append(legend, labelled(s.Stroke(baselinePen), "baseline latent"))
+	}
+	if slices.ContainsFunc(f.Dots, func(d scene.Dot) bool { return d.Spike }) {
+		legend = append(legend, labelled(s.Symbol(chart.Diamond, stepColour), "spike"))
+	}
+	if f.Backtest.Scored > 0 {
+		legend = append(legend, labelled(s.Symbol(chart.Hollow, hiddenColour), "hidden"))
 	}
 	if _, levels, _ := f.Layout.Groups(); levels == nil {
 		legend = append(legend, labelled(s.Symbol(chart.GroupMarker(0), chart.Data), "data"))

@@ -12,16 +12,17 @@ import (
 	"github.com/credible/credible/tui/session"
 )
 
+// switchedOn is the style of an experiment in progress.
+var switchedOn = chart.Style{Fore: chart.Data, Bold: true}
+
 func (v *Fit) drawSide(s *chart.Screen, area image.Rectangle) {
-	area = drawSections(s, area, v.numbers.Value...)
-	if checks := v.state.Checks; area.Dy() >= 4 && checks != nil && checks.LeftOut.Score.Rows > 0 {
-		sec, score := section{title: "Each row left out"}, checks.LeftOut.Score
-		if v.state.Stale() {
-			sec.legend = []chart.Line{{muted("stale")}}
-		}
-		sec.add(chart.Plain("log density"), chart.Plain(text.Within(score.LogDensity, 1)))
-		sec.add(chart.Plain("inside the "+text.Level(checks.Fit.Settings.Level)+" band"), chart.Plain(text.Percent(score.Coverage())))
-		area = drawSections(s, area, sec)
+	sections, score := v.numbers.Value, scoreSection(v.state)
+	if v.state.Fit.Timed { // its score always has room, so that the rest holds still
+		sections, score = append(slices.Clip(sections), score), section{}
+	}
+	area = drawSections(s, area, sections...)
+	if len(score.entries) > 0 && area.Dy() >= 4 {
+		area = drawSections(s, area, score)
 	}
 	if notes := v.state.Notes(); len(notes) > 0 && area.Dy() >= 3 {
 		area = s.Heading(area, "Notes")
@@ -47,7 +48,13 @@ func (v *Fit) drawSide(s *chart.Screen, area image.Rectangle) {
 // sections returns the part of the side panel that is read from the posterior.
 func (k probeKey) sections(w session.Worker) ([]section, error) {
 	f, rows := k.fit, k.size.Y
-	withIntervals := rows >= 26 || (len(f.Data.Weights) <= 2 && f.Baseline() == nil && rows >= 20)
+	if f.Series != nil {
+		return k.seriesSections(w), nil
+	}
+	if f.Timed {
+		rows -= scoreRows
+	}
+	withIntervals := rows >= 26 || (len(f.Data.Weights) <= 2 && !f.Timed && f.Baseline() == nil && rows >= 20)
 	others := []section{assumptions(f), probeSection(w, f, k.probe, withIntervals)}
 	if held := heldSection(f); len(held.entries) > 0 {
 		held.limit(max(2, rows/8))
@@ -72,6 +79,8 @@ func assumptions(f *session.Fit) section {
 	remark := " learned"
 	if f.NoiseKnown {
 		remark = " known"
+	} else if f.Series != nil && f.Series.Found.Even < 0.05 { // it grows with the level
+		remark = " typical"
 	}
 	sec.addKeyed("↑↓", "noise σ", chart.Bold(text.Number(f.Noise)), muted(remark))
 	if f.Data.Spec.Errors != "" {
@@ -79,18 +88,28 @@ func assumptions(f *session.Fit) section {
 	}
 	toggle := func(on bool, words string) chart.Span {
 		if on {
-			return chart.Span{Text: words, Style: chart.Style{Fore: chart.Data, Bold: true}}
+			return chart.Span{Text: words, Style: switchedOn}
 		}
 		return muted("off")
 	}
-	sec.addKeyed("r", "repeat", toggle(f.Settings.Repeat > 1, "× "+text.Integer(f.Settings.Repeat)))
-	sec.addKeyed("p", "prior only", toggle(f.Settings.PriorOnly, "on"))
+	if f.Timed {
+		sec.addSeriesAssumptions(f)
+	}
+	if !f.Timed || f.Settings.Repeat > 1 {
+		sec.addKeyed("r", "repeat", toggle(f.Settings.Repeat > 1, "× "+text.Integer(f.Settings.Repeat)))
+	}
+	if !f.Timed || f.Settings.PriorOnly {
+		sec.addKeyed("p", "prior only", toggle(f.Settings.PriorOnly, "on"))
+	}
 	return sec
 }
 
 func posteriorSection(w session.Worker, f *session.Fit, rows int) section {
 	pinned, weights := f.Baseline(), f.Data.Weights
 	sec := section{title: "Posterior", legend: []chart.Line{{muted("mean ± sd")}}}
+	if f.Series != nil {
+		sec.title = "On average"
+	}
 	if f.TailsDominate {
 		sec.legend[0][0].Text = "± half 68% interval"
 	}
@@ -127,6 +146,9 @@ func probeSection(w session.Worker, f *session.Fit, probe float64, withIntervals
 	sec := section{title: "At " + f.Place(probe)}
 	if now.Prediction.Extrapolated {
 		sec.legend = []chart.Line{{chart.In(chart.Warning, "extrapolated")}}
+		if f.Series != nil && f.OverTime && probe > f.Axis.Max {
+			sec.legend = []chart.Line{{muted("forecast")}}
+		}
 	}
 	mean := func(r session.Reading) string { return text.Within(r.Prediction.Centre, r.LatentSD) }
 	sec.add(chart.Plain("mean"), beforeAndAfter(mean(was), mean(now))...)

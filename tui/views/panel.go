@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"image"
+	"math"
 	"strings"
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/diagnose"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/plotdata"
+	"github.com/credible/credible/regression"
 	"github.com/credible/credible/tui/chart"
 	"github.com/credible/credible/tui/session"
 )
@@ -125,6 +127,13 @@ func spellWeight(r *analysis.Result, j int) string {
 	w := r.Posterior.Weight(j)
 	scale := r.Scale(w)
 	return text.Within(w.Centre(), scale) + " ± " + text.Number(scale)
+}
+
+// spellBriefly returns a mean and its width, to two digits of the width.
+func spellBriefly(r *analysis.Result, d regression.Distribution) string {
+	scale := text.Round(r.Scale(d), 2)
+	digits := 2 + max(0, int(math.Floor(math.Log10(max(math.Abs(d.Centre()), scale)))-math.Floor(math.Log10(scale))))
+	return text.Digits(d.Centre(), min(digits, 12)) + " ± " + text.Number(scale)
 }
 
 // tabulate evaluates a density at each column of a chart of it, and returns a function that looks the values up.

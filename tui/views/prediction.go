@@ -3,6 +3,7 @@ package views
 import (
 	"math"
 
+	"github.com/credible/credible/internal/scene"
 	"github.com/credible/credible/plotdata"
 	"github.com/credible/credible/tui/chart"
 	"github.com/credible/credible/tui/session"
@@ -75,10 +76,11 @@ func (all series) overlay(plot chart.Plot, state *session.ViewState) {
 	}
 	plot.Curve(meanOf(all.bands), meanPen)
 	crowded := drawDots(plot, state.Fit, all.bands)
-	// A crowd of points would hide the mean, and in a thin band the mean would hide them.
-	if crowded && all.middle().Width()*float64(plot.Area.Dy()) > 3*plot.Y.Width() {
+	// A crowd of points would hide the mean, and in a thin band or a series the mean would hide them.
+	if crowded && state.Fit.Series == nil && all.middle().Width()*float64(plot.Area.Dy()) > 3*plot.Y.Width() {
 		plot.Curve(meanOf(all.bands), meanPen)
 	}
+	drawSteps(plot, state.Fit)
 	if i := state.SelectedDot(); i >= 0 {
 		plot.Highlight(state.Fit.Dots[i].Point)
 	}
@@ -93,20 +95,20 @@ func (all series) middle() plotdata.Range {
 }
 
 // drawDots reports whether the points were so many that they are drawn as density.
-// Those far outside the observation band then keep their markers.
+// Those far outside the observation band then keep their markers, as the spikes of a series always do.
 func drawDots(plot chart.Plot, f *session.Fit, bands []plotdata.Band) (crowded bool) {
 	specks := make([]chart.Speck, 0, len(f.Dots))
 	for _, d := range f.Dots {
-		if d.Hidden && !plot.Crowded(len(f.Dots)) {
-			plot.Mark(d.Point, chart.Hollow, chart.Muted)
-		} else if !d.Hidden && !d.Excluded {
+		if d.Hidden {
+			drawHidden(plot, f, d)
+		} else if !d.Excluded {
 			specks = append(specks, chart.Speck{Point: d.Point, Group: d.Group})
 		}
 	}
 	plot.Scatter(specks)
 	_, _, held := f.Layout.Groups()
 	crowded = plot.Crowded(len(specks))
-	for i := 0; crowded && len(bands) > 0 && f.PriorShare < 0.1 && i < len(specks); i++ {
+	for i := 0; crowded && len(bands) > 0 && f.Series == nil && f.PriorShare < 0.1 && i < len(specks); i++ {
 		if speck := specks[i]; speck.Group == held && plot.X.Contains(speck.X) {
 			b := bands[min(int(plot.X.Fraction(speck.X)*float64(len(bands))), len(bands)-1)]
 			if math.Abs(speck.Y-b.Mean) > max(5*b.Observation.SD, 1.5*plot.Y.Width()/float64(plot.Area.Dy())) {
@@ -114,8 +116,28 @@ func drawDots(plot chart.Plot, f *session.Fit, bands []plotdata.Band) (crowded b
 			}
 		}
 	}
-	for _, d := range f.Dots[len(f.Data.Rows):] {
-		plot.Mark(d.Point, chart.Crossed, chart.Warning)
+	for _, d := range f.Dots {
+		if d.Excluded {
+			plot.Mark(d.Point, chart.Crossed, chart.Warning)
+		} else if d.Spike {
+			plot.Mark(d.Point, chart.Diamond, stepColour)
+		}
 	}
 	return crowded
+}
+
+// drawHidden draws a row that the fit has not seen. Among many, only a backtest shows it.
+func drawHidden(plot chart.Plot, f *session.Fit, d scene.Dot) {
+	marker, colour := chart.Hollow, chart.Muted
+	if d.Missed {
+		marker, colour = chart.Missed, chart.Warning
+	} else if f.Backtest.Scored > 0 {
+		colour = hiddenColour
+	}
+	switch {
+	case !plot.Crowded(len(f.Dots)) || (f.Backtest.Scored > 0 && !plot.Crowded(f.Backtest.Hidden)):
+		plot.Mark(d.Point, marker, colour)
+	case f.Backtest.Scored > 0:
+		plot.Dot(d.Point, colour)
+	}
 }

@@ -18,6 +18,7 @@ import (
 // simulation is noisy readings at the probe, to set beside the exact answer.
 type simulation struct {
 	place, response string
+	added           string // what a reading has beyond the curve
 	readings        []float64
 	variance        float64
 	exact           analysis.Prediction
@@ -26,7 +27,10 @@ type simulation struct {
 }
 
 func (k probeKey) simulate(w session.Worker) (simulation, error) {
-	sim := simulation{place: k.fit.Place(k.probe), response: k.fit.Response()}
+	sim := simulation{place: k.fit.Place(k.probe), response: k.fit.Response(), added: "noise"}
+	if series := k.fit.Series; series != nil && len(series.Found.Steps)+len(series.Found.Spikes) > 0 {
+		sim.added = "noise, jumps"
+	}
 	r, ok := w.Read(k.fit, k.probe)
 	if !ok {
 		return sim, errors.New("the model has no value at " + sim.place)
@@ -58,7 +62,7 @@ func (v *Fit) drawSimulation(s *chart.Screen, area image.Rectangle) {
 	if !math.IsNaN(observation) {
 		exact = chart.Line{
 			chart.Plain("exact "), chart.Bold(text.Number(observation)), chart.Plain(" = "),
-			chart.In(chart.Latent, "latent "+text.Number(latent)), chart.Plain(" + noise " + text.Number(observation-latent)),
+			chart.In(chart.Latent, "latent "+text.Number(latent)), chart.Plain(" + " + sim.added + " " + text.Number(observation-latent)),
 		}
 	}
 	s.Print(area, chart.Plain("variance: simulated "), chart.Bold(text.Number(sim.variance)))

@@ -32,7 +32,7 @@ type Pointable interface {
 	Mouse(tea.MouseMsg) session.Intent
 }
 
-// All returns the tabs in order.
+// All returns the tabs in order. The last is only for a time series.
 func All(state *session.ViewState, jobs *session.Jobs) []View {
 	return []View{
 		&Fit{state: state, jobs: jobs},
@@ -40,14 +40,16 @@ func All(state *session.ViewState, jobs *session.Jobs) []View {
 		&Prior{state: state, jobs: jobs},
 		&Checks{state: state},
 		&Data{state: state, jobs: jobs},
+		&Parts{state: state, jobs: jobs},
 	}
 }
 
 // Binding defines keys once, with their help. The help screen, the footer and the manual's table all come from these.
 type Binding struct {
 	Key     key.Binding
-	Footer  string // a word for the footer, if the keys belong there
-	Early   bool   // whether the keys work before there is a fit
+	Footer  string                  // a word for the footer, if the keys belong there
+	Suits   func(*session.Fit) bool // unless nil, the fits whose footer has the keys
+	Early   bool                    // whether the keys work before there is a fit
 	intents []session.Intent
 }
 
@@ -84,6 +86,12 @@ func (b Binding) Intent(pressed tea.KeyMsg) session.Intent {
 // InFooter lists the keys in the footer under a word.
 func (b Binding) InFooter(word string) Binding {
 	b.Footer = word
+	return b
+}
+
+// For keeps the keys out of the footer of the fits that they do not suit.
+func (b Binding) For(suits func(*session.Fit) bool) Binding {
+	b.Suits = suits
 	return b
 }
 

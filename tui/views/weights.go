@@ -59,6 +59,9 @@ type weightsPicture struct {
 
 // About implements [View].
 func (v *Weights) About() (title, question string) {
+	if f := v.state.Fit; f != nil && f.Series != nil {
+		return "Weights", "What did we learn? In a series the weights are averages over the rows, and the rate now may differ: see view 6."
+	}
 	return "Weights", "What did we learn? The shaded ellipse is the posterior, with its likeliest half brighter. " +
 		"A tilt means that the two weights trade off."
 }
@@ -101,7 +104,10 @@ func newWeightsPicture(w session.Worker, key weightsKey, previous weightsPicture
 	f, across, up := key.fit, key.pair.across, key.pair.up
 	r, level := w.Scene(f).Result, f.Settings.Level
 	posterior, prior := r.Posterior.Sketch(), r.Prior()
-	p := weightsPicture{key: key, rows: map[int]chart.Line{}, derivation: renderDerivation(key.theme, key.side.Dx(), derive.New(r))}
+	p := weightsPicture{key: key, rows: map[int]chart.Line{}}
+	if r.Series == nil {
+		p.derivation = renderDerivation(key.theme, key.side.Dx(), derive.New(r))
+	}
 	p.centre = plotdata.Point{X: posterior.Weight(across).Centre(), Y: posterior.Weight(up).Centre()}
 	p.frame(previous, r.Posterior, prior)
 	for j := max(0, up-key.side.Dy()); j < min(len(f.Data.Weights), up+key.side.Dy()); j++ {
