@@ -12,5 +12,7 @@
 // A pass (pass.go, batch.go) only reads. What is kept is up to its accumulators:
 // levels.go, sample.go, ranges.go, sums.go and suspects.go.
 //
+// [Split] reads a table once into groups (groups.go, partition.go). The same passes then run over one group's rows.
+//
 // The package knows nothing of priors.
 package dataset

@@ -124,8 +124,21 @@ func (g *Groups) Find(typed string) (string, error) {
 	return g.Names[int(at)], nil
 }
 
-// Rows returns how many rows the named group has, whether or not they can be fitted.
-func (g *Groups) Rows(name string) int { return g.rows.parts[g.rows.groups().numbers[name]].rows }
+// Table returns the table that was split.
+func (g *Groups) Table() *table.Table { return g.loader.table }
+
+// HasDate reports whether an input is a date.
+func (g *Groups) HasDate() bool {
+	return slices.ContainsFunc(g.loader.fields, func(v formula.Variable) bool { return v.Input && v.Kind == formula.Date })
+}
+
+// Rows returns how many rows the groups have, whether or not they can be fitted.
+func (g *Groups) Rows() (rows int) {
+	for _, part := range g.rows.parts {
+		rows += part.rows
+	}
+	return rows
+}
 
 // Load returns the data of one of Names.
 func (g *Groups) Load(ctx context.Context, name string) (*Data, error) {

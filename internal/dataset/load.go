@@ -43,6 +43,8 @@ type Reading struct {
 	// NothingHeld promises that no input is held at its typical value, which spares a big table the search for medians.
 	NothingHeld bool
 	Progress    func(done, total int64)
+	// Splits, unless nil, serves a spec that names its column of groups and one of their Names.
+	Splits *Splits
 }
 
 // ErrNoRows is wrapped by the error for a table that leaves no row to fit.
@@ -127,6 +129,9 @@ func Load(ctx context.Context, t *table.Table, s Spec, r Reading) (*Data, error)
 	t, err := WithLateColumns(ctx, t, s)
 	if err != nil {
 		return nil, err
+	}
+	if r.Splits != nil {
+		return r.Splits.load(ctx, t, s, r)
 	}
 	groups, err := Split(ctx, t, s, r)
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// MaxGroups is the most groups in a table, and the most levels of any category among them.
+	// MaxGroups is the most groups in a table.
 	MaxGroups = 100_000
 	// maxHeldBytes is how much of a partition stays in memory. The rest goes to a temporary file.
 	maxHeldBytes = 32 << 20
@@ -131,7 +131,7 @@ func (p *partition) renumber(b *table.Batch) error {
 			}
 			b.Values[f][i] = numbers[int(level)]
 		}
-		if len(p.levels[f].names) > MaxGroups {
+		if f == len(p.fields)-1 && len(p.levels[f].names) > MaxGroups {
 			message := fmt.Sprintf("this has more than %s different values, the limit with --by; use a coarser column, or split the file",
 				text.Integer(MaxGroups))
 			return tooManyError{&source.Error{File: p.table.Name(), Column: p.table.Columns()[p.fields[f].Column].Name, Message: message}}

@@ -21,7 +21,11 @@ type Query struct {
 	fields   []table.Field
 	targets  []int // the variable that each field fills; len(Variables) for the error
 	required int   // how many of the fields a row must have
+	// groupColumn is the table's column that names the groups, or −1.
+	groupColumn int
 
+	// Shared, unless nil, gives the rows of the data's group in place of the table.
+	Shared *QueryRows
 	// HasResponse reports whether the rows carry their own response.
 	HasResponse bool
 	// LabelColumn names the column that labels the rows, if one does.
@@ -64,6 +68,10 @@ func (d *Data) NewQuery(t *table.Table, required, wanted []int, held Point) (*Qu
 			}
 		}
 	}
+	q.groupColumn = -1
+	if at, err := text.Find("column", d.Spec.By, columnNames(columns)); d.Spec.By != "" && err == nil {
+		q.groupColumn = at
+	}
 	q.findLabel(columns)
 	return q, nil
 }
@@ -71,7 +79,8 @@ func (d *Data) NewQuery(t *table.Table, required, wanted []int, held Point) (*Qu
 // findLabel adds the first unused column of text as the last field, which fills no variable.
 func (q *Query) findLabel(columns []formula.Column) {
 	for at, c := range columns {
-		if c.Kind == formula.Category && !slices.ContainsFunc(q.fields, func(f table.Field) bool { return f.Column == at }) {
+		used := at == q.groupColumn || slices.ContainsFunc(q.fields, func(f table.Field) bool { return f.Column == at })
+		if c.Kind == formula.Category && !used {
 			q.fields, q.LabelColumn = append(q.fields, table.Field{Column: at, AsText: true}), c.Name
 			return
 		}
@@ -91,7 +100,7 @@ func ReadQuery[T any](ctx context.Context, q *Query, work func(rows []Row) (T, e
 		dropped Tally
 	}
 	read := 0
-	err := table.Scan(ctx, q.table, table.Request{Fields: q.fields, Last: true}, func(_ int, b *table.Batch) (o outcome, err error) {
+	answer := func(_ int, b *table.Batch) (o outcome, err error) {
 		missing := missingRows(b, q.required)
 		for i, line := range b.Lines {
 			if missing[i] {
@@ -105,11 +114,24 @@ func ReadQuery[T any](ctx context.Context, q *Query, work func(rows []Row) (T, e
 			o.result, err = work(rows)
 		}
 		return o, err
-	}, func(o outcome) error {
+	}
+	gather := func(o outcome) error {
 		q.Dropped.Merge(o.dropped)
 		read += o.rows
 		return merge(o.result)
-	})
+	}
+	var err error
+	if q.Shared == nil {
+		err = table.Scan(ctx, q.table, table.Request{Fields: q.fields, Last: true}, answer, gather)
+	} else {
+		err = q.Shared.replay(ctx, q, func(b *table.Batch) error {
+			o, err := answer(0, b)
+			if err != nil {
+				return err
+			}
+			return gather(o)
+		})
+	}
 	if err == nil && read == 0 {
 		return fmt.Errorf("%s: %w: every row lacks a value that is needed", q.Name(), ErrNoRows)
 	}

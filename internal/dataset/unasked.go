@@ -61,10 +61,7 @@ func splitUnasked(ctx context.Context, t *table.Table, s Spec, r Reading) (*Grou
 // areSeries reports whether there are several groups of a few rows or more, which are named as series are or share times.
 func (g *Groups) areSeries(ctx context.Context) (bool, error) {
 	const leastRows, enough = 3, 100_000
-	rows := 0
-	for _, part := range g.rows.parts {
-		rows += part.rows
-	}
+	rows := g.Rows()
 	if len(g.Names) < 2 || rows < leastRows*len(g.Names) || g.Unnamed.Count > rows {
 		return false, nil
 	}
