@@ -78,6 +78,7 @@ func (j *job) check(patterns []string, mapping []dataset.Assignment, format *for
 		return usagef("check is for models with independent noise; drop --drift, --steps and --seasons")
 	}
 	j.recipe.Settings.Series.Plain = true
+	j.recipe.Spec.Whole = true
 	files, err := expand(patterns)
 	if err == nil {
 		err = j.fit(files...)

@@ -6,6 +6,7 @@ import (
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/diagnose"
+	"github.com/credible/credible/internal/report"
 )
 
 func (a *app) fitCommand() *cobra.Command {
@@ -18,16 +19,19 @@ func (a *app) fitCommand() *cobra.Command {
 	}
 	format := addFormatFlag(c)
 	c.RunE = a.run(addModelFlags(c), func(j *job) error {
-		if err := j.fit(); err != nil {
-			return err
-		}
-		checks, err := j.result.Check(j.ctx)
-		if err != nil {
-			return err
-		}
-		return j.printer(format).Fit(j.answer(), checks)
+		return j.answerAll(format, "", (*job).writeFit)
 	})
 	return c
+}
+
+func (j *job) writeFit(printer *report.Printer) (err error) {
+	checks := new(analysis.Checks)
+	if !printer.Grouped() || printer.Format != report.CSV { // which has no place for each group's score
+		if checks, err = j.result.Check(j.ctx); err != nil {
+			return err
+		}
+	}
+	return printer.Fit(j.answer(), checks)
 }
 
 func (a *app) compareCommand() *cobra.Command {
@@ -63,14 +67,36 @@ func (j *job) compare(formulas []string, format *formatFlag) error {
 	if err != nil {
 		return err
 	}
-	show, finish := j.progress()
-	models, err := analysis.Compare(j.ctx, t, j.recipe, formulas, dataset.Reading{Progress: show})
-	finish()
-	if err != nil {
+	j.recipe.Spec.Formula = ""
+	write := func(j *job, printer *report.Printer, models []analysis.Comparison) error {
+		return printer.Compare(models, j.recipe.Command("compare", formulas...), diagnose.AllNotes(models[0].Result))
+	}
+	if j.recipe.Spec.By == "" || j.recipe.Spec.Group != "" {
+		show, finish := j.progress()
+		models, err := analysis.Compare(j.ctx, t, j.recipe, formulas, dataset.Reading{Progress: show})
+		finish()
+		if err != nil {
+			return err
+		}
+		return write(j, j.printer(format), models)
+	}
+	if t, err = t.WithLateColumns(j.ctx); err != nil {
 		return err
 	}
-	j.recipe.Spec.Formula = ""
-	return j.printer(format).Compare(models, j.recipe.Command("compare", formulas...), diagnose.AllNotes(models[0].Result))
+	spec := j.recipe.Spec
+	spec.Formula = formulas[0]
+	if j.groups, err = dataset.Split(j.ctx, t, spec, dataset.Reading{}); err != nil {
+		return err
+	}
+	splits := new(dataset.Splits)
+	j.opened = append(j.opened, j.groups, splits)
+	return j.eachGroup(j.printer(format), formulas, func(one *job, printer *report.Printer) error {
+		models, err := analysis.Compare(j.ctx, t, one.recipe, formulas, dataset.Reading{Splits: splits})
+		if err != nil {
+			return err
+		}
+		return write(one, printer, models)
+	})
 }
 
 func (a *app) examplesCommand() *cobra.Command {

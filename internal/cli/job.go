@@ -16,6 +16,7 @@ import (
 	"github.com/credible/credible/internal/report"
 	"github.com/credible/credible/internal/source"
 	"github.com/credible/credible/internal/table"
+	"github.com/credible/credible/internal/text"
 )
 
 // job is one run of a command that has DATA.
@@ -26,6 +27,8 @@ type job struct {
 	flags   *modelFlags
 	recipe  recipe.Recipe
 	opened  []io.Closer
+	groups  *dataset.Groups    // nil unless each of them is answered
+	asked   *dataset.QueryRows // the file of --on
 	result  *analysis.Result
 	slice   dataset.Slice
 }
@@ -72,23 +75,44 @@ func (j *job) openTable(argument string, options table.Options) (*table.Table, e
 	return t, err
 }
 
-// fit reads the data and fills in the result and the slice. It is told of any
-// other files that the command will read.
+// fit reads the data, or one group of them, and fills in the result and the slice.
+// It is told of any other files that the command will read.
 func (j *job) fit(otherFiles ...string) error {
-	if j.recipe.Source == recipe.StandardInput && slices.Contains(otherFiles, recipe.StandardInput) {
-		return usagef("standard input can be read only once; put one of the two tables in a file")
-	}
-	t, err := j.openTable(j.recipe.Source, j.recipe.Table)
+	t, err := j.openData(otherFiles...)
 	if err != nil {
 		return err
 	}
+	chosen := j.recipe.Spec.Group
+	if err = j.load(t); err == nil && chosen == "" && len(j.result.Data.Groups) > 1 {
+		j.aside("This is %s %s, the first of %s; choose another with --group.",
+			j.recipe.Spec.By, j.recipe.Spec.Group, text.Count(len(j.result.Data.Groups), "group"))
+	}
+	return err
+}
+
+func (j *job) openData(otherFiles ...string) (*table.Table, error) {
+	if j.recipe.Source == recipe.StandardInput && slices.Contains(otherFiles, recipe.StandardInput) {
+		return nil, usagef("standard input can be read only once; put one of the two tables in a file")
+	}
+	return j.openTable(j.recipe.Source, j.recipe.Table)
+}
+
+func (j *job) reading() (reading dataset.Reading, finish func()) {
 	show, finish := j.progress()
-	reading := dataset.Reading{Once: true, NothingHeld: j.command.Flags().Lookup("hold") == nil, Progress: show}
+	return dataset.Reading{Once: true, NothingHeld: j.command.Flags().Lookup("hold") == nil, Progress: show}, finish
+}
+
+func (j *job) load(t *table.Table) error {
+	reading, finish := j.reading()
 	data, err := dataset.Load(j.ctx, t, j.recipe.Spec, reading)
 	finish()
 	if err != nil {
 		return err
 	}
+	return j.fitData(data)
+}
+
+func (j *job) fitData(data *dataset.Data) (err error) {
 	j.recipe.Spec = data.Spec
 	if j.result, err = analysis.Prepare(data).Fit(j.recipe.Settings); err != nil {
 		return err
@@ -97,17 +121,54 @@ func (j *job) fit(otherFiles ...string) error {
 	return err
 }
 
-// openQuery opens the file of --on. Its numbers and dates are spelled as the data's are.
-func (j *job) openQuery(argument string, required, wanted []int) (*dataset.Query, error) {
+// read fills in the groups if there are several to answer for, and otherwise fits the data. It opens the file of --on, if there is one.
+func (j *job) read(on string) error {
+	t, err := j.openData(on)
+	if err == nil {
+		t, err = dataset.WithLateColumns(j.ctx, t, j.recipe.Spec)
+	}
+	if err == nil && j.recipe.Spec.Group == "" {
+		err = j.split(t)
+	}
+	if err == nil && j.groups == nil {
+		err = j.load(t)
+	}
+	if err != nil || on == "" {
+		return err
+	}
+	return j.openAsked(on, t)
+}
+
+func (j *job) split(t *table.Table) (err error) {
+	reading, finish := j.reading()
+	defer finish()
+	j.groups, err = dataset.Split(j.ctx, t, j.recipe.Spec, reading)
+	j.recipe.Spec.Whole = true // the question is settled
+	if j.groups != nil {
+		j.opened, j.recipe.Spec = append(j.opened, j.groups), j.groups.Spec
+	}
+	return err
+}
+
+// openAsked opens the file of --on. Its numbers and dates are spelled as the data's are.
+func (j *job) openAsked(argument string, data *table.Table) error {
 	sheet, _ := j.command.Flags().GetString("on-sheet") // every command with --on has it
-	if j.result.Data.Table().Sheet() != "" && argument == j.recipe.Source && sheet == "" {
-		return nil, usagef("--on names the workbook that was fitted; say which sheet to read with --on-sheet")
+	if data.Sheet() != "" && argument == j.recipe.Source && sheet == "" {
+		return usagef("--on names the workbook that was fitted; say which sheet to read with --on-sheet")
 	}
 	t, err := j.openTable(argument, table.Options{Sheet: sheet, Decimal: j.recipe.Table.Decimal, DateOrder: j.recipe.Table.DateOrder})
-	if err != nil {
-		return nil, err
+	j.asked = &dataset.QueryRows{Table: t}
+	j.opened = append(j.opened, j.asked)
+	return err
+}
+
+// openQuery matches the file of --on to the data.
+func (j *job) openQuery(required, wanted []int) (*dataset.Query, error) {
+	query, err := j.result.Data.NewQuery(j.asked.Table, required, wanted, j.slice.Held)
+	if err == nil && j.recipe.Spec.By != "" {
+		query.Shared = j.asked
 	}
-	return j.result.Data.NewQuery(t, required, wanted, j.slice.Held)
+	return query, err
 }
 
 // inFile names the file in an error about one of its points.
@@ -121,8 +182,11 @@ func inFile(err error, name string) error {
 
 // answer returns the result with the command that reproduces it, and its notes after the given ones.
 func (j *job) answer(notes ...diagnose.Note) report.Answer {
-	command := j.recipe.Command(j.command.Name(), j.ownFlags()...)
-	return report.Answer{Result: j.result, Command: command, Notes: append(notes, diagnose.AllNotes(j.result)...)}
+	answer := report.Answer{Result: j.result, Notes: append(notes, diagnose.AllNotes(j.result)...)}
+	if j.groups == nil { // otherwise one command stands for all
+		answer.Command = j.recipe.Command(j.command.Name(), j.ownFlags()...)
+	}
+	return answer
 }
 
 // ownFlags returns the flags that were given and that the recipe does not hold.

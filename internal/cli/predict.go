@@ -75,11 +75,11 @@ func (j *job) typedRows(w *whereFlags) (rows []dataset.Row, given []int, err err
 	return rows, given, nil
 }
 
-// openInputs opens a file of --on, which must have the inputs that --hold does not set.
-func (j *job) openInputs(argument string) (*dataset.Query, error) {
+// openInputs matches the file of --on, which must have the inputs that --hold does not set.
+func (j *job) openInputs() (*dataset.Query, error) {
 	held := j.heldInputs()
 	required := slices.DeleteFunc(slices.Clone(j.result.Data.Inputs), func(v int) bool { return slices.Contains(held, v) })
-	return j.openQuery(argument, required, held)
+	return j.openQuery(required, held)
 }
 
 func (a *app) predictCommand() *cobra.Command {
@@ -101,10 +101,7 @@ func (a *app) predictCommand() *cobra.Command {
 				return err
 			}
 		}
-		if err := j.fit(where.on); err != nil {
-			return err
-		}
-		return j.predict(j.printer(format), where, threshold)
+		return j.answerAll(format, where.on, func(j *job, printer *report.Printer) error { return j.predict(printer, where, threshold) })
 	})
 	return c
 }
@@ -124,7 +121,7 @@ func (j *job) predict(printer *report.Printer, where *whereFlags, threshold floa
 	var err error
 	switch {
 	case where.on != "":
-		if layout.File, err = j.openInputs(where.on); err == nil {
+		if layout.File, err = j.openInputs(); err == nil {
 			notes, err = a.answerFile(layout.File)
 		}
 	case where.given():

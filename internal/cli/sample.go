@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -33,21 +35,39 @@ Into a file or a pipe, the format is CSV unless you choose another.`,
 		if _, isTerminal := terminalSize(a.stdout); !isTerminal && !c.Flags().Changed("format") {
 			format.Format = report.CSV
 		}
-		if err := j.fit(where.on); err != nil {
+		var weights []string
+		err := j.read(where.on)
+		if err == nil && j.groups != nil && !where.given() {
+			weights, err = j.allWeights()
+		}
+		if err != nil {
 			return err
 		}
-		return j.sample(j.printer(format), where, *count, *seed)
+		return j.answerRead(format, func(j *job, printer *report.Printer) error { return j.sample(printer, where, weights, *count, *seed) })
 	})
 	return c
 }
 
-func (j *job) sample(printer *report.Printer, where *whereFlags, count int, seed uint64) error {
+// groupSeed gives each group draws that are independent of the others', and the same with or without them.
+func groupSeed(seed uint64, group string) uint64 {
+	if group == "" {
+		return seed
+	}
+	sum := sha256.Sum256([]byte(group))
+	return seed ^ binary.LittleEndian.Uint64(sum[:])
+}
+
+// sample writes draws. Those of the weights get the given columns, or for nil the data's own.
+func (j *job) sample(printer *report.Printer, where *whereFlags, weights []string, count int, seed uint64) error {
+	if weights == nil {
+		weights = j.result.Data.Weights
+	}
 	var quantities []regression.Distribution
 	for w := range j.result.Data.Weights {
 		quantities = append(quantities, j.result.Posterior.Weight(w))
 	}
 	sampler := analysis.QuantitySampler(j.result.Posterior, quantities...)
-	encode := func(d analysis.Draws) report.Batch { return printer.EncodeWeightDraws(j.result, d) }
+	encode := func(d analysis.Draws) report.Batch { return printer.EncodeWeightDraws(j.result, weights, d) }
 	var notes []diagnose.Note
 	if where.given() {
 		rows, remarks, err := j.sampledRows(where)
@@ -61,7 +81,7 @@ func (j *job) sample(printer *report.Printer, where *whereFlags, count int, seed
 		encode = func(d analysis.Draws) report.Batch { return printer.EncodePredictiveDraws(j.result, rows, d) }
 	}
 	printer.Preface(j.result)
-	if err := analysis.Sample(j.ctx, sampler, count, seed, encode, printer.Draws); err != nil {
+	if err := analysis.Sample(j.ctx, sampler, count, groupSeed(seed, j.recipe.Spec.Group), encode, printer.Draws); err != nil {
 		return err
 	}
 	return printer.ConcludeDraws(j.answer(notes...), count, seed)
@@ -73,7 +93,7 @@ func (j *job) sampledRows(where *whereFlags) (rows []dataset.Row, notes []diagno
 		rows, given, err := j.typedRows(where)
 		return rows, j.heldNotes(given), err
 	}
-	query, err := j.openInputs(where.on)
+	query, err := j.openInputs()
 	if err != nil {
 		return nil, nil, err
 	}

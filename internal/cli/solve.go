@@ -45,10 +45,9 @@ when the trend itself gets there. A transformed response is solved on that scale
 			}
 			values = append(values, y)
 		}
-		if err := j.fit(*on); err != nil {
-			return err
-		}
-		return j.solve(j.printer(format), values, *at, *on, *replicates)
+		return j.answerAll(format, *on, func(j *job, printer *report.Printer) error {
+			return j.solve(printer, values, *at, *on, *replicates)
+		})
 	})
 	return c
 }
@@ -100,7 +99,7 @@ func (j *job) solve(printer *report.Printer, values []float64, at []string, file
 		}
 		solver.ManyValues = len(rows) > 4
 		notes, err = a.answerRows(rows)
-	} else if layout.File, err = j.openQuery(file, j.result.Data.Responses(), j.result.Data.Others(j.slice)); err == nil {
+	} else if layout.File, err = j.openQuery(j.result.Data.Responses(), j.result.Data.Others(j.slice)); err == nil {
 		given = append(given, slices.DeleteFunc(j.result.Data.Others(j.slice), func(v int) bool { return !layout.File.Has(v) })...)
 		solver.ManyValues = len(given) == 1 && j.result.Data.Spec.Errors == ""
 		notes, err = a.answerFile(layout.File)

@@ -7,6 +7,7 @@ import (
 	"github.com/credible/credible/internal/diagnose"
 	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/recipe"
+	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/regression"
 )
@@ -23,6 +24,8 @@ type assumptions struct {
 	Formula   string   `json:"formula"`
 	Data      string   `json:"data"`
 	Response  string   `json:"response"`
+	By        string   `json:"by,omitempty"`
+	Group     string   `json:"group,omitempty"`
 	Rows      int      `json:"rows"`
 	Dropped   int      `json:"dropped"`
 	Excluded  int      `json:"excluded"`
@@ -84,7 +87,7 @@ func (a Answer) assumptions() assumptions {
 	s, data, sigma := r.Settings, r.Data, r.Posterior.Noise()
 	lower, upper := sigma.Interval(s.Level)
 	out := assumptions{
-		Formula: data.Spec.Formula, Data: data.Name, Response: data.Design.Response(),
+		Formula: data.Spec.Formula, Data: data.Name, Response: data.Design.Response(), By: data.Spec.By, Group: data.Spec.Group,
 		Rows: data.Count, Dropped: data.Dropped.Count, Excluded: data.ExcludedCount,
 		Repeat: s.Repeat, PriorOnly: s.PriorOnly, Level: s.Level, Ranges: []extent{},
 		Prior: prior{priorKinds[r.Model.Prior.Kind()], Number(r.Model.Prior.Scale()), s.Tune, []ownPrior{}, r.DescribePrior()},
@@ -122,6 +125,10 @@ func (p *Printer) prefaceData(r *analysis.Result) {
 	if p.Format == JSON {
 		return
 	}
+	if p.part != nil {
+		p.part.describe(r)
+		return
+	}
 	var ranges []string
 	for _, v := range r.Data.Variables {
 		switch v.Kind {
@@ -133,9 +140,9 @@ func (p *Printer) prefaceData(r *analysis.Result) {
 			ranges = append(ranges, v.Name+" from "+v.Format(v.Min)+" to "+v.Format(v.Max))
 		}
 	}
-	name := r.Data.Name
-	if sheet := r.Data.Table().Sheet(); sheet != "" {
-		name += ", sheet " + sheet
+	name := dataName(r.Data.Table())
+	if spec := r.Data.Spec; spec.By != "" {
+		name += ", " + spec.By + " " + spec.Group
 	}
 	p.say("data   %s: %s", name, r.DescribeRows())
 	for i, line := range ranges {
@@ -150,8 +157,18 @@ func (p *Printer) prefaceData(r *analysis.Result) {
 	p.say("")
 }
 
+func dataName(t *table.Table) string {
+	if t.Sheet() == "" {
+		return t.Name()
+	}
+	return t.Name() + ", sheet " + t.Sheet()
+}
+
 // conclude ends an answer: with the JSON object, if that is the format, and the notes.
 func (p *Printer) conclude(summary any, notes []diagnose.Note) error {
+	if p.part != nil {
+		return p.part.conclude(p.Format, summary, notes)
+	}
 	if p.Format == JSON {
 		p.object(summary)
 	}

@@ -16,6 +16,7 @@ import (
 type Batch struct {
 	header, encoded []byte        // the header is for CSV
 	rows            [][]tableCell // of a table, starting with its heading
+	marks           []mark
 }
 
 // tableCell is a table's text, ready for the terminal.
@@ -27,6 +28,9 @@ type tableCell struct {
 
 // add encodes a record. The first record of a batch names the columns.
 func (p *Printer) add(b *Batch, fields []field) {
+	if p.part != nil {
+		fields = append([]field{label("group", p.part.Name)}, fields...)
+	}
 	switch p.Format {
 	case JSON:
 		record := object("", fields...)
@@ -66,6 +70,10 @@ func (b *Batch) reserve(added, total int) {
 
 // stream writes batches. In JSON the rows form an array of the given name.
 func (p *Printer) stream(name string, batches ...Batch) error {
+	if p.part != nil {
+		p.part.array, p.part.batches = name, append(p.part.batches, batches...)
+		return nil
+	}
 	for _, b := range batches {
 		switch {
 		case len(b.encoded) == 0 && len(b.rows) == 0:

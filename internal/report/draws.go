@@ -1,6 +1,8 @@
 package report
 
 import (
+	"math"
+	"slices"
 	"strconv"
 
 	"github.com/credible/credible/internal/analysis"
@@ -8,15 +10,25 @@ import (
 )
 
 // EncodeWeightDraws returns a batch for [Printer.Draws], from draws of each weight.
-func (p *Printer) EncodeWeightDraws(r *analysis.Result, draws analysis.Draws) (b Batch) {
-	names := r.Parameters()
-	fields := make([]field, len(names))
+// It has a column for each of some weights, which is empty if the result lacks that weight.
+func (p *Printer) EncodeWeightDraws(r *analysis.Result, weights []string, draws analysis.Draws) (b Batch) {
+	var fields []field
+	for _, name := range slices.Concat(weights, r.Parameters()[len(r.Data.Weights):]) {
+		if name == "group" && p.Grouped() {
+			name = "weight_group"
+		}
+		fields = append(fields, number(name, math.NaN()))
+	}
+	columns := make([]int, len(r.Data.Weights))
+	for j, name := range r.Data.Weights {
+		columns[j] = slices.Index(weights, name)
+	}
 	for i, values := range draws.Values {
-		for j, name := range names {
-			fields[j] = number(name, draws.Noise[i]) // σ, if it is learned, comes after the weights
-			if j < len(values) {
-				fields[j].number = values[j]
-			}
+		for j, column := range columns {
+			fields[column].number = values[j]
+		}
+		if len(fields) > len(weights) { // σ, if it is learned, comes after the weights
+			fields[len(weights)].number = draws.Noise[i]
 		}
 		p.add(&b, fields)
 		b.reserve(i+1, len(draws.Values))

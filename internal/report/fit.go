@@ -39,7 +39,10 @@ type weight struct {
 // Fit writes the weights, the noise, the evidence and the checks.
 func (p *Printer) Fit(a Answer, checks *analysis.Checks) error {
 	r, level, evidence := a.Result, a.Result.Settings.Level, a.Result.Posterior.LogEvidence()
-	fit := fitObject{assumptions: a.assumptions(), LogEvidence: Number(evidence)}
+	fit := fitObject{LogEvidence: Number(evidence)}
+	if p.Format == JSON {
+		fit.assumptions = a.assumptions()
+	}
 	fit.LeaveOneOut = looObject{newScore(checks.Score), method(checks.Rolling), r.Data.Sampled(), checks.Unscored}
 	if checks.Score.Rows == 0 {
 		fit.LeaveOneOut.LogDensity = Number(math.NaN())
@@ -71,12 +74,15 @@ func (p *Printer) Fit(a Answer, checks *analysis.Checks) error {
 	}
 	if p.Format == JSON {
 		fit.Covariance, fit.Precision = matrix(r.Posterior.Covariance()), matrix(r.Posterior.Precision())
-	} else if sigma := fit.Noise; p.Format == Table && !sigma.Known {
-		centre := float64(sigma.Mean)
+	} else if p.Format == Table && p.Grouped() {
+		p.summarise(fitCells(r, checks)...)
+	} else if sigma := r.Posterior.Noise(); p.Format == Table && !sigma.Known() {
+		lower, upper := sigma.Interval(level)
+		centre := sigma.Mean()
 		if !numeric.Finite(centre) {
 			centre = r.NoiseEstimate()
 		}
-		addCells("noise σ", centre, r.Posterior.Noise().SD(), float64(sigma.Lower), float64(sigma.Upper))
+		addCells("noise σ", centre, sigma.SD(), lower, upper)
 	}
 	p.Preface(r)
 	_ = p.stream("", rows) // conclude returns the error
@@ -88,6 +94,22 @@ func (p *Printer) Fit(a Answer, checks *analysis.Checks) error {
 		p.say("%-13s  %s%s", method(checks.Rolling), describeScore(checks.Score, level), looCaveat(r, checks))
 	}
 	return p.conclude(fit, a.Notes)
+}
+
+// fitCells sums up one group's fit in a row.
+func fitCells(r *analysis.Result, checks *analysis.Checks) []field {
+	cells := []field{
+		word("rows", text.Integer(r.Data.Count)), word("noise σ", text.Number(r.NoiseEstimate())),
+		word("coverage", text.Percent(checks.Score.Coverage())),
+	}
+	if r.Series == nil {
+		return cells
+	}
+	state := r.Now()
+	return append(cells,
+		word("level now", text.Within(state.Level.Centre(), state.Level.HalfWidth())),
+		word("rate now", r.Data.Variables[r.Series.Timeline.Variable].SpellRate(state.Rate.Centre(), 3)),
+		label("series", r.DescribeSeries()))
 }
 
 // method names the way in which rows were scored.
@@ -154,6 +176,7 @@ func (p *Printer) Compare(models []analysis.Comparison, command recipe.Command, 
 	})
 	p.say("")
 	p.say("%s", verdict(models))
+	p.summarise(label("verdict", verdict(models)))
 	answer := Answer{best.Result, command, remarks}
 	return p.conclude(struct {
 		assumptions

@@ -26,9 +26,12 @@ func (p *Printer) EncodePredictions(layout Predictions, predictions []analysis.P
 		if p.Format == Table {
 			fields = layout.appendCells(fields[:0], &predictions[i], headings)
 		} else {
-			fields = layout.appendFields(fields[:0], &predictions[i], p.Format)
+			fields = layout.appendFields(fields[:0], &predictions[i], p.Format, p.Grouped())
 		}
 		p.add(&b, fields)
+		if layout.File != nil {
+			p.rank(&b, float64(predictions[i].Line))
+		}
 		b.reserve(i+1, len(predictions))
 	}
 	return b
@@ -48,11 +51,12 @@ func (p *Printer) ConcludePredictions(a Answer, threshold float64, heldOut analy
 		summary.HeldOut = new(newScore(heldOut))
 		p.say("")
 		p.say("held out  %s", describeScore(heldOut, a.Result.Settings.Level))
+		p.summarise(label("held out", describeScore(heldOut, a.Result.Settings.Level)))
 	}
 	return p.conclude(summary, a.Notes)
 }
 
-func (l Predictions) appendFields(fields []field, p *analysis.Prediction, format Format) []field {
+func (l Predictions) appendFields(fields []field, p *analysis.Prediction, format Format, grouped bool) []field {
 	fields = append(fields,
 		inputs(l.Result.Data, p.Point, l.Result.Data.Inputs), number("mean", p.Mean),
 		number("latent_sd", p.Latent.SD), number("observation_sd", p.Observation.SD),
@@ -62,7 +66,7 @@ func (l Predictions) appendFields(fields []field, p *analysis.Prediction, format
 	if format == JSON || !math.IsNaN(l.Threshold) {
 		fields = append(fields, number("latent_above", p.Latent.Above), number("observation_above", p.Observation.Above))
 	}
-	if centreName(l.Result) == "median" {
+	if centreName(l.Result) == "median" || (grouped && format == CSV) { // another group may have no mean
 		fields = append(fields, number("median", p.Centre))
 	}
 	if l.scored() {

@@ -30,6 +30,7 @@ type Printer struct {
 	err     error
 	started bool  // whether a batch has been written
 	widths  []int // of the columns of a table so far
+	part    *Part // takes the answer in place of Out and Aside, unless it is nil
 }
 
 func (p *Printer) write(b []byte) {
@@ -50,6 +51,9 @@ func (p *Printer) spell(s string) string {
 
 // say writes a line of prose: with a table, aside from CSV, and not at all with JSON.
 func (p *Printer) say(format string, args ...any) {
+	if p.part != nil {
+		return
+	}
 	line := p.spell(fmt.Sprintf(format, args...)) + "\n"
 	switch {
 	case p.Format == Table:

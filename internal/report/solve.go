@@ -1,6 +1,8 @@
 package report
 
 import (
+	"math"
+
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/inverse"
@@ -30,12 +32,10 @@ func (p *Printer) EncodeSolutions(l Solutions, solutions []inverse.Solution) (b 
 		fields = appendOrigin(append(fields, inputs(data, s.Point, others)), l.File, s.Row)
 		p.add(&b, fields)
 	}
-	for i := range solutions {
-		s := &solutions[i]
+	encode := func(s *inverse.Solution) {
 		if p.Format == JSON {
 			add(s, solutionFields(s, axis)...)
-			b.reserve(i+1, len(solutions))
-			continue
+			return
 		}
 		if p.Format == CSV {
 			for _, c := range s.InOrder() {
@@ -47,7 +47,7 @@ func (p *Printer) EncodeSolutions(l Solutions, solutions []inverse.Solution) (b 
 					add(s, append(crossing, chanceFields(s, chance, axis)...)...)
 				}
 			}
-			continue
+			return
 		}
 		for _, line := range s.Lines(axis) {
 			fields = append(appendRowCells(fields[:0], data, l.File, others, s.Row), word(data.Design.Response(), text.Digits(s.Y, 15)),
@@ -58,7 +58,23 @@ func (p *Printer) EncodeSolutions(l Solutions, solutions []inverse.Solution) (b 
 			p.add(&b, fields)
 		}
 	}
+	for i := range solutions {
+		encode(&solutions[i])
+		p.rank(&b, l.rank(&solutions[i]))
+		b.reserve(i+1, len(solutions))
+	}
 	return b
+}
+
+// rank puts the rows of a file in its order, and typed values in the order of their first crossing ahead, with none last.
+func (l Solutions) rank(s *inverse.Solution) float64 {
+	if l.File != nil {
+		return float64(s.Line)
+	}
+	if next := s.Next(s.Last).At; !math.IsNaN(next) {
+		return next
+	}
+	return math.Inf(1)
 }
 
 func solutionFields(s *inverse.Solution, axis dataset.Variable) []field {
