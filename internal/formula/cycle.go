@@ -1,10 +1,12 @@
 package formula
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
 	"github.com/credible/credible/internal/numeric"
+	"github.com/credible/credible/internal/text"
 )
 
 // Cycle is a part of a formula that repeats: a season, a sine or a cosine.
@@ -15,6 +17,44 @@ type Cycle struct {
 	design *Design
 	source *expr
 	period float64
+}
+
+func newSeason(source *expr, pairs int, period float64, typed *expr) factor {
+	f := newFactor(seasonFactor, source, pairs, period)
+	if typed.kind == duration {
+		f.length = typed
+	}
+	f.key = fmt.Sprintf("season(%s, %s, %d)", f.key, f.spellPeriod(), pairs)
+	return f
+}
+
+func (f factor) spellPeriod() string {
+	if f.length != nil {
+		return f.length.name
+	}
+	return text.Exact(f.period)
+}
+
+// withPeriods returns the model with each duration in the units of its season's column.
+func (m *Model) withPeriods(units []float64) *Model {
+	converted := *m
+	converted.terms = nil
+	for _, t := range m.terms {
+		t = slices.Clone(t)
+		for i, f := range t {
+			switch {
+			case f.length == nil:
+			case f.source.kind == reference && m.variables[f.source.variable].Kind == Date:
+				t[i].period = f.length.number / SecondsPerDay
+			case f.source.kind == reference && units != nil && units[f.source.variable] > 0:
+				t[i].period = f.length.number / units[f.source.variable]
+			default:
+				f.length.fail("%s has no known unit of time, so write %s as a plain number in its own units", f.source.spell(Quote), f.length.name)
+			}
+		}
+		converted.terms = append(converted.terms, t)
+	}
+	return &converted
 }
 
 // Cycles returns the parts of the terms that repeat.

@@ -21,6 +21,8 @@ type Survey struct {
 	Values [][]float64
 	// Fair is the number of rows in the fair sample.
 	Fair int
+	// Units holds the seconds in one unit of each number that is a time, and otherwise 0. It may be nil.
+	Units []float64
 }
 
 // Design maps rows of variables to design columns.
@@ -54,7 +56,7 @@ func (c column) key() string { return fmt.Sprint(c.parts) }
 // Design fixes the model's columns for the data surveyed. Its error is an [*Error].
 func (m *Model) Design(s Survey) (d *Design, err error) {
 	defer catch(m.text, &err)
-	d = &Design{Model: m, levels: s.Levels, epochs: make([]float64, len(m.variables))}
+	d = &Design{Model: m.withPeriods(s.Units), levels: s.Levels, epochs: make([]float64, len(m.variables))}
 	for v, variable := range m.variables {
 		if variable.Kind == Date && len(s.Values[v]) > 0 {
 			d.epochs[v] = slices.Min(s.Values[v])
@@ -195,7 +197,7 @@ func (d *Design) factorColumns(f factor, dropBaseline bool) (columns []column) {
 		}
 	case seasonFactor:
 		for i := range 2 * f.size {
-			add(i, "season(%s,%s)[%s%d]", name, text.Exact(f.period), [2]string{"sin", "cos"}[i%2], i/2+1)
+			add(i, "season(%s,%s)[%s%d]", name, f.spellPeriod(), [2]string{"sin", "cos"}[i%2], i/2+1)
 		}
 	}
 	return columns

@@ -20,6 +20,7 @@ const (
 	negation
 	operation // name is the operator
 	call
+	duration // name is as typed, and number is in seconds
 )
 
 // expr is a node of the syntax tree.
@@ -91,7 +92,7 @@ func (e *expr) spell(quote func(string) string) string {
 func (e *expr) write(b *strings.Builder, quote func(string) string) {
 	before, between, after := "", e.name, ""
 	switch e.kind {
-	case constant:
+	case constant, duration:
 		before = cmp.Or(e.name, text.Exact(e.number))
 	case reference:
 		before = quote(e.name)

@@ -94,6 +94,7 @@ func TestWeightsFollowRsConventions(t *testing.T) {
 		"y ~ I(x / z) + sqrt(z + 1)":   "intercept x/z sqrt(z+1)",
 		"Y ~ X + factor(z)":            "intercept x z[b] z[c]",
 		"y ~ spline(x, 2)":             "intercept spline(x,2)[1] spline(x,2)[2]",
+		"y ~ season(t, 90m)":           "intercept season(t,90m)[sin1] season(t,90m)[cos1]",
 		"y ~ season(t, 365.25 / 2, 1)": "intercept season(t,182.625)[sin1] season(t,182.625)[cos1]",
 	} {
 		if d, _, err := design(text); err != nil || strings.Join(d.Weights(), " ") != want {
@@ -170,6 +171,9 @@ func TestErrorsPointAtThePlace(t *testing.T) {
 		"y ~ x $ z":                            {"$", "unexpected"},
 		"y ~ 0":                                {"0", "no terms"},
 		"y ~ spline(z, 5)":                     {"z", "only 5 distinct values"},
+		"y ~ season(x, 12h)":                   {"12h", "no known unit"},
+		"y ~ season(t, 2 fortnights)":          {"2 fortnights", "not a length of time"},
+		"y ~ season(t, 0h)":                    {"0h", "positive"},
 		"y ~ season(x, -1, 1)":                 {"-1", "positive"},
 		"y ~ poly(x,30):poly(z,30)":            {"z", "more than 500 weights"},
 		"y ~ " + strings.Repeat("(", 40) + "x": {"(", "nested"},
@@ -273,6 +277,8 @@ func TestShortestPeriodIsThatOfTheHighestHarmonic(t *testing.T) {
 	for text, want := range map[string]float64{
 		"y ~ x":                                0,
 		"y ~ season(x, 12, 3) + season(x, 10)": 4,
+		"y ~ season(t, 12h, 2)":                6 * 3600,
+		"y ~ season(t, period = 1 week)":       7 * 86400,
 		"y ~ season(t, 7, 2)":                  3.5 * 86400,
 	} {
 		d, _, err := design(text)
@@ -282,5 +288,14 @@ func TestShortestPeriodIsThatOfTheHighestHarmonic(t *testing.T) {
 		if got := d.ShortestPeriod(1); got != want {
 			t.Errorf("%s: %v, want %v", text, got, want)
 		}
+	}
+}
+
+func TestDurationTakesTheUnitOfANumber(t *testing.T) {
+	parsed, _ := formula.Parse("y ~ season(x, 6mo)")
+	model, _ := parsed.Bind(columns)
+	d, err := model.Design(formula.Survey{Values: [][]float64{table["y"], table["x"]}, Fair: 6, Units: []float64{0, 365.25 * 86400}})
+	if err != nil || !slices.Equal(d.Periods(1), []float64{0.5}) {
+		t.Errorf("six months in years: %v, %v", d, err)
 	}
 }

@@ -1,6 +1,10 @@
 package formula
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/credible/credible/internal/cell"
+)
 
 // Formula is parsed text, not yet matched to any columns.
 type Formula struct {
@@ -123,6 +127,19 @@ func (p *parser) primary() *expr {
 	}
 }
 
+// duration reads a number and its unit of time.
+func (p *parser) duration() *expr {
+	number := p.take()
+	name := p.take()
+	e := &expr{span: span{number.from, name.to}, kind: duration, name: number.text + name.text}
+	count, unit, ok := cell.ParseDuration(e.name)
+	if !ok {
+		e.fail("%s is not a length of time; write one such as 90m, 12h, 30d, 2w, 6mo or 1y", e.name)
+	}
+	e.number = count * unit
+	return e
+}
+
 func (p *parser) call(name token) *expr {
 	e := &expr{kind: call, name: name.text}
 	for more := true; more; more = p.at(",") {
@@ -132,7 +149,11 @@ func (p *parser) call(name token) *expr {
 		if named && slices.Contains([]string{"degree", "df", "period", "base"}, p.peek().text) {
 			p.tokens = p.tokens[2:]
 		}
-		e.args = append(e.args, p.sum())
+		if name.text == "season" && len(e.args) == 1 && p.peek().kind == numberToken && p.tokens[1].kind == nameToken {
+			e.args = append(e.args, p.duration())
+		} else {
+			e.args = append(e.args, p.sum())
+		}
 	}
 	e.span = span{name.from, p.expect(")", "expected ) to close "+name.text+"(").to}
 	return e

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/regression"
 )
 
@@ -30,10 +29,11 @@ const (
 // factor is one operand of an interaction.
 type factor struct {
 	kind   factorKind
-	source *expr // bound
-	size   int   // degree, degrees of freedom or harmonics
-	period float64
-	key    string // the factor as a formula would spell it
+	source *expr   // bound
+	size   int     // degree, degrees of freedom or harmonics
+	period float64 // in seconds if there is a length, until the design knows the unit
+	length *expr   // the period, if it was typed as a duration
+	key    string  // the factor as a formula would spell it
 }
 
 func newFactor(kind factorKind, source *expr, size int, period float64) factor {
@@ -44,13 +44,11 @@ func newFactor(kind factorKind, source *expr, size int, period float64) factor {
 		if f.source.kind != reference && f.source.kind != call {
 			f.key = "I(" + f.key + ")"
 		}
-	case categoryFactor:
+	case categoryFactor, seasonFactor:
 	case polyFactor:
 		f.key = fmt.Sprintf("poly(%s, %d)", f.key, size)
 	case splineFactor:
 		f.key = fmt.Sprintf("spline(%s, %d)", f.key, size)
-	case seasonFactor:
-		f.key = fmt.Sprintf("season(%s, %s, %d)", f.key, text.Exact(period), size)
 	}
 	return f
 }
@@ -241,14 +239,17 @@ func (b *binder) factor(e *expr) factor {
 		return newFactor(splineFactor, input(e.args[0]), b.arithmetic(e.args[1]).count("the degrees of freedom", MaxWeights-1), 0)
 	case e.is(call, "season"):
 		arguments(2, 3, "season(t, 365.25, 2)")
-		source, period, pairs := input(e.args[0]), b.arithmetic(e.args[1]).value("the period"), 1
+		source, period, pairs := input(e.args[0]), e.args[1].number, 1
+		if e.args[1].kind != duration {
+			period = b.arithmetic(e.args[1]).value("the period")
+		}
 		if !(period > 0) || math.IsInf(period, 0) {
 			e.args[1].fail("the period must be positive")
 		}
 		if len(e.args) == 3 {
 			pairs = b.arithmetic(e.args[2]).count("the number of pairs", MaxWeights/2)
 		}
-		return newFactor(seasonFactor, source, pairs, period)
+		return newSeason(source, pairs, period, e.args[1])
 	default:
 		return newFactor(numberFactor, input(e), 0, 0)
 	}
