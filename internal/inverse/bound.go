@@ -4,7 +4,7 @@ import (
 	"math"
 	"sync"
 
-	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/numeric"
 	"github.com/credible/credible/regression"
 )
@@ -14,40 +14,48 @@ type bound struct{ mean, band numeric.Interval }
 
 var unbounded = bound{numeric.Everything(), numeric.Everything()}
 
-// weights is the posterior of a curve that is just a weighted sum of design columns.
+// weights is the posterior of a curve that is a weighted sum of design columns, plus the drift of a series at one time.
 type weights struct {
 	posterior *regression.Posterior
+	at        regression.Input
 	level     float64
-	each      func() []bound
-	noise     float64 // the half-width of the band of noise, for an error of 1
+	// spare is the room to spare in a band, since widths add exactly only for distributions
+	// of one shape. These are mixtures of slightly different ones, or in a series of very different ones.
+	spare float64
+	each  func() []bound
+	noise float64 // the half-width of the band of noise, for an error of 1
 }
 
-// weightsOf is the one way in which the search goes round [analysis.Result.At]. For a result
-// that predicts from more than its design it must return nil: nothing is then ruled out unseen.
-func weightsOf(r *analysis.Result) *weights {
-	w := &weights{posterior: r.Posterior, level: r.Settings.Level}
+// newWeights is the one way in which the search goes round [analysis.Result.At]. It is not for the time of a series.
+func (l *line) newWeights() *weights {
+	r := l.result
 	size := r.Posterior.Weights()
-	zero, err := r.Posterior.Latent(make([]float64, size))
+	w := &weights{posterior: r.Posterior, level: r.Settings.Level, spare: 1.02}
+	if r.Series != nil {
+		w.spare = 2
+	}
+	w.at = r.Input(dataset.Row{Point: l.slice.Held, Design: make([]float64, size)})
+	zero, err := r.Posterior.Sum(w.at, 0)
 	if err != nil {
 		return nil
 	}
-	_, w.noise = zero.WithNoise(1).Interval(w.level)
+	lower, upper := zero.WithNoise(1).Interval(w.level)
+	w.noise = max(upper, -lower)
 	w.each = sync.OnceValue(func() []bound {
 		each := make([]bound, size)
 		for j := range each {
 			row := make([]float64, size)
 			row[j] = 1
-			each[j] = w.sum(row)
+			each[j] = w.sum(row, 0)
 		}
 		return each
 	})
 	return w
 }
 
-// sum bounds one combination of the weights. The band has room to spare, since widths add
-// exactly only for distributions of one shape, and these are mixtures of slightly different ones.
-func (w *weights) sum(row []float64) bound {
-	d, err := w.posterior.Latent(row)
+// sum bounds one combination of the weights, with some terms of a series.
+func (w *weights) sum(row []float64, terms regression.Terms) bound {
+	d, err := w.posterior.Sum(regression.Input{Row: row, Time: w.at.Time, Track: w.at.Track}, terms)
 	if err != nil {
 		return unbounded
 	}
@@ -56,11 +64,9 @@ func (w *weights) sum(row []float64) bound {
 	if !numeric.Finite(mean + lower + upper) {
 		return unbounded
 	}
-	rounding, reach := 1e-12*math.Abs(mean), spare*max(upper-mean, mean-lower)
+	rounding, reach := 1e-12*math.Abs(mean), w.spare*max(upper-mean, mean-lower)
 	return bound{numeric.Between(mean-rounding, mean+rounding), numeric.Between(mean-rounding-reach, mean+rounding+reach)}
 }
-
-const spare = 1.02
 
 // bound encloses the curve on r. Each power of the distance along r is bounded
 // apart, so that the highest decides what happens towards infinity.
@@ -77,6 +83,7 @@ func (l *line) bound(r Range) bound {
 		return unbounded
 	}
 	var mean, band numeric.Polynomial
+	terms := regression.CurveTerms // which are constant along the line
 	for power, more := 0, true; more; power++ {
 		var varying bound
 		exact := make([]float64, len(columns))
@@ -93,7 +100,8 @@ func (l *line) bound(r Range) bound {
 				varying.band = varying.band.Plus(weight.band.Times(column[power]))
 			}
 		}
-		joint := l.weights.sum(exact)
+		joint := l.weights.sum(exact, terms)
+		terms = 0
 		mean = append(mean, joint.mean.Plus(varying.mean))
 		band = append(band, joint.band.Plus(varying.band))
 	}
@@ -110,5 +118,5 @@ func (w *weights) margin(of reading) float64 {
 	if rowError == 0 {
 		rowError = w.posterior.TypicalError()
 	}
-	return spare * w.noise * rowError / math.Sqrt(of.replicates)
+	return w.spare * w.noise * rowError / math.Sqrt(of.replicates)
 }

@@ -32,7 +32,9 @@ type line struct {
 	inside        *stretch
 	after, before []*stretch // from the data outwards
 	cycles        bool
-	defined       bool         // whether the model has any value on the line
+	defined       bool    // whether the model has any value on the line
+	series        *series // nil unless the line is solved as one
+	weights       *weights
 	kept          atomic.Int64 // numbers in surveys
 }
 
@@ -75,6 +77,11 @@ func (in *Solver) newLine(slice dataset.Slice) *line {
 	}
 	l.before = append(l.before, l.gap(Range{math.Inf(-1), first}))
 	l.after = append(l.after, l.gap(Range{last, math.Inf(1)}))
+	if !in.timed {
+		l.weights = l.newWeights()
+	} else if l.defined {
+		l.series = l.newSeries()
+	}
 	return l
 }
 

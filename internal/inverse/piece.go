@@ -174,13 +174,18 @@ func normalScore(d regression.Distribution, y, tail float64) float64 {
 }
 
 // between returns where just one of two curves is below its value, so that every crossing enters or leaves.
-func (p *piece) between(a *numeric.Curve, aValue float64, b *numeric.Curve, bValue float64) (ranges []Range) {
+func (p *piece) between(a *numeric.Curve, aValue float64, b *numeric.Curve, bValue float64) []Range {
 	bounds := append(a.Crossings(aValue), b.Crossings(bValue)...)
-	if a.StartsBelow(aValue) != b.StartsBelow(bValue) {
-		bounds = append(bounds, p.xs[0])
+	return paired(bounds, a.StartsBelow(aValue) != b.StartsBelow(bValue), Range{p.xs[0], p.xs[len(p.xs)-1]})
+}
+
+// paired returns the parts of a range that are entered and left at some bounds.
+func paired(bounds []float64, startsIn bool, whole Range) (ranges []Range) {
+	if startsIn {
+		bounds = append(bounds, whole.From)
 	}
 	if len(bounds)%2 == 1 {
-		bounds = append(bounds, p.xs[len(p.xs)-1])
+		bounds = append(bounds, whole.To)
 	}
 	slices.Sort(bounds)
 	for i := 0; i < len(bounds); i += 2 {

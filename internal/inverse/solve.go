@@ -55,7 +55,6 @@ type Solver struct {
 	timed        bool    // whether the axis is the time of a series
 	by           []float64
 	features     features
-	weights      *weights
 	evaluators   sync.Pool
 
 	mutex    sync.Mutex
@@ -87,7 +86,6 @@ func New(r *analysis.Result, axis, replicates int) (*Solver, error) {
 		last:       v.Max,
 		timed:      r.Series != nil && r.Series.Timeline.Variable == axis,
 		features:   featuresOf(r, axis),
-		weights:    weightsOf(r),
 		lines:      map[string]*line{},
 		searched:   searchedOf(nil),
 	}
@@ -130,7 +128,15 @@ func (in *Solver) Solve(row dataset.Row) (Solution, error) {
 		return s, &analysis.PointError{Line: row.Line, Err: fmt.Errorf("the model has no value at %s", place)}
 	}
 	of := newReading(row.Error, in.replicates)
-	(&search{Solution: &s, line: l, reading: of, margin: in.weights.margin(of)}).run()
+	if l.series != nil {
+		err := l.series.solve(&s, of)
+		if err != nil {
+			return s, err
+		}
+	} else {
+		(&search{Solution: &s, line: l, reading: of, margin: l.weights.margin(of)}).run()
+		in.noteLimits(&s, l)
+	}
 	v, supported := in.result.Data.Variables[in.axis], 0
 	for _, x := range s.Crossings {
 		switch {
@@ -142,7 +148,6 @@ func (in *Solver) Solve(row dataset.Row) (Solution, error) {
 		}
 	}
 	s.Extrapolated = len(s.Crossings) > 0 && supported == 0
-	in.noteLimits(&s, l)
 	if !in.timed && in.by == nil {
 		return s, nil
 	}

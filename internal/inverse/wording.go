@@ -90,7 +90,7 @@ func (s *Solution) outlook(v dataset.Variable) []Line {
 		latest.Remark += "; " + strconv.Itoa(len(past)-1) + " earlier"
 	}
 	coming.Crossing, coming.Remark = strings.Replace(coming.Crossing, "reached", "again", 1), ""
-	if !next.Found() {
+	if !next.Found() || next.Observation.To == s.around(past[len(past)-1]).Observation.To {
 		return []Line{latest}
 	}
 	return []Line{latest, coming}

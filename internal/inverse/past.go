@@ -1,0 +1,101 @@
+package inverse
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/numeric"
+	"github.com/credible/credible/regression"
+)
+
+const (
+	windowRows    = 8   // the gaps between rows that are examined, or passed over, together
+	neighbourRows = 4   // on each side of a window, whose responses also count as its own
+	gridPoints    = 256 // the most that are sampled at once
+)
+
+// window is a few rows of a series.
+type window struct {
+	times  []float64
+	ys     numeric.Interval // of the responses in and around it
+	widest float64          // gap between the times
+}
+
+func (s *series) newWindows() (windows []window) {
+	rows := slices.Clone(s.rows())
+	slices.SortFunc(rows, func(a, b dataset.Row) int { return cmp.Compare(a.Point[s.axis], b.Point[s.axis]) })
+	if len(rows) == 0 {
+		return []window{{times: []float64{s.inside.From, s.last}, ys: numeric.Everything()}}
+	}
+	for from := 0; from == 0 || from < len(rows)-1; from += windowRows {
+		to := min(from+windowRows+1, len(rows))
+		w := window{ys: numeric.Exactly(rows[from].Y)}
+		for _, row := range rows[max(from-neighbourRows, 0):min(to+neighbourRows, len(rows))] {
+			w.ys = numeric.Between(min(w.ys.Lo, row.Y), max(w.ys.Hi, row.Y))
+		}
+		for _, row := range rows[from:to] {
+			w.times = append(w.times, row.Point[s.axis])
+		}
+		if from == 0 {
+			w.times = append(w.times, s.inside.From)
+		}
+		if to == len(rows) {
+			w.times = append(w.times, s.last)
+		}
+		for _, step := range s.result.Series.Found.Steps {
+			if step.Time > slices.Min(w.times) && step.Time <= slices.Max(w.times) {
+				w.times = append(w.times, s.justBefore(step.Time), step.Time)
+			}
+		}
+		w.times = slices.Compact(slices.Sorted(slices.Values(w.times)))
+		for i := 1; i < len(w.times); i++ {
+			w.widest = max(w.widest, w.times[i]-w.times[i-1])
+		}
+		if !s.followsRows() || s.section.Steps(numeric.Between(w.times[0], w.times[len(w.times)-1])) > 4*windowRows {
+			w.ys = numeric.Everything()
+		}
+		windows = append(windows, w)
+	}
+	return windows
+}
+
+// followsRows reports whether the line must pass near the rows: it does if the
+// drift and the noise were learned from them, and they are all on the line.
+func (s *series) followsRows() bool {
+	r := s.result
+	apart := slices.ContainsFunc(r.Data.Others(s.slice), func(v int) bool { return v != r.Series.Timeline.Track })
+	return r.Series.Learned && !r.Settings.Stated() && r.Settings.Noise.Kind() != regression.KnownNoise &&
+		r.Settings.Series.Drift.Stretch == 0 && r.Data.Spec.Errors == "" && !apart
+}
+
+// near returns grids for the parts of the data in which the mean or a band could be at y.
+func (s *series) near(y float64, of reading) (grids [][]float64) {
+	now := centre(s.at(s.last).Predictive)
+	var swing float64
+	if s.period > 0 {
+		cycle := means(s.firstCycle())
+		swing = slices.Max(cycle) - slices.Min(cycle)
+	}
+	// Between two rows, the bands stray no further than a forecast does across such a gap. The room allowed is three times that.
+	strays := map[float64]float64{}
+	for _, w := range s.windows() {
+		gap := s.spacing * math.Exp2(math.Ceil(math.Log2(max(w.widest/s.spacing, 1))))
+		if at := s.at(s.last + gap); strays[gap] == 0 && at != nil {
+			lower, upper := of.distribution(at.Predictive).Interval(max(s.result.Settings.Level, 0.95))
+			strays[gap] = max(upper-now, now-lower)
+		}
+		room := 3*strays[gap] + swing
+		if growth := s.result.Series.Found.Growth; growth > 0 {
+			room *= math.Pow(max(math.Abs(w.ys.Hi/now), 1), min(2*growth, 1))
+		}
+		if y < w.ys.Lo-room || y > w.ys.Hi+room {
+			continue
+		}
+		for xs := s.fill(w.times, 2); len(xs) > 1; xs = xs[min(gridPoints, len(xs))-1:] {
+			grids = append(grids, xs[:min(gridPoints, len(xs))])
+		}
+	}
+	return grids
+}

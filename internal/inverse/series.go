@@ -1,0 +1,248 @@
+package inverse
+
+import (
+	"context"
+	"math"
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/numeric"
+	"github.com/credible/credible/internal/parallel"
+)
+
+const (
+	stepsPerWave = 5    // of a grid, in the shortest harmonic of a season that was found
+	faintSeason  = 0.02 // the probability below which a season is too faint to turn the mean
+	zeroShare    = 1e-7 // of a step, to which a crossing is found
+	horizonSpans = 1e9  // how far ahead a series is followed, in ranges of the data
+	maxSamples   = 2000 // that a series remembers
+)
+
+// series is a line along the time of a series. No bound on its weights encloses it, but its shape is known: it is smooth between
+// the rows, and after them tends to the formula plus a straight line and the seasons.
+type series struct {
+	*line
+	period   float64 // the longest cycle, or 0
+	wave     float64 // the shortest harmonic of the seasons that were found, or 0
+	horizon  float64
+	straight bool // whether the formula is a straight line plus cycles in the end
+	spacing  float64
+
+	firstCycle func() []sample // after the last row
+	windows    func() []window
+
+	mutex   sync.Mutex
+	samples map[float64]*sample
+}
+
+// newSeries returns nil if the formula has poles, or cycles of no fixed length, which only the general search can follow.
+func (l *line) newSeries() *series {
+	s := &series{line: l, horizon: l.last + horizonSpans*l.span, spacing: l.spacing(), samples: map[float64]*sample{}}
+	for i, season := range l.result.Series.Seasons {
+		if l.result.Series.Found.Seasons[i] > faintSeason {
+			s.period, s.wave = max(s.period, season.Period), l.result.Series.Found.ShortestWave
+		}
+	}
+	for _, cycle := range l.result.Data.Design.Cycles() {
+		period := func(spans float64) float64 {
+			return spans * l.span / math.Abs(cycle.Turns(l.slice.At(l.last+spans*l.span))-cycle.Turns(l.slice.At(l.last)))
+		}
+		switch near := period(1); {
+		case math.IsInf(near, 1):
+		case math.Abs(period(1e3)/near-1) < 1e-6:
+			s.period = max(s.period, near)
+		default:
+			return nil
+		}
+	}
+	if !numeric.Finite(l.section.Steps(numeric.Between(l.inside.From, s.horizon))) || s.at(s.horizon) == nil || s.at(l.last) == nil {
+		return nil
+	}
+	s.straight = !slices.ContainsFunc(l.section.Enclose(s.horizon, math.Inf(1)), func(p numeric.Polynomial) bool {
+		return len(p) > 2 || (len(p) == 2 && p[1].Lo != p[1].Hi) || (len(p) > 0 && !numeric.Finite(p[0].Hi-p[0].Lo))
+	})
+	s.firstCycle = sync.OnceValue(func() []sample { return s.sampleAll(s.cycleGrid(0)) })
+	s.windows = sync.OnceValue(s.newWindows)
+	return s
+}
+
+// at returns nil where the model has no value.
+func (s *series) at(x float64) *sample {
+	s.mutex.Lock()
+	known := s.samples[x]
+	s.mutex.Unlock()
+	if known != nil {
+		return known
+	}
+	found := s.sample(x)
+	if len(found) == 0 {
+		return nil
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if len(s.samples) < maxSamples {
+		s.samples[x] = &found[0]
+	}
+	return &found[0]
+}
+
+func (s *series) sampleAll(xs []float64) (samples []sample) {
+	for _, x := range xs {
+		if at := s.at(x); at != nil {
+			samples = append(samples, *at)
+		}
+	}
+	return samples
+}
+
+// fill returns rising inputs with enough between them to follow the formula and the seasons, in some parts at least.
+func (s *series) fill(xs []float64, parts float64) []float64 {
+	filled := []float64{xs[0]}
+	for i, to := range xs[1:] {
+		r := Range{xs[i], to}
+		steps := max(parts, s.section.Steps(numeric.Between(r.From, r.To)))
+		if s.wave > 0 {
+			steps = max(steps, stepsPerWave*r.width()/s.wave)
+		}
+		steps = math.Ceil(min(steps, pointsInside))
+		for k := 1.0; k < steps; k++ {
+			filled = append(filled, r.From+r.width()*k/steps)
+		}
+		filled = append(filled, to)
+	}
+	return slices.Compact(filled)
+}
+
+// gauge measures the mean, or one band, against a value.
+type gauge struct {
+	*series
+	y    float64
+	band *reading // nil for the mean
+}
+
+// margins returns how far the top is above y, and the bottom below it. Both are positive where a band holds y.
+func (g gauge) margins(at *sample) [2]float64 {
+	switch {
+	case at == nil:
+		return [2]float64{math.NaN(), math.NaN()}
+	case g.band == nil:
+		over := centre(at.Predictive) - g.y
+		return [2]float64{over, -over}
+	}
+	const limit = 37 // the score of the least probability that a float64 holds
+	d := g.band.distribution(at.Predictive)
+	below := d.CDF(g.y)
+	score := distuv.UnitNormal.Quantile(min(max(below, 0), 1))
+	if below > 1-1e-6 {
+		score = -distuv.UnitNormal.Quantile(max(d.Above(g.y), 0))
+	}
+	score = min(max(score, -limit), limit)
+	edge := distuv.UnitNormal.Quantile((1 + g.result.Settings.Level) / 2)
+	return [2]float64{edge - score, edge + score}
+}
+
+// findings is what a gauge shows on a grid.
+type findings struct {
+	ranges  []Range // where the band holds y; each of the mean's is a single crossing
+	reaches [2]bool // whether each margin is anywhere positive
+}
+
+func (g gauge) scan(samples []sample) (f findings) {
+	if len(samples) == 0 {
+		return f
+	}
+	var xs, bounds []float64
+	var margins [2][]float64
+	for i := range samples {
+		m := g.margins(&samples[i])
+		xs, margins[0], margins[1] = append(xs, samples[i].x), append(margins[0], m[0]), append(margins[1], m[1])
+	}
+	for side, ys := range margins {
+		zeros := numeric.Zeros(func(x float64) float64 { return g.margins(g.at(x))[side] }, xs, ys, zeroShare)
+		for i := range zeros {
+			zeros[i] = g.atStep(zeros[i])
+		}
+		if g.band == nil {
+			for _, x := range zeros {
+				f.ranges = append(f.ranges, Range{x, x})
+			}
+			f.reaches = [2]bool{zeros != nil || ys[0] >= 0, zeros != nil || ys[0] < 0}
+			return f
+		}
+		bounds, f.reaches[side] = append(bounds, zeros...), zeros != nil || ys[0] >= 0
+	}
+	f.ranges = paired(bounds, margins[0][0] >= 0 && margins[1][0] >= 0, Range{xs[0], xs[len(xs)-1]})
+	return f
+}
+
+// atStep moves an input that has closed in on a step, or on the row that begins it, to the step itself.
+func (s *series) atStep(x float64) float64 {
+	for _, step := range s.result.Series.Found.Steps {
+		if x >= s.justBefore(step.Time) && x <= step.Time {
+			return step.Time
+		}
+	}
+	return x
+}
+
+func (s *series) justBefore(x float64) float64 {
+	return min(x-1e-6*s.spacing, math.Nextafter(x, math.Inf(-1)))
+}
+
+// solve finds the crossings and ranges from the first row on.
+func (s *series) solve(solution *Solution, of reading) error {
+	gauges := [...]gauge{{s, solution.Y, nil}, {s, solution.Y, &reading{}}, {s, solution.Y, &of}}
+	near := s.near(solution.Y, of)
+	inside := make([][len(gauges)][]Range, len(near))
+	var ahead [len(gauges)]forecast
+	err := parallel.Each(context.Background(), len(gauges)+len(near), 1, func(task int) error {
+		if task < len(gauges) {
+			ahead[task] = gauges[task].forecast()
+			return nil
+		}
+		samples := s.sampleAll(near[task-len(gauges)])
+		for i, g := range gauges {
+			inside[task-len(gauges)][i] = g.scan(samples).ranges
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	limit := s.horizon
+	if s.result.Data.Variables[s.axis].Kind == formula.Date {
+		limit = LatestDate
+	}
+	var all [len(gauges)][]Range
+	for i := range gauges {
+		for _, found := range inside {
+			all[i] = append(all[i], found[i]...)
+		}
+		all[i] = merged(append(all[i], ahead[i].until(limit)...))
+	}
+	for _, r := range all[0] {
+		solution.Crossings = append(solution.Crossings, r.From)
+	}
+	aligner := search{Solution: solution, line: s.line}
+	solution.Latent, solution.Observation = aligner.aligned(all[1]), aligner.aligned(all[2])
+	solution.Unsearched = []Range{{math.Inf(-1), s.inside.From}}
+	known := ahead[0].known
+	if len(all[0])+len(all[2]) == 0 { // "never" speaks for the bands too
+		known = min(known, ahead[2].known)
+	}
+	if !math.IsInf(known, 1) {
+		solution.Unsearched = append(solution.Unsearched, Range{known, math.Inf(1)})
+	}
+	return nil
+}
+
+func means(samples []sample) []float64 {
+	values := make([]float64, len(samples))
+	for i := range samples {
+		values[i] = centre(samples[i].Predictive)
+	}
+	return values
+}
