@@ -80,6 +80,10 @@ func Solve(s *Session) {
 // showSolution moves the probe to the crossing nearest the middle of the data, or after them, and describes it.
 func showSolution(v *ViewState, f *Fit, solution inverse.Solution) {
 	target := f.Response() + " = " + text.Digits(solution.Y, 15)
+	if solution.Timed {
+		showOutlook(v, f, solution, target)
+		return
+	}
 	branches := solution.InOrder()
 	nearest := inverse.Nearest(branches, f.Axis, f.scene.Extent().At(0.5))
 	crossing, latent, observation := nearest.Describe(f.Axis)
@@ -101,12 +105,35 @@ func showSolution(v *ViewState, f *Fit, solution inverse.Solution) {
 	v.Say(words)
 }
 
+// showOutlook moves the probe to the next crossing of a series, or else to its latest, and describes that.
+func showOutlook(v *ViewState, f *Fit, solution inverse.Solution, target string) {
+	if len(solution.Crossings) == 0 {
+		words := "The mean stays " + solution.Side() + " " + target
+		if solution.Recurs() {
+			words = target + " is " + solution.Lines(f.Axis)[0].Crossing
+		}
+		solution.Latent = slices.DeleteFunc(solution.Latent, func(r inverse.Range) bool { return r.To < solution.Last })
+		solution.Observation = slices.DeleteFunc(solution.Observation, func(r inverse.Range) bool { return r.To < solution.Last })
+		v.Say(words + bandsHolding(f, solution) + ".")
+		return
+	}
+	at, _ := slices.BinarySearch(solution.Crossings, solution.Last)
+	v.Camera.jump(v.Fit, solution.Crossings[min(at, len(solution.Crossings)-1)])
+	line := solution.Lines(f.Axis)[0]
+	if line.Remark != "" {
+		line.Crossing += " (" + line.Remark + ")"
+	}
+	v.Say(fmt.Sprintf("%s at %s = %s. Latent %s; observation %s.", target, f.Axis.Name, line.Crossing, line.Latent, line.Observation))
+}
+
 func bandsHolding(f *Fit, solution inverse.Solution) string {
 	switch {
 	case len(solution.Latent) > 0:
 		return ", but the latent band holds it " + describeRanges(f, solution.Latent, inverse.Range{})
 	case len(solution.Observation) > 0:
 		return ", but the observation band holds it " + describeRanges(f, solution.Observation, inverse.Range{})
+	case solution.Timed:
+		return ", and neither band holds it ahead"
 	case len(solution.Unsearched) > 0:
 		return ", and neither band holds it there"
 	default:
