@@ -65,6 +65,21 @@ func levels(count int) generator {
 	}}
 }
 
+// series generates a random walk with a daily season and noise, at times that a function spells.
+func series(rows, seconds int, spell func(second int) string) generator {
+	var level float64
+	return generator{"time,y", rows, func(w io.Writer, i int, r *rand.Rand) {
+		level += 0.05 * r.NormFloat64()
+		put(w, "%s,%.3f\n", spell(i*seconds), 500+level+3*math.Sin(2*math.Pi*float64(i*seconds)/86400)+r.NormFloat64())
+	}}
+}
+
+func isoTime(second int) string {
+	return time.Unix(int64(1_700_000_000+second), 0).UTC().Format(time.RFC3339)
+}
+
+func unixTime(second int) string { return strconv.Itoa(1_700_000_000 + second) }
+
 func generators() map[string]generator {
 	plain := "%.6f,%.6f\n"
 	return map[string]generator{
@@ -72,6 +87,8 @@ func generators() map[string]generator {
 		"wide.csv": wide(20, million), "wide10.csv": wide(20, 10*million), "wide200.csv": wide(199, million/10),
 		"small.csv": line("x,y", plain, 100), "million.csv": line("x,y", plain, million), "tall.csv.gz": line("x,y", plain, 10*million),
 		"quoted.csv": line("\"x\",\"y\"\r", "\"%.6f\",\"%.6f\"\r\n", 10*million), "digits.csv": line("x,y", "%.17g,%.17g\n", 5*million),
+		"series300.csv": series(300, 3600, isoTime), "series10000.csv": series(10_000, 3600, isoTime),
+		"series.csv": series(10*million, 10, unixTime),
 		"levels.csv": levels(8), "levels200.csv": levels(199),
 		"commas.csv": {"x;y", million, func(w io.Writer, _ int, r *rand.Rand) {
 			x := r.Float64()
@@ -82,7 +99,7 @@ func generators() map[string]generator {
 			put(w, "%.9f,%.9f\n", x, 2*x+1e-7*r.NormFloat64())
 		}},
 		"dates.csv": {"time,y", million, func(w io.Writer, i int, r *rand.Rand) {
-			minute := time.Unix(int64(1_700_000_000+60*i), 0).UTC().Format(time.RFC3339)
+			minute := isoTime(60 * i)
 			put(w, "%s,%.4f\n", minute, float64(i)/1e5+math.Sin(float64(i)*2*math.Pi/1440)+r.NormFloat64())
 		}},
 	}
