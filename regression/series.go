@@ -152,7 +152,8 @@ func (s *Series) check() error {
 // whole. Each model is then solved exactly at every node, under the prior that
 // it would have had without them, and the nodes are mixed by their evidence.
 //
-// Beyond 600 readings, a learned drift sees the older ones as means of blocks.
+// Beyond 600 readings, a learned drift sees the older ones as means of blocks,
+// and there is no [Posterior.LogEvidence].
 func (s *Solver) WithSeries(ctx context.Context, series Series) (*Solver, error) {
 	if err := series.check(); err != nil {
 		return nil, err
@@ -251,7 +252,7 @@ func (s *Solver) mix(m Model) (*Posterior, error) {
 	for i := range parts {
 		parts[i].weight = math.Exp(logWeights[i] - total)
 	}
-	if math.IsNaN(parts[0].fit.logEvidence()) {
+	if math.IsNaN(parts[0].fit.logEvidence()) || s.series.Summarised {
 		total = math.NaN()
 	}
 	return newPosterior(slices.DeleteFunc(parts, func(p part) bool { return p.weight < 1e-12 }), total, s.series), nil

@@ -71,7 +71,7 @@ func (r *Result) PartsAt(row dataset.Row) Parts {
 }
 
 // Likely is the probability from which a feature of a series is said to be there.
-const Likely = 0.8
+const Likely = 0.95
 
 // DescribeSeries says in plain words what was found in a series.
 func (r *Result) DescribeSeries() string {
@@ -98,9 +98,9 @@ func (r *Result) DescribeSeries() string {
 		parts = append(parts, "drift "+chosen.String())
 	case !r.Series.Learned:
 		parts = append(parts, "no drift allowed")
-	case found.Level > 0.95:
+	case found.Level > Likely:
 		parts = append(parts, "the level wanders")
-	case found.Level < Likely && found.Rate < Likely:
+	case found.Level < 0.8 && found.Rate < 0.8:
 		parts = append(parts, "little sign of drift")
 	}
 	if stretch := cmp.Or(chosen.Stretch, 1); stretch != 1 {
@@ -115,14 +115,14 @@ func (r *Result) DescribeSeries() string {
 // growthShows reports whether the response varies enough for scales that grow with it to matter.
 func (r *Result) growthShows() bool {
 	byY := func(a, b dataset.Row) int { return cmp.Compare(a.Y, b.Y) }
-	return slices.MaxFunc(r.Shown, byY).Y > 2*slices.MinFunc(r.Shown, byY).Y && r.Series.Found.Even < 0.05
+	return slices.MaxFunc(r.Shown, byY).Y > 2*slices.MinFunc(r.Shown, byY).Y && r.Series.Found.Even < 1-Likely
 }
 
 func (r *Result) describeRate() string {
 	now, clock := r.Now(), r.Data.Variables[r.Series.Timeline.Variable]
 	rate, width := now.Rate.Centre(), now.Rate.HalfWidth()
 	per := func(x float64) string { return clock.SpellRate(x, 2) }
-	if r.Series.Found.Rate > 0.95 {
+	if r.Series.Found.Rate > Likely {
 		var average float64
 		for j, x := range r.slopeAt(now.point) {
 			average += x * clock.FormulaUnit() * r.Posterior.Weight(j).Centre()

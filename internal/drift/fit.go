@@ -43,6 +43,8 @@ type Model struct {
 	Steps, Spikes []Jump
 	// Floor is the least σ that the rounding of y allows.
 	Floor float64
+	// Summarised reports that some rows are means, so that the evidence is not that of the readings.
+	Summarised bool
 
 	table     *table
 	clock     clock
@@ -81,6 +83,7 @@ func Fit(ctx context.Context, readings []Reading, o Options) (*Model, error) {
 		return newGrid(m.table, level, rate, m.cycles, noise{o.Noise, m.Floor})
 	}
 	g := m.findJumps(fine, lay, o, rounding, spacing)
+	m.Summarised = count > float64(len(m.table.rows))
 	if o.Learn && len(fine.rows) > ExactRows && len(o.Others) > 0 {
 		m.contrasts = fine.contrasts(o.Others, o.Total)
 	}

@@ -11,7 +11,7 @@ const (
 	maxJumps = 50
 	// leastScore is how many robust sds a movement must pass to be a jump.
 	leastScore = 8
-	// soon is the most times after which a jump that is undone counts as a spike.
+	// A jump that is undone within soon times, or within 4% of them up to 50, is a spike.
 	soon = 3
 	// nearby is how many times on each side set the local rate and scatter.
 	nearby = 7
@@ -110,12 +110,20 @@ func (t *table) groupJumps(changes []change, picked []int) (jumps []jump) {
 			continue
 		}
 		j := jump{step, m, m, changes[m].size, changes[m].score}
+		if end := t.outage(changes, m); end > m {
+			jumps, next = append(jumps, jump{spike, m, end, j.size, j.score}), end+1
+			continue
+		}
+		if before := changes[m-1].from; t.rows[before].first && t.y[before] == 0 { // the very first reading failed
+			jumps, next = append(jumps, jump{spike, m - 1, m, -j.size, j.score}), m+1
+			continue
+		}
 		if m > next && !t.rows[changes[m-1].from].first && undoes(changes[m-1].size, j.size) { // only the return stood out
 			jumps, next = append(jumps, jump{spike, m - 1, m, -j.size, j.score}), m+1
 			continue
 		}
 		net := j.size
-		for k := m + 1; k <= m+soon && k < len(changes) && !t.rows[changes[k].from].first; k++ {
+		for k := m + 1; k <= m+max(soon, min(len(changes)/25, 50)) && k < len(changes) && !t.rows[changes[k].from].first; k++ {
 			if undoes(changes[k].size, net) {
 				j.role, j.last = spike, k
 				break
@@ -127,18 +135,23 @@ func (t *table) groupJumps(changes []change, picked []int) (jumps []jump) {
 				}
 			}
 		}
-		if j.role == step && t.failsLast(changes[m].stretch) {
-			j.role, j.last = spike, m+1
-		}
 		jumps, next = append(jumps, j), j.last+1
 	}
 	return jumps
 }
 
-// failsLast reports whether some rows end their track with a reading of zero,
-// which is a failed reading far more often than a new level.
-func (t *table) failsLast(moment stretch) bool {
-	return t.y[moment.from] == 0 && (moment.to == len(t.rows) || t.rows[moment.to].first)
+// outage returns the first change after a run of zeros, which are failed readings
+// far more often than a new level. It is m if there is no such run, or if it is over a fifth of the series.
+func (t *table) outage(changes []change, m int) int {
+	end := m
+	for end < len(changes) && t.y[changes[end].from] == 0 && (end == m || !t.rows[changes[end].from].first) {
+		end++
+	}
+	last := end == len(changes) || t.rows[changes[end].from].first
+	if 5*(end-m) > len(changes) || (last && end-m > soon) {
+		return m
+	}
+	return end
 }
 
 func undoes(later, earlier float64) bool { return math.Abs(later+earlier) < 0.3*math.Abs(earlier) }

@@ -11,6 +11,7 @@ const depth = 5
 type scout struct {
 	*grid
 	growth *growth
+	slow   []seasonal  // the waves that are not held
 	values [][]float64 // by row
 
 	rated []rating // in the order met
@@ -28,10 +29,12 @@ type rating struct {
 	logPosterior float64
 }
 
-// newScout rates places for y, from which the seasons have been taken.
-func (g *grid) newScout(growth *growth, y []float64) *scout {
-	s := &scout{grid: g, growth: growth, index: map[place]int{}, best: rating{logPosterior: math.Inf(-1)}}
-	s.values = g.values(nil, growth, narrowed(g.basis, maxScouted), y)
+// newScout holds the seasons at a weigher's best estimate.
+func (w *weigher) newScout() *scout {
+	g, growth := w.grid, w.growth
+	y, slow := w.deseasoned()
+	s := &scout{grid: g, growth: growth, slow: slow, index: map[place]int{}, best: rating{logPosterior: math.Inf(-1)}}
+	s.values = g.values(slow, growth, narrowed(g.basis, maxScouted), y)
 	columns := len(s.values[0])
 	s.white, s.sums = newMatrix(columns, len(g.rows)), newMatrix(columns, columns)
 	return s
@@ -65,8 +68,9 @@ func (s *scout) judge(p place) fitness {
 	s.filter.run(s.rows, at)
 	s.filter.whiten(s.values, s.white, nil)
 	s.sums.fill(s.white)
+	s.filter.addPrior(s.sums, s.slow)
 	s.sums.factor()
-	return s.noise.judge(s.sums, 0, s.filter.scored, s.filter.logDeterminant)
+	return s.noise.judge(s.sums, len(s.slow), s.filter.scored, s.filter.logDeterminant+s.filter.logPriorVariance(s.slow))
 }
 
 func (s *scout) sweepLevels(at rung) {

@@ -45,7 +45,7 @@ func (g *grid) search(ctx context.Context, grow bool) ([]candidate, float64, err
 	offsets := make([]float64, len(growths)) // from a scout's evidence to the true one
 	err := parallel.Each(ctx, len(growths), 1, func(i int) error {
 		weighers[i] = g.weighSeasons(pilot.best.place, growths[i], guess, true)
-		s := g.newScout(growths[i], weighers[i].deseasoned())
+		s := weighers[i].newScout()
 		s.visit(pilot.best.place)
 		offsets[i] = -s.best.logEvidence
 		s.spread(0)
@@ -110,10 +110,10 @@ func (g *grid) pilot(even *growth) (best *scout, guess strengths) {
 	height := math.Inf(-1)
 	for _, start := range []place{g.walk(), {g.level.coarse()[0], g.rate.coarse()[0]}} {
 		seasons := g.weighSeasons(start, even, strengths{}, false)
-		if best != nil && !seasons.best.adds(guess) {
+		if best != nil && !seasons.best.adds(guess, g.cycles) {
 			break
 		}
-		s := g.newScout(even, seasons.deseasoned())
+		s := seasons.newScout()
 		s.survey()
 		found := g.weighSeasons(s.best.place, even, seasons.best.strengths, false).best
 		if own := found.logPosterior + s.best.logPosterior - s.best.logEvidence; own > height || best == nil {

@@ -131,6 +131,7 @@ type strengths [MaxSeasons]strength
 type seasonal struct {
 	wave, change int
 	variance     float64
+	cycles       float64 // in the span of the data
 }
 
 // columns returns those that the strengths leave in the model.
@@ -146,17 +147,17 @@ func (s strengths) columns(cycles []cycle) (columns []seasonal) {
 				if s[c].smooth {
 					own /= k * k * k * k
 				}
-				columns = append(columns, seasonal{cycle.offset + j, change, own})
+				columns = append(columns, seasonal{cycle.offset + j, change, own, math.Abs(k) / cycle.spans})
 			}
 		}
 	}
 	return columns
 }
 
-// adds reports whether s has a season that other lacks.
-func (s strengths) adds(other strengths) bool {
-	for c := range s {
-		if s[c].size > 0 && other[c].size == 0 {
+// adds reports whether s has a season that other lacks, or a stronger slow one.
+func (s strengths) adds(other strengths, cycles []cycle) bool {
+	for c, cycle := range cycles {
+		if s[c].size > other[c].size && (other[c].size == 0 || cycle.spans*fewCycles > 1) {
 			return true
 		}
 	}

@@ -22,6 +22,7 @@ func (m *Model) Until(time float64, most int) *Model {
 	}
 	later := func(j Jump) bool { return j.Time >= time }
 	earlier := &Model{Floor: m.Floor, table: t, learned: m.learned, others: m.others, clock: m.clock, cycles: m.cycles}
+	earlier.contrasts = m.contrasts
 	earlier.times = max(1, int(float64(m.times)*min(end, 1)))
 	earlier.Steps, earlier.Spikes = slices.DeleteFunc(slices.Clone(m.Steps), later), slices.DeleteFunc(slices.Clone(m.Spikes), later)
 	growths := map[*growth]*growth{}

@@ -137,16 +137,24 @@ func (w *weigher) estimate() (columns []seasonal, places []int, weights []float6
 	return columns, places[:last], weights
 }
 
-// deseasoned returns the residuals less the best estimate of the seasons.
-func (w *weigher) deseasoned() []float64 {
+// fewCycles is the number of cycles in the data below which drift can pass for a wave.
+const fewCycles = 7
+
+// deseasoned returns the residuals less the best estimate of the seasons, but
+// for their slow waves, which it returns to be integrated out.
+func (w *weigher) deseasoned() (y []float64, slow []seasonal) {
 	columns, places, weights := w.estimate()
 	spread := make([]float64, len(w.sums))
-	for a := range columns {
-		spread[places[a]] = weights[a]
+	for a, c := range columns {
+		if c.cycles < fewCycles && c.change == 0 {
+			slow = append(slow, c)
+		} else {
+			spread[places[a]] = weights[a]
+		}
 	}
-	y := slices.Clone(w.residuals)
+	y = slices.Clone(w.residuals)
 	for i := range y {
 		y[i] -= floats.Dot(spread, w.values[i])
 	}
-	return y
+	return y, slow
 }
