@@ -49,7 +49,8 @@ func (m *Model) withPeriods(units []float64) *Model {
 			case f.source.kind == reference && units != nil && units[f.source.variable] > 0:
 				t[i].period = f.length.number / units[f.source.variable]
 			default:
-				f.length.fail("%s has no known unit of time, so write %s as a plain number in its own units", f.source.spell(Quote), f.length.name)
+				f.length.fail("%s has no known unit of time, so write %s as a plain number in its own units",
+					f.source.spell(Quote), f.length.name)
 			}
 		}
 		converted.terms = append(converted.terms, t)

@@ -128,7 +128,11 @@ func (r Range) describe(v dataset.Variable, scale float64) string {
 
 // Describe spells the crossing for reading, to the precision that its ranges warrant.
 func (c Crossing) Describe(v dataset.Variable) (crossing, latent, observation string) {
-	scale := v.Max - v.Min
+	return c.describe(v, v.Max-v.Min)
+}
+
+// describe takes the scale to use if neither range has two ends.
+func (c Crossing) describe(v dataset.Variable, scale float64) (crossing, latent, observation string) {
 	for _, r := range []Range{c.Observation, c.Latent} {
 		if r.width() < math.Inf(1) {
 			scale = r.width() / 4

@@ -62,15 +62,15 @@ func (s *series) after(distances []float64) []float64 {
 // cycleGrid covers one of the cycles after the last row, which are counted from 0.
 func (s *series) cycleGrid(cycle float64) []float64 {
 	if cycle == 0 {
-		return s.fill(s.after(s.distances(s.spacing/2, s.period)), 1)
+		return s.fill(s.after(s.distances(s.spacing/2, s.period)), 1, s.wave)
 	}
-	return s.fill([]float64{s.last + cycle*s.period, s.last + (cycle+1)*s.period}, 1)
+	return s.fill([]float64{s.last + cycle*s.period, s.last + (cycle+1)*s.period}, 1, s.wave)
 }
 
 func (g gauge) forecast() (f forecast) {
 	end := g.horizon - g.last
 	if g.period == 0 {
-		f = forecast{g.scan(g.sampleAll(g.fill(g.after(g.distances(g.spacing/2, end)), 1))).ranges, math.Inf(1)}
+		f = forecast{g.scan(g.sampleAll(g.fill(g.after(g.distances(g.spacing/2, end)), 1, 0))).ranges, math.Inf(1)}
 	} else {
 		f = (&cycles{gauge: g, scanned: map[float64]findings{}}).forecast()
 	}

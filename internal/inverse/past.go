@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/drift"
 	"github.com/credible/credible/internal/numeric"
 	"github.com/credible/credible/regression"
 )
@@ -29,15 +30,17 @@ func (s *series) newWindows() (windows []window) {
 	if len(rows) == 0 {
 		return []window{{times: []float64{s.inside.From, s.last}, ys: numeric.Everything()}}
 	}
-	for from := 0; from == 0 || from < len(rows)-1; from += windowRows {
-		to := min(from+windowRows+1, len(rows))
+	for from, to := 0, 0; to < len(rows); from = to - 1 {
+		stride := s.stride(len(rows) - from)
+		to = min(from+windowRows*stride+1, len(rows))
 		w := window{ys: numeric.Exactly(rows[from].Y)}
 		for _, row := range rows[max(from-neighbourRows, 0):min(to+neighbourRows, len(rows))] {
 			w.ys = numeric.Between(min(w.ys.Lo, row.Y), max(w.ys.Hi, row.Y))
 		}
-		for _, row := range rows[from:to] {
-			w.times = append(w.times, row.Point[s.axis])
+		for i := from; i < to; i += stride {
+			w.times = append(w.times, rows[i].Point[s.axis])
 		}
+		w.times = append(w.times, rows[to-1].Point[s.axis])
 		if from == 0 {
 			w.times = append(w.times, s.inside.From)
 		}
@@ -61,6 +64,15 @@ func (s *series) newWindows() (windows []window) {
 	return windows
 }
 
+// stride returns how many rows make one step of a grid, among those with so many after them.
+// A long series sees its older rows as blocks, and each block gets two steps at least.
+func (s *series) stride(age int) int {
+	if !s.result.Series.Learned || len(s.result.Shown) <= drift.ExactRows {
+		return 1
+	}
+	return max(age/256, 1)
+}
+
 // followsRows reports whether the line must pass near the rows: it does if the
 // drift and the noise were learned from them, and they are all on the line.
 func (s *series) followsRows() bool {
@@ -70,8 +82,9 @@ func (s *series) followsRows() bool {
 		r.Settings.Series.Drift.Stretch == 0 && r.Data.Spec.Errors == "" && !apart
 }
 
-// near returns grids for the parts of the data in which the mean or a band could be at y.
-func (s *series) near(y float64, of reading) (grids [][]float64) {
+// near returns grids for the parts of the data in which the mean or a band could be at their value. The widest gauge is the last.
+func (s *series) near(gauges []gauge) (grids [][]float64) {
+	widest := gauges[len(gauges)-1]
 	now := centre(s.at(s.last).Predictive)
 	var swing float64
 	if s.period > 0 {
@@ -83,19 +96,43 @@ func (s *series) near(y float64, of reading) (grids [][]float64) {
 	for _, w := range s.windows() {
 		gap := s.spacing * math.Exp2(math.Ceil(math.Log2(max(w.widest/s.spacing, 1))))
 		if at := s.at(s.last + gap); strays[gap] == 0 && at != nil {
-			lower, upper := of.distribution(at.Predictive).Interval(max(s.result.Settings.Level, 0.95))
+			lower, upper := widest.band.distribution(at.Predictive).Interval(max(s.result.Settings.Level, 0.95))
 			strays[gap] = max(upper-now, now-lower)
 		}
-		room := 3*strays[gap] + swing
+		scale := 1.0
 		if growth := s.result.Series.Found.Growth; growth > 0 {
-			room *= math.Pow(max(math.Abs(w.ys.Hi/now), 1), min(2*growth, 1))
+			scale = math.Pow(max(math.Abs(w.ys.Hi/now), 1), min(2*growth, 1))
 		}
-		if y < w.ys.Lo-room || y > w.ys.Hi+room {
+		if room := scale * (3*strays[gap] + swing); widest.y < w.ys.Lo-room || widest.y > w.ys.Hi+room {
 			continue
 		}
-		for xs := s.fill(w.times, 2); len(xs) > 1; xs = xs[min(gridPoints, len(xs))-1:] {
+		xs := s.fill(w.times, 2, s.wave)
+		if coarse := s.fill(w.times, 2, 0); len(xs) > 3*len(coarse) && s.clear(gauges, w.times, 3*scale*swing) {
+			xs = coarse
+		}
+		for ; len(xs) > 1; xs = xs[min(gridPoints, len(xs))-1:] {
 			grids = append(grids, xs[:min(gridPoints, len(xs))])
 		}
 	}
 	return grids
+}
+
+// clear reports whether the mean and each edge stay on one side of the value at some times, by more than a distance.
+func (s *series) clear(gauges []gauge, times []float64, distance float64) bool {
+	if !numeric.Finite(distance) {
+		return false
+	}
+	first := s.at(times[0])
+	for _, g := range gauges {
+		want := g.margins(first)
+		for _, x := range times {
+			at := s.at(x)
+			for _, shift := range [2]float64{-distance, distance} {
+				if got := (gauge{s, g.y + shift, g.band}).margins(at); !(got[0]*want[0] > 0 && got[1]*want[1] > 0) {
+					return false
+				}
+			}
+		}
+	}
+	return true
 }

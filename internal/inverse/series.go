@@ -58,7 +58,8 @@ func (l *line) newSeries() *series {
 			return nil
 		}
 	}
-	if !numeric.Finite(l.section.Steps(numeric.Between(l.inside.From, s.horizon))) || s.at(s.horizon) == nil || s.at(l.last) == nil {
+	second := l.inside.From + s.spacing/1e3 // a formula such as sqrt(date) has its edge at the first row
+	if !numeric.Finite(l.section.Steps(numeric.Between(second, s.horizon))) || s.at(s.horizon) == nil || s.at(l.last) == nil {
 		return nil
 	}
 	s.straight = !slices.ContainsFunc(l.section.Enclose(s.horizon, math.Inf(1)), func(p numeric.Polynomial) bool {
@@ -98,14 +99,17 @@ func (s *series) sampleAll(xs []float64) (samples []sample) {
 	return samples
 }
 
-// fill returns rising inputs with enough between them to follow the formula and the seasons, in some parts at least.
-func (s *series) fill(xs []float64, parts float64) []float64 {
+// fill returns rising inputs with enough between them to follow the formula, and any wave, in some parts at least.
+func (s *series) fill(xs []float64, parts, wave float64) []float64 {
 	filled := []float64{xs[0]}
 	for i, to := range xs[1:] {
 		r := Range{xs[i], to}
 		steps := max(parts, s.section.Steps(numeric.Between(r.From, r.To)))
-		if s.wave > 0 {
-			steps = max(steps, stepsPerWave*r.width()/s.wave)
+		if math.IsInf(steps, 1) {
+			steps = formula.StepsPerCycle
+		}
+		if wave > 0 {
+			steps = max(steps, stepsPerWave*r.width()/wave)
 		}
 		steps = math.Ceil(min(steps, pointsInside))
 		for k := 1.0; k < steps; k++ {
@@ -161,7 +165,12 @@ func (g gauge) scan(samples []sample) (f findings) {
 		xs, margins[0], margins[1] = append(xs, samples[i].x), append(margins[0], m[0]), append(margins[1], m[1])
 	}
 	for side, ys := range margins {
-		zeros := numeric.Zeros(func(x float64) float64 { return g.margins(g.at(x))[side] }, xs, ys, zeroShare)
+		margin := func(x float64) float64 { return g.margins(g.at(x))[side] }
+		grid, values := xs, ys
+		if g.band != nil && xs[0] < g.last {
+			grid, values = halveNarrowMisses(margin, xs, ys)
+		}
+		zeros := numeric.Zeros(margin, grid, values, zeroShare)
 		for i := range zeros {
 			zeros[i] = g.atStep(zeros[i])
 		}
@@ -176,6 +185,20 @@ func (g gauge) scan(samples []sample) (f findings) {
 	}
 	f.ranges = paired(bounds, margins[0][0] >= 0 && margins[1][0] >= 0, Range{xs[0], xs[len(xs)-1]})
 	return f
+}
+
+// halveNarrowMisses adds a point to each step with an end just outside a band, since a band swells abruptly on leaving a row.
+func halveNarrowMisses(margin func(float64) float64, xs, ys []float64) (grid, values []float64) {
+	const narrow = 0.5 // standard deviations
+	grid, values = []float64{xs[0]}, []float64{ys[0]}
+	for i := 1; i < len(xs); i++ {
+		if nearest := max(ys[i-1], ys[i]); nearest < 0 && nearest > -narrow {
+			x := xs[i-1] + (xs[i]-xs[i-1])/2
+			grid, values = append(grid, x), append(values, margin(x))
+		}
+		grid, values = append(grid, xs[i]), append(values, ys[i])
+	}
+	return grid, values
 }
 
 // atStep moves an input that has closed in on a step, or on the row that begins it, to the step itself.
@@ -195,7 +218,7 @@ func (s *series) justBefore(x float64) float64 {
 // solve finds the crossings and ranges from the first row on.
 func (s *series) solve(solution *Solution, of reading) error {
 	gauges := [...]gauge{{s, solution.Y, nil}, {s, solution.Y, &reading{}}, {s, solution.Y, &of}}
-	near := s.near(solution.Y, of)
+	near := s.near(gauges[:])
 	inside := make([][len(gauges)][]Range, len(near))
 	var ahead [len(gauges)]forecast
 	err := parallel.Each(context.Background(), len(gauges)+len(near), 1, func(task int) error {

@@ -75,6 +75,7 @@ func TestSeriesAgreeWithBruteForce(t *testing.T) {
 		"written season": {1, "y ~ date + season(date, 1w, 2)", "", func(d, _, _ float64) float64 { return 40 + 0.15*d + week(d) }},
 		"gap":            {1, "y ~ date", "", gap},
 		"parabola":       {1, "y ~ poly(date, 2)", "", func(d, _, _ float64) float64 { return 61 - (d-120)*(d-120)/600 }},
+		"root":           {1, "y ~ sqrt(date)", "", func(d, _, _ float64) float64 { return 36 + 2*math.Sqrt(d) }},
 		"other input":    {1, "y ~ date + load", "load=3", func(d, _, load float64) float64 { return 30 + 0.1*d + 6*load }},
 		"tracks":         {2, "y ~ date * host", "host=h1", func(d, host, _ float64) float64 { return 20 + 20*host + 0.2*host*d }},
 	} {
@@ -89,6 +90,13 @@ func TestSeriesAgreeWithBruteForce(t *testing.T) {
 			agreeWithBruteForce(t, r, slice, inverse.Range{From: v.Min, To: v.Max + 120*day}, 37, 44, 48.7, 50, 52.6, 53.5, 57, 60, 66)
 		})
 	}
+}
+
+func TestLongSeriesAgreesWithBruteForce(t *testing.T) {
+	r := fitWith(t, daily(3000, 1, walk()), "y ~ date", nil)
+	slice := fixture.Must(r.Data.Slice("", ""))
+	v := r.Data.Variables[slice.Axis]
+	agreeWithBruteForce(t, r, slice, inverse.Range{From: v.Min, To: v.Max}, r.Shown[200].Y, r.Shown[1500].Y, r.Shown[2900].Y)
 }
 
 func TestSeriesIsSolvedAlongAnotherInput(t *testing.T) {

@@ -44,7 +44,11 @@ func spellChance(p float64) string {
 }
 
 func (s *Solution) line(c Crossing, v dataset.Variable) (l Line) {
-	l.Crossing, l.Latent, l.Observation = c.Describe(v)
+	scale := v.Max - v.Min
+	if s.Timed && c.At >= s.Last { // a crossing that is hours away needs its time of day
+		scale = min(scale, (c.At-s.Last)/4)
+	}
+	l.Crossing, l.Latent, l.Observation = c.describe(v, scale)
 	if !c.Found() {
 		l.Crossing = s.Absence(v)
 	}
@@ -71,8 +75,12 @@ func (s *Solution) outlook(v dataset.Variable) []Line {
 	switch coming.Remark = ""; {
 	case len(ahead) == 0:
 		coming.Crossing, coming.Remark = s.notAhead(v), "now "+s.Side()+" it"
-	case len(ahead) > 1 || s.Recurs():
-		coming.Remark = "then " + s.More(len(ahead)-1)
+	case s.soonUnsearched(v) && len(ahead) == 1:
+		coming.Remark = "then perhaps more crossings"
+	case s.soonUnsearched(v):
+		coming.Remark = "then at least " + text.Count(len(ahead)-1, "more crossing")
+	case len(ahead) > 1:
+		coming.Remark = "then " + text.Count(len(ahead)-1, "more crossing")
 	}
 	if len(past) == 0 {
 		return []Line{coming}
@@ -115,15 +123,10 @@ func (s *Solution) Recurs() bool {
 	return slices.ContainsFunc(s.Unsearched, func(r Range) bool { return r.To > s.Last })
 }
 
-// More spells a count of further crossings.
-func (s *Solution) More(count int) string {
-	switch {
-	case !s.Recurs():
-		return text.Count(count, "more crossing")
-	case count == 0:
-		return "perhaps more crossings"
-	}
-	return "at least " + text.Count(count, "more crossing")
+// soonUnsearched is Recurs, unless the search went to the end of the calendar or as far as it ever goes.
+func (s *Solution) soonUnsearched(v dataset.Variable) bool {
+	end := s.Searched().To
+	return s.Recurs() && end-s.Last < horizonSpans/2*(v.Max-v.Min) && (v.Kind != formula.Date || end < LatestDate)
 }
 
 // notAhead says how surely the mean does not cross after the last row.
