@@ -116,7 +116,7 @@ func (l *line) spacing() float64 {
 	switch {
 	case len(gaps) == 0:
 		return l.span
-	case !l.timed && int(data.Count) > len(data.Rows) && 2*len(xs) > len(data.Rows):
+	case !l.timed && data.Count > len(data.Rows) && 2*len(xs) > len(data.Rows):
 		return l.span / float64(data.Count-1)
 	}
 	slices.Sort(gaps)

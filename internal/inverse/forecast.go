@@ -136,7 +136,8 @@ func (c *cycles) forecast() forecast {
 		}
 		f.ranges = append(f.ranges, found...)
 		for k++; goesOn && k < next; k++ {
-			if budget -= len(first); budget < 0 {
+			budget -= len(first)
+			if budget < 0 {
 				f.known = c.last + k*c.period
 				return f
 			}
