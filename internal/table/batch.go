@@ -61,7 +61,7 @@ func (t *Table) newBatcher(r Request) *batcher {
 		f := &b.fields[i]
 		f.valueReader, f.forgive = t.newValueReader(field.Column), r.Forgive
 		if field.AsText || f.Kind == Text {
-			f.levels = &levelSet{byName: map[string]float64{}, byCell: map[string]float64{}}
+			f.levels = &levelSet{byName: map[string]*level{}, byCell: map[string]*level{}}
 		}
 	}
 	return b

@@ -5,15 +5,29 @@ import (
 	"math"
 
 	"github.com/credible/credible/internal/ascii"
+	"github.com/credible/credible/internal/cell"
 )
 
 // A levelSet numbers the distinct texts of one field in one batch.
 type levelSet struct {
-	names  []string
-	byName map[string]float64
-	byCell map[string]float64 // by raw spelling
-	recent [256]recentLevel   // answers for short cells, several times faster than a map
+	names []string
+	batch int
+	// The maps outlast a batch, since a column of many groups has most of them in every batch.
+	byName     map[string]*level
+	byCell     map[string]*level // by raw spelling; nil for a missing value
+	convention cell.Convention   // under which the cells were read
+	recent     [256]recentLevel  // answers for short cells, several times faster than a map
 }
+
+// A level is a text, with its number in the latest batch that had it.
+type level struct {
+	name  string
+	batch int
+	index float64
+}
+
+// maxRemembered bounds the spellings that are carried from one batch to the next.
+const maxRemembered = 1 << 15
 
 type recentLevel struct {
 	key   shortCell
@@ -41,24 +55,34 @@ func shortCellAt(text []byte, start, end int) (key shortCell, ok bool) {
 
 func (k shortCell) slot() uint8 { return uint8((k.head*31 + k.tail) * 0x9e3779b97f4a7c15 >> 56) }
 
-func (s *levelSet) reset() {
-	clear(s.byName)
-	clear(s.byCell)
-	s.names, s.recent = []string{}, [256]recentLevel{}
+func (s *levelSet) reset(convention cell.Convention) {
+	if len(s.byCell) > maxRemembered || convention != s.convention {
+		clear(s.byName)
+		clear(s.byCell)
+	}
+	s.convention = convention
+	s.batch++
+	s.names, s.recent = make([]string, 0, len(s.names)), [256]recentLevel{}
 }
 
-func (s *levelSet) indexOf(text string) float64 {
+func (s *levelSet) levelOf(text string) *level {
 	name := levelName(text)
-	index, ok := s.byName[name]
-	if !ok {
-		index = float64(len(s.names))
-		s.byName[name], s.names = index, append(s.names, name)
+	if s.byName[name] == nil {
+		s.byName[name] = &level{name: name}
 	}
-	return index
+	return s.byName[name]
+}
+
+func (s *levelSet) indexOf(l *level) float64 {
+	if l.batch != s.batch {
+		l.batch, l.index = s.batch, float64(len(s.names))
+		s.names = append(s.names, l.name)
+	}
+	return l.index
 }
 
 func (f *fieldReader) readLevels(ctx context.Context, g *grid) (done int, err error) {
-	f.levels.reset()
+	f.levels.reset(f.current)
 	for i, s := range g.rows {
 		var start, end int
 		at := int(s.at) + f.position
@@ -81,15 +105,20 @@ func (f *fieldReader) readLevels(ctx context.Context, g *grid) (done int, err er
 
 // readLevel is the general path for a raw cell of text.
 func (f *fieldReader) readLevel(ctx context.Context, raw []byte) (float64, error) {
-	if index, ok := f.levels.byCell[string(raw)]; ok {
-		return index, nil
+	l, known := f.levels.byCell[string(raw)]
+	if !known {
+		text, missing, err := f.clean(ctx, cellText(raw))
+		if err != nil {
+			return 0, err
+		}
+		if !missing {
+			l = f.levels.levelOf(text)
+		}
+		f.levels.byCell[string(raw)] = l
 	}
-	text, missing, err := f.clean(ctx, cellText(raw))
-	index := math.NaN()
-	f.missing = f.missing || missing
-	if !missing {
-		index = f.levels.indexOf(text)
+	if l == nil {
+		f.missing = true
+		return math.NaN(), nil
 	}
-	f.levels.byCell[string(raw)] = index
-	return index, err
+	return f.levels.indexOf(l), nil
 }
