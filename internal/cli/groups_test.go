@@ -233,7 +233,8 @@ func TestTooManyGroupsAreRefused(t *testing.T) {
 	for i := range 100_001 {
 		fmt.Fprintf(&table, "g%d,1\n", i)
 	}
-	if _, aside, status := run(t, "g,y\n"+table.String(), "fit", "-", "y ~ 1", "--by", "g"); status != 1 || !strings.Contains(aside, "100,000") {
+	_, aside, status := run(t, "g,y\n"+table.String(), "fit", "-", "y ~ 1", "--by", "g")
+	if status != 1 || !strings.Contains(aside, "100,000") {
 		t.Errorf("status %d: %s", status, aside)
 	}
 }

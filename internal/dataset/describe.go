@@ -23,7 +23,11 @@ func (p *pass) describe() (*Data, error) {
 			d.Inputs = append(d.Inputs, v)
 		}
 	}
-	fair := p.sample.result(2 * (maxOutliers + len(d.Variables)))
+	room := 0 // for the extremes
+	if d.Sampled() {
+		room = 2 * (maxOutliers + len(d.Variables))
+	}
+	fair := p.sample.result(room)
 	d.Rows = append(fair, p.ranges.rowsOutside(fair)...)
 	for _, set := range p.levels {
 		set.settle(d)

@@ -17,11 +17,12 @@ import (
 const (
 	// MaxGroups is the most groups in a table.
 	MaxGroups = 100_000
-	// maxHeldBytes is how much of a partition stays in memory. The rest goes to a temporary file.
-	maxHeldBytes = 32 << 20
 	// replayRows is the most rows in a batch that a partition gives back.
 	replayRows = 8192
 )
+
+// maxHeldBytes is how much of a partition stays in memory. The rest goes to a temporary file. Tests lower it.
+var maxHeldBytes = 32 << 20
 
 // numbering gives each distinct text a number, in the order they are met.
 type numbering struct {

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"sync/atomic"
 )
@@ -77,8 +78,9 @@ func (s *sample) summarise(b *batch) partial {
 		from = to
 	}
 	return partial{merge: func() error {
-		for _, r := range runs {
-			s.runs, s.rows = append(s.runs, r), s.rows+r.count
+		s.runs = append(s.runs, runs...)
+		for i := range runs {
+			s.rows += runs[i].count
 		}
 		if s.rows > MaxRows*3/2 {
 			s.trim()
@@ -103,7 +105,9 @@ func (s *sample) trim() {
 
 // result returns the rows in file order, with room for more.
 func (s *sample) result(room int) []Row {
-	s.trim()
+	if s.rows > MaxRows || s.threshold.Load() < math.MaxUint64 {
+		s.trim()
+	}
 	slices.SortFunc(s.runs, func(a, b run) int { return a.lines[0] - b.lines[0] })
 	rows := make([]Row, 0, s.rows+room)
 	for _, r := range s.runs {

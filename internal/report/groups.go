@@ -164,7 +164,8 @@ func (g *Groups) Conclude(command recipe.Command, notes []diagnose.Note) error {
 		notes = append(notes, r.notes...)
 		if r.others != nil {
 			finding := fmt.Sprintf("Likewise in %s: %s.", text.Count(len(r.others), "more group"), text.List(r.others, 8))
-			notes = append(notes, diagnose.Note{Code: r.code, Finding: finding, Remedy: "See one with --group NAME, or all with --format json."})
+			const remedy = "See one with --group NAME, or all with --format json."
+			notes = append(notes, diagnose.Note{Code: r.code, Finding: finding, Remedy: remedy})
 		}
 	}
 	if p.Format == JSON {

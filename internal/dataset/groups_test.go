@@ -1,0 +1,76 @@
+package dataset
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/credible/credible/internal/source"
+	"github.com/credible/credible/internal/table"
+)
+
+func loadText(t *testing.T, csv string, o table.Options, s Spec) *Data {
+	t.Helper()
+	opened, err := table.Open(t.Context(), source.Bytes("rows.csv", []byte(csv)), o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	d, err := Load(t.Context(), opened, s, Reading{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return d
+}
+
+// placed returns the points of the rows that are a fair sample, by their place.
+func placed(d *Data) map[int]Point {
+	points := map[int]Point{}
+	for _, r := range d.Rows {
+		if !r.Extreme {
+			points[r.Place] = r.Point
+		}
+	}
+	return points
+}
+
+func TestAGroupThatSpilledKeepsItsOwnSample(t *testing.T) {
+	defer func(limit int) { maxHeldBytes = limit }(maxHeldBytes)
+	maxHeldBytes = 400 << 10
+	const header = "g,x,kind,y\n"
+	var all strings.Builder
+	own := map[string]*strings.Builder{"10": {}, "9": {}, "few": {}}
+	for i := range 90_000 {
+		name := []string{"10", "9", "9"}[i%3]
+		if i%1000 == 0 {
+			name = "few"
+		}
+		row := fmt.Sprintf("%s,%d,k%d,%d\n", name, i%977, i%7, i*i%1013)
+		all.WriteString(row)
+		own[name].WriteString(row)
+	}
+	for name, rows := range own {
+		got := loadText(t, header+all.String(), table.Options{}, Spec{Formula: "y ~ x + kind", By: "G", Group: name})
+		want := loadText(t, header+rows.String(), table.Options{}, Spec{Formula: "y ~ x + kind"})
+		sameMedian := got.Variables[1].Typical == want.Variables[1].Typical
+		if got.Count != want.Count || !reflect.DeepEqual(placed(got), placed(want)) || !sameMedian {
+			t.Errorf("group %s has %d rows and its file %d, or their samples or medians differ", name, got.Count, want.Count)
+		}
+	}
+}
+
+func TestSavingKeepsEveryGroup(t *testing.T) {
+	edits, _ := Edits{}.Set(3, map[string]string{"y": "7"}).Add(map[string]string{"g": "b", "y": "9"})
+	edits.Excluded = edits.Excluded.Toggle(5).Toggle(2)
+	d := loadText(t, "g,y\na,1\nb,2\na,3\nb,4\nb,5\n", table.Options{}, Spec{Formula: "y ~ row", By: "g", Group: "b", Edits: edits})
+	var saved strings.Builder
+	options, err := d.Save(t.Context(), &saved)
+	if want := "g,y,row\nb,7,1\na,3,2\nb,5,3\nb,9,4\n"; err != nil || saved.String() != want {
+		t.Fatalf("saved %q, %v", saved.String(), err)
+	}
+	again := loadText(t, saved.String(), options, Spec{Formula: "y ~ row", By: "g", Group: "b"})
+	want := []Point{{7, 1}, {5, 3}, {9, 4}}
+	if !reflect.DeepEqual(pointsOf(d.Rows), want) || !reflect.DeepEqual(pointsOf(again.Rows), want) {
+		t.Errorf("the rows are %v, and once saved %v", pointsOf(d.Rows), pointsOf(again.Rows))
+	}
+}
