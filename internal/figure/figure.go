@@ -33,7 +33,6 @@ var (
 	latentLine      = color.NRGBA{0x12, 0x59, 0xc3, 0xff}
 	observationLine = color.NRGBA{0x0a, 0x7f, 0x7a, 0xff}
 	stepLine        = color.NRGBA{0x74, 0x45, 0xc4, 0xff}
-	missed          = color.NRGBA{0xc2, 0x2a, 0x27, 0xff}
 	latentFill      = color.NRGBA{0x9c, 0xc2, 0xf2, 0xff}
 	observationFill = color.NRGBA{0xdb, 0xe8, 0xf9, 0xff}
 
@@ -110,6 +109,9 @@ func Write(w io.Writer, s *scene.Scene, frame scene.Frame, name string) error {
 
 func caption(s *scene.Scene) []string {
 	data := append([]string{s.Result.DescribeRows()}, s.Caveats()...)
+	if s.Data.Groups != nil {
+		data[0] = s.Data.Spec.By + " " + s.Data.Spec.Group + ", " + data[0]
+	}
 	if s.Data.Spec.Edits.ChangeValues() {
 		data = append(data, "edited by hand")
 	}
@@ -121,13 +123,9 @@ func caption(s *scene.Scene) []string {
 		"Prior: " + s.Result.DescribePrior() + ". Noise: " + s.Result.DescribeNoise() + ".",
 	}
 	if s.Result.Series != nil {
-		lines = append(lines, "Series: "+s.Result.DescribeSeries()+".")
+		lines = append(lines, "Series: "+s.HeldTrack().DescribeSeries()+".")
 	} else if s.Timed() && s.Result.Fitted() > 0 {
 		lines = append(lines, "Plain model: the noise is taken as independent, with no drift.")
-	}
-	if test := s.Backtest; test.Scored > 0 {
-		tested := text.Count(test.Scored, "hidden row")
-		lines = append(lines, fmt.Sprintf("Backtest: the observation band holds %d of %s tested.", test.Covered, tested))
 	}
 	return lines
 }

@@ -114,8 +114,7 @@ func (p *panel) addPrediction(s *scene.Scene, xs []float64, bands []plotdata.Ban
 		inGroup := func(d scene.Dot) bool { return d.Group == group && !d.Excluded && !d.Hidden }
 		addDots(label, groupColours[group], radius, groupShapes[group], inGroup)
 	}
-	addDots("not used", grey, radius, draw.RingGlyph{}, func(d scene.Dot) bool { return d.Hidden && !d.Missed })
-	addDots("not used, and missed", missed, radius, draw.RingGlyph{}, func(d scene.Dot) bool { return d.Missed })
+	addDots("not used", grey, radius, draw.RingGlyph{}, func(d scene.Dot) bool { return d.Hidden })
 	addDots("spike", stepLine, radius+2, draw.RingGlyph{}, func(d scene.Dot) bool { return d.Spike })
 	addDots("excluded", grey, 3, draw.CrossGlyph{}, func(d scene.Dot) bool { return d.Excluded })
 }

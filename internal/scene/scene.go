@@ -253,7 +253,13 @@ func (s *Scene) GroupMean(level int, xs []float64) []plotdata.Point {
 func (s *Scene) Samples(x plotdata.Range, count int) []float64 {
 	multiple, perCycle, most := 1, 8.0, 900.0
 	if s.Result.Series != nil && s.OverTime() { // its shortest wave is a faint harmonic, and each prediction costs more
-		multiple, perCycle, most = 2, 4, max(500, 3*float64(count))
+		if xs := s.crests(x, count); xs != nil {
+			return xs
+		}
+		perCycle, most = 4, max(400, 3*float64(count))
+		if count < 100 { // a column is two dots wide
+			multiple = 2
+		}
 	}
 	if s.Slice.Axis != dataset.NoAxis {
 		if period := s.Result.ShortestPeriod(s.Slice.Axis); period > 0 {

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
@@ -25,8 +26,57 @@ func (s *Scene) Steps() []regression.Jump {
 	if s.Result.Series == nil || !s.OverTime() {
 		return nil
 	}
+	return s.onHeldTrack(s.Result.Series.Found.Steps)
+}
+
+func (s *Scene) onHeldTrack(jumps []regression.Jump) []regression.Jump {
 	track := s.Data.Timeline.TrackOf(s.Slice.Held)
-	return slices.DeleteFunc(slices.Clone(s.Result.Series.Found.Steps), func(j regression.Jump) bool { return j.Track != track })
+	return slices.DeleteFunc(slices.Clone(jumps), func(j regression.Jump) bool { return j.Track != track })
+}
+
+// HeldTrack returns the result to describe. Where the levels of a category drift
+// each on its own, it has only the rows and the jumps of the level that is held.
+func (s *Scene) HeldTrack() *analysis.Result {
+	timeline := s.Data.Timeline
+	if timeline.Track == dataset.NoTrack {
+		return s.Result
+	}
+	r, series, found := *s.Result, *s.Result.Series, *s.Result.Series.Found
+	track := timeline.TrackOf(s.Slice.Held)
+	r.Shown = slices.DeleteFunc(slices.Clone(r.Shown), func(row dataset.Row) bool { return timeline.TrackOf(row.Point) != track })
+	if len(r.Shown) == 0 {
+		return s.Result
+	}
+	found.Steps, found.Spikes = s.onHeldTrack(found.Steps), s.onHeldTrack(found.Spikes)
+	series.Found, r.Series = &found, &series
+	return &r
+}
+
+// crests returns two places in each of count equal parts of x, at the crest and the trough of the seasons
+// that fit within a part. Even samples would beat against those. It returns nil if there is no such season.
+func (s *Scene) crests(x plotdata.Range, count int) (xs []float64) {
+	series, width := s.Result.Series, x.Width()/float64(count)
+	var shortest, longest float64
+	for i, season := range series.Seasons {
+		if series.Found.Seasons[i] > analysis.Likely && season.Period <= width {
+			shortest, longest = cmp.Or(shortest, season.Period), season.Period
+		}
+	}
+	if longest == 0 {
+		return nil
+	}
+	const perCycle, most = 12, 84
+	cycle := plotdata.Range{Min: s.Newest() - longest, Max: s.Newest()}
+	phases := s.Parts(cycle.Centres(int(min(perCycle*longest/shortest, most)))).Season
+	byY := func(a, b plotdata.Point) int { return cmp.Compare(a.Y, b.Y) }
+	extremes := []float64{slices.MaxFunc(phases, byY).X, slices.MinFunc(phases, byY).X}
+	for _, centre := range x.Centres(count) {
+		for _, at := range extremes {
+			xs = append(xs, at+longest*math.Round((centre-at)/longest))
+		}
+	}
+	slices.Sort(xs)
+	return xs
 }
 
 // Ahead returns a time a quarter of the data's span after the newest row that was fitted.
