@@ -79,17 +79,21 @@ func (m *model) drawHeader(s *chart.Screen, area image.Rectangle) {
 		s.Print(area, brand, status)
 		return
 	}
+	model, rows := chart.Bold(f.Data.Spec.Formula), chart.In(chart.Muted, "  "+f.Rows)
+	if group := f.GroupName(); group != "" {
+		model.Text = group + "  " + model.Text
+	}
 	if !m.static {
 		needed := 1 + 9*len(offered(m.session, m.views))
 		if f.Timed { // for the count of rows, which a backtest changes
-			needed += s.Width(chart.Plain("  " + f.Rows))
+			needed += s.Width(rows)
 		}
-		area = m.drawTabs(s, area, area.Dx()-s.Width(chart.Plain(f.Data.Spec.Formula), status) >= needed || area.Dx() >= 110)
+		area = m.drawTabs(s, area, area.Dx()-s.Width(model, status) >= needed || area.Dx() >= 110)
 	}
 	if status.Text != "" {
 		area = s.PrintRight(area, chart.Plain(" "), status)
 	}
-	name, model, rows := chart.Plain(filepath.Base(f.Data.Name)+"  "), chart.Bold(f.Data.Spec.Formula), chart.In(chart.Muted, "  "+f.Rows)
+	name := chart.Plain(filepath.Base(f.Data.Name) + "  ")
 	for _, line := range []chart.Line{{brand, name, model, rows}, {name, model, rows}, {model, rows}, {model}} {
 		if s.Width(line...) <= area.Dx() || len(line) == 1 {
 			s.Print(area, line...)
@@ -146,11 +150,11 @@ type footer struct {
 }
 
 type footerKey struct {
-	theme           chart.Theme
-	width, tab      int
-	fitted          bool
-	timed, asSeries bool
-	tour            key.Help
+	theme                    chart.Theme
+	width, tab               int
+	fitted                   bool
+	timed, asSeries, grouped bool
+	tour                     key.Help
 }
 
 func (m *model) drawKeys(s *chart.Screen, area image.Rectangle) {
@@ -158,6 +162,7 @@ func (m *model) drawKeys(s *chart.Screen, area image.Rectangle) {
 	now := footerKey{theme: m.theme, width: area.Dx(), tab: m.session.Tab, fitted: v.Fit != nil}
 	if now.fitted {
 		now.timed, now.asSeries = v.Fit.Timed, v.Fit.AsSeries()
+		now.grouped = v.Fit.Grouped()
 	}
 	switch {
 	case v.Tour.Active():

@@ -23,6 +23,7 @@ func globalBindings(tabs []views.View) (groups []views.Group) {
 	}
 	help := func(s *session.Session) { s.Dialog = &views.Help{Groups: helpGroups(groups, tabs[s.Tab])} }
 	priors, noises := each(session.StepPrior, -1, 1, -10, 10), each(session.StepNoise, -1, 1, -10, 10)
+	zooms := append(views.Each(zoom, 1/1.5, 1.5), session.RefitAxes)
 	return []views.Group{
 		{Title: "Assumptions", Bindings: []views.Binding{
 			bind("left right shift+left shift+right", "←→", "prior scale; Shift: by ten", priors...).InFooter("prior"),
@@ -32,7 +33,8 @@ func globalBindings(tabs []views.View) (groups []views.Group) {
 			bind("=", "=", "type exact values", session.TypeSettings),
 		}},
 		{Title: "Time series", Bindings: []views.Binding{
-			bind("i", "i", "series, or independent noise", session.TogglePlain).InFooter("plain or series").For(timed),
+			bind("{ }", "{ }", "previous, next group", each(session.StepGroup, -1, 1)...).InFooter("group").For((*session.Fit).Grouped),
+			bind("i", "i", "series, or independent noise", session.TogglePlain).InFooter("plain/series").For(timed),
 			bind("< >", "< >", "drift smaller, larger", each(session.StepDrift, -1, 1)...).InFooter("drift").For((*session.Fit).AsSeries),
 		}},
 		{Title: "Experiments", Bindings: []views.Binding{
@@ -47,8 +49,7 @@ func globalBindings(tabs []views.View) (groups []views.Group) {
 			bind("h l H L", "h l", "move probe; Shift: faster", each(session.MoveProbe, -1, 1, -5, 5)...).InFooter("probe"),
 			bind("g", "g", "go to an input", session.GoTo),
 			bind("y", "y", "solve for an output", session.Solve),
-			bind("+ -", "+ -", "zoom in, out", views.Each(zoom, 1/1.5, 1.5)...),
-			bind("0", "0", "refit the axes", session.RefitAxes),
+			bind("+ - 0", "+ - 0", "zoom in, out; refit the axes", zooms...),
 		}},
 		{Title: "Model", Bindings: []views.Binding{
 			bind("f", "f", "edit the formula", session.EditFormula).Always().InFooter("formula"),

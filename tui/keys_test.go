@@ -119,7 +119,7 @@ func TestSolving(t *testing.T) {
 
 func TestOpenRangesOfDatesAreGivenToTheDay(t *testing.T) {
 	level := writeFile(t, "day,used\n2026-03-01,50\n2026-03-08,51.5\n2026-03-15,49\n2026-03-22,50.5\n2026-03-29,50.4\n")
-	u := open(t, level, "").resize(200, 40).keys("y").answer("100").sees("The band also holds it for day ")
+	u := open(t, level, "").resize(200, 40).keys("y").answer("100").sees(" onwards")
 	if strings.Contains(u.session.View.Message.Text, "Z") {
 		t.Errorf("an open range has a time of day: %s", u.session.View.Message.Text)
 	}

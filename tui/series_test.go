@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -136,6 +137,66 @@ func TestCurvesAndPartsFollowTheSeries(t *testing.T) {
 		sum := parts.Trend[i].Y + parts.Season[i].Y + parts.Drift[i].Y
 		if !(math.Abs(sum-dot.Y) < 5 && math.Abs(curves[2][i].Y-dot.Y) < 8) {
 			t.Errorf("row %d is %v, but its parts make %v and a path has %v", i, dot.Y, sum, curves[2][i].Y)
+		}
+	}
+}
+
+// hosts writes several series in one table: a rises by 1 a day, c by 3, and b, unless it is "", always has that reading.
+func hosts(t testing.TB, b string) string {
+	lines := "date,host,used\n"
+	for day := range 30 {
+		date := time.Date(2026, 3, 1+day, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
+		lines += fmt.Sprintf("%s,a,%.2f\n%s,c,%.2f\n", date, float64(day)+wobble(day), date, 500+3*float64(day)+wobble(-day))
+		if b != "" {
+			lines += date + ",b," + b + "\n"
+		}
+	}
+	return writeFile(t, lines)
+}
+
+func TestKeysStepThroughGroups(t *testing.T) {
+	u := open(t, hosts(t, ""), "").sees("host a (1/2)", "rate 0.99", "{ } group")
+	u.keys("}").sees("host c (2/2)", "rising by 3 a day", "30 rows")
+	if !u.camera().Frame.Y.Contains(550) || u.camera().Frame.Y.Contains(10) {
+		t.Errorf("the axes are still those of the other group: %v", u.camera().Frame.Y)
+	}
+	u.keys("]").sees("host c (2/2)", "poly(date, 2)").keys("u a enter").sees("host c (2/2)", "31 rows")
+	u.keys("}").sees("host a (1/2)", "30 rows").keys("u").sees("host c (2/2)", "31 rows").keys("R").sees("host a (1/2)")
+	u.keys("f").answer("used ~ date * host").sees("60 rows", "level 28.").keys("v").answer("host=c").sees("rising by 3 a day")
+	u.keys("}").sees("no other group")
+	open(t, hosts(t, ""), "").keys("]").sees("host a (1/2)", "poly(date, 2)")
+	open(t, hosts(t, ""), "").walk(1, 150)
+}
+
+func TestAGroupWithoutAFitIsPassedOver(t *testing.T) {
+	open(t, hosts(t, "NA"), "").keys("}").sees("host a (1/3)", "host b:").keys("}").sees("host c (3/3)")
+}
+
+func TestFastSeasonKeepsItsFullHeightInEveryColumn(t *testing.T) {
+	s := open(t, hourly(t, 5000), "").scene()
+	season := s.Parts(s.Samples(s.Extent(), 52)).Season // four days to a column, so even samples would all be at two hours
+	for i := 0; i < len(season); i += 2 {
+		if swing := math.Abs(season[i].Y - season[i+1].Y); swing < 9 {
+			t.Fatalf("column %d swings by %v, not 10", i/2, swing)
+		}
+	}
+}
+
+func TestWritingASeries(t *testing.T) {
+	path := hosts(t, "")
+	t.Chdir(t.TempDir())
+	server(t).keys("> w enter")
+	open(t, path, "").keys("} a enter w").answer("c")
+	for file, texts := range map[string][]string{
+		"server-fit.svg":  {"Series: weekly season", ">step<"},
+		"server-fit.json": {"learn(1.5)"},
+		"c.svg":           {"host c, 31 rows"},
+		"c.json":          {"--by host", "--group c"},
+	} {
+		for _, text := range texts {
+			if !strings.Contains(string(must(os.ReadFile(file))), text) {
+				t.Errorf("%s lacks %q", file, text)
+			}
 		}
 	}
 }

@@ -21,7 +21,7 @@ type Camera struct {
 
 // follow moves the camera only as far as a change of fit demands.
 func (c *Camera) follow(before, after *Fit) {
-	if !after.Comparable(before) {
+	if !after.Comparable(before) || after.Data.Spec.Group != before.Data.Spec.Group {
 		c.reset(after)
 		return
 	}

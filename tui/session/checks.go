@@ -78,7 +78,7 @@ type Trial struct {
 }
 
 func rowsKey(f *Fit) string {
-	return fmt.Sprint(f.State.Recipe.Source, f.Response(), f.Data.Count, f.Data.Dropped, f.Timed)
+	return fmt.Sprint(f.State.Recipe.Source, f.Response(), f.Data.Count, f.Data.Dropped, f.Timed, f.GroupName())
 }
 
 // Trial returns the model that was checked.
@@ -111,7 +111,8 @@ func record(trials []Trial, c *Checks) []Trial {
 	latest, kept := c.Trial(), 0
 	trials = slices.DeleteFunc(slices.Clone(trials), func(t Trial) bool {
 		sameFormula, sameRows := t.Formula == latest.Formula, t.rows == latest.rows
-		if t.recipe.Source == latest.recipe.Source && (!t.recipe.Spec.Edits.Equal(f.Data.Spec.Edits) || (sameFormula && !sameRows)) {
+		sameGroup := t.recipe.Spec.Group == latest.recipe.Spec.Group
+		if t.recipe.Source == latest.recipe.Source && (!t.recipe.Spec.Edits.Equal(f.Data.Spec.Edits) || (sameFormula && sameGroup && !sameRows)) {
 			return true // scored on rows that have since changed
 		}
 		if !sameRows || !sameFormula || t.asSeries != latest.asSeries {

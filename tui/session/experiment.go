@@ -98,7 +98,7 @@ func ToggleBaseline(s *Session) {
 func Reset(s *Session) {
 	now := s.Present().Recipe
 	opening := openingState(s, now.Source)
-	if spec := &opening.Recipe.Spec; spec.Formula == "" {
+	if spec := &opening.Recipe.Spec; spec.Formula == "" && s.View.Fit.Data.Groups == nil {
 		if _, err := dataset.Bind(s.View.Fit.Data.Table(), *spec); err != nil {
 			spec.Formula = now.Spec.Formula
 		}

@@ -223,12 +223,17 @@ func (r *fitter) startFit() {
 func (r *fitter) startChecks(f *Fit) {
 	const few = 100 // rows that can be checked in the same frame
 	wait, delay := glance/2, time.Duration(0)
-	if len(f.result.Shown) > few && !r.jobs.Patient {
+	if f.Series != nil && !r.jobs.Patient {
+		wait, delay = 0, 20*glance // its bands take longer, and its forecasts cannot be stopped part way
+	} else if len(f.result.Shown) > few && !r.jobs.Patient {
 		wait, delay = 0, 4*glance // the frame has the cores first
 	}
 	trials := r.trials
 	start(r.jobs, &r.checking, wait, func(w Worker) (*Checks, error) {
 		time.Sleep(delay)
+		if err := w.Context.Err(); err != nil {
+			return nil, err
+		}
 		return check(w.Context, f, trials)
 	}, func(checks *Checks, err error) {
 		if err != nil {

@@ -21,10 +21,20 @@ func presentTable(s *Session) *table.Table {
 	return s.fitter.arrived.table
 }
 
+// presentSpec returns the newest spec, with any split that was made unasked.
+func presentSpec(s *Session) dataset.Spec {
+	spec := s.Present().Recipe.Spec
+	if f := s.View.Fit; f != nil && spec.Formula == "" {
+		spec.By = f.Data.Spec.By
+	}
+	return spec
+}
+
 // setFormula moves to another formula, or returns what is wrong with it.
 func setFormula(s *Session, typed string) error {
 	r := s.Present().Recipe
 	r.Spec.Formula = typed
+	r.Spec = keepGroup(s, r.Spec)
 	r.Settings.Hidden = 0
 	model, err := dataset.Bind(presentTable(s), r.Spec)
 	if err == nil {
@@ -40,7 +50,7 @@ func EditFormula(s *Session) {
 		return
 	}
 	prompt := &Prompt{Title: "Formula", Submit: func(typed string) error { return setFormula(s, typed) }}
-	if present, err := dataset.Bind(t, s.Present().Recipe.Spec); err == nil {
+	if present, err := dataset.Bind(t, presentSpec(s)); err == nil {
 		prompt.Initial = present.Text()
 	}
 	for _, c := range dataset.Columns(t, "") {
@@ -52,7 +62,7 @@ func EditFormula(s *Session) {
 
 // ChangeDegree lowers or raises the degree of the input on the axis.
 func ChangeDegree(s *Session, direction int) {
-	present, err := dataset.Bind(presentTable(s), s.Present().Recipe.Spec)
+	present, err := dataset.Bind(presentTable(s), presentSpec(s))
 	var next string
 	if err == nil {
 		next, err = present.ChangeDegree(s.View.Fit.Axis.Name, direction)

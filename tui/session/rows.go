@@ -159,7 +159,11 @@ func rowAt(f *Fit, point plotdata.Point) dataset.Row {
 	return row
 }
 
+// appendRow adds a row to the group on screen, if there is one.
 func appendRow(s *Session, cells map[string]string) {
+	if d := s.View.Fit.Data; d.Groups != nil {
+		cells[d.Spec.By] = d.Spec.Group
+	}
 	edits, line := s.Present().Recipe.Spec.Edits.Add(cells)
 	s.change(showingRow(line, "added"), func(next *State) {
 		next.Recipe.Spec.Edits = edits

@@ -180,6 +180,6 @@ func (c change) ofBacktest() string {
 	if test.Scored < test.Hidden {
 		hidden = fmt.Sprint(test.Scored, " tested among ", hidden)
 	}
-	return fmt.Sprintf("Backtest from %s: the %s band holds %d of %s (%s). Misses in a run count as one piece of bad luck.",
+	return fmt.Sprintf("Backtest from %s: the %s band holds %d of %s (%s).",
 		f.Rows, text.Level(f.Settings.Level), test.Covered, hidden, text.Percent(test.Coverage()))
 }

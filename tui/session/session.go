@@ -37,6 +37,7 @@ type Session struct {
 	fitter   *fitter
 	narrator narrator // words the change in progress
 	saver    saver
+	stepped  groupStep
 	outdated *input // the last that was said to have changed
 
 	decisions         []decision // waiting for their turn

@@ -17,7 +17,7 @@ const scoreRows = 3
 // seriesSections returns the side panel of a series. Its weights are only averages, so they come last, if there is room.
 func (k probeKey) seriesSections(w session.Worker) []section {
 	f, rows := k.fit, k.size.Y-scoreRows
-	r := w.Scene(f).Result
+	r := w.Scene(f).HeldTrack()
 	found := section{title: "Found"}
 	for phrase := range strings.SplitSeq(r.DescribeSeries(), "; ") {
 		found.add(chart.Plain(phrase))
