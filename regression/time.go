@@ -104,7 +104,7 @@ type Features struct {
 	Steps, Spikes []Jump
 	// Seasons holds the probability of each of the series' seasons.
 	Seasons [MaxSeasons]float64
-	// ShortestWave is the period of the seasons' highest harmonic, or 0.
+	// ShortestWave is the period of the highest harmonic that shapes the seasons, or 0.
 	ShortestWave float64
 	// Level and Rate are the probabilities that each wanders.
 	Level, Rate float64

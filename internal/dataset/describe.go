@@ -46,6 +46,9 @@ func (p *pass) describe() (*Data, error) {
 			variable.Typical = formula.Landmarks(values[:survey.Fair], 3, most)[1]
 		}
 	}
+	for _, v := range d.Variables {
+		survey.Units = append(survey.Units, v.Unit)
+	}
 	slices.SortFunc(d.Rows, byLine)
 
 	if !p.designSuits(d.Variables) {

@@ -141,15 +141,44 @@ func (n *Node) Seasons() (places []int) {
 	return places
 }
 
-// Shortest returns the period of the shortest wave in any node, or 0 if none has a season.
+// Shortest returns the period of the shortest wave that shapes the seasons, or 0 if no
+// node has any. A wave that bends the curve far less than another does cannot turn it.
 func (m *Model) Shortest() (period float64) {
-	for _, n := range m.Nodes {
-		for c, cycle := range m.cycles {
-			if n.strengths[c].size > 0 && len(cycle.harmonics) > 0 {
-				own := cycle.Period / math.Abs(cycle.harmonics[len(cycle.harmonics)-1])
-				period = min(cmp.Or(period, own), own)
-			}
+	periods, sizes := make([]float64, waveCount(m.cycles)), make([]float64, waveCount(m.cycles))
+	for _, c := range m.cycles {
+		for j, k := range c.harmonics {
+			periods[c.offset+j] = c.Period / math.Abs(k)
 		}
 	}
+	for _, n := range m.Nodes {
+		for j, weight := range n.seasonalWeights() {
+			sizes[n.columns[j].wave] += n.Weight * math.Abs(weight)
+		}
+	}
+	var sharpest float64
+	for w, size := range sizes {
+		sharpest = max(sharpest, size/(periods[w]*periods[w]))
+	}
+	for w, size := range sizes {
+		if size/(periods[w]*periods[w]) > sharpest/3 {
+			period = min(cmp.Or(period, periods[w]/2), periods[w]/2) // half, for the fainter waves
+		}
+	}
+	if period > 0 {
+		period = max(period, slices.Min(periods))
+	}
 	return period
+}
+
+// seasonalWeights returns the best estimate of the seasonal columns' weights, under a vague prior on the design's.
+func (n *Node) seasonalWeights() []float64 {
+	l, last := gram(n.White), len(n.White)-1
+	l.factor()
+	design := l[last][:last]
+	l[:last].solveTransposed(design)
+	weights := slices.Clone(n.explained[last])
+	for j, w := range design {
+		floats.AddScaled(weights, -w, n.explained[j])
+	}
+	return weights
 }

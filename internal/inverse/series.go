@@ -91,8 +91,19 @@ func (s *series) at(x float64) *sample {
 }
 
 func (s *series) sampleAll(xs []float64) (samples []sample) {
-	for _, x := range xs {
-		if at := s.at(x); at != nil {
+	found := make([]*sample, len(xs))
+	var group sync.WaitGroup
+	const share = 32
+	for from := 0; from < len(xs); from += share {
+		group.Go(func() {
+			for i := from; i < min(from+share, len(xs)); i++ {
+				found[i] = s.at(xs[i])
+			}
+		})
+	}
+	group.Wait()
+	for _, at := range found {
+		if at != nil {
 			samples = append(samples, *at)
 		}
 	}
