@@ -50,7 +50,7 @@ func newSchedule(r *Result) *schedule {
 // origin returns the place of the latest origin that a row is forecast from, or −1 if the row is not scored.
 func (s *schedule) origin(row dataset.Row) int {
 	time, known := s.times[row.Line]
-	if !known || row.Extreme || (uint64(row.Line)*0x9e3779b97f4a7c15>>32)%s.stride != 0 {
+	if !known || row.Extreme || (uint64(row.Place)*0x9e3779b97f4a7c15>>32)%s.stride != 0 {
 		return -1
 	}
 	return sort.Search(len(s.origins), func(k int) bool { return s.origins[k] > time }) - 1

@@ -106,6 +106,7 @@ func TestEachGroupIsAnsweredAsItsOwnFile(t *testing.T) {
 	for _, c := range []struct{ array, args string }{
 		{"weights", "fit y~x+site"},
 		{"weights", "fit y~spline(x,3)+row --plain"},
+		{"weights", "fit y~date"},
 		{"predictions", "predict y~date --at +30d"},
 		{"predictions", "predict y~x+row --at 0.5 --plain"},
 		{"solutions", "solve y~date --y 80 --plain"},
@@ -144,6 +145,17 @@ func lines(column string, rates map[string]float64) string {
 		}
 	}
 	return table
+}
+
+func TestInterleavedGroupsHaveNeighbours(t *testing.T) {
+	table := "g,step,y\n"
+	for i := range 400 {
+		table += fmt.Sprintf("g%d,%d,%.3f\n", i%4, i/4, math.Sin(float64(i/4)/2))
+	}
+	answer := runJSON(t, table, "fit", "-", "y ~ step", "--by", "g", "--plain")
+	if codes := column(answer["notes"], "code"); !slices.Contains(codes, "autocorrelation") {
+		t.Errorf("the notes are %v", codes)
+	}
 }
 
 func TestSolveListsTheSoonestFirst(t *testing.T) {

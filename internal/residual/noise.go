@@ -39,7 +39,7 @@ func findUnevenNoise(l *leastSquares, directions []direction) (along int, grows 
 func findAutocorrelation(l *leastSquares) (correlation float64, untested Reason) {
 	var products, squares, pairs float64
 	for i := 1; i < len(l.rows); i++ {
-		if l.rows[i].Line-l.rows[i-1].Line <= 2 {
+		if l.rows[i].Place-l.rows[i-1].Place <= 2 {
 			a, b := l.scaled[i-1], l.scaled[i]
 			products, squares, pairs = products+a*b, squares+(a*a+b*b)/2, pairs+1
 		}
