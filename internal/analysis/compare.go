@@ -109,7 +109,8 @@ func probabilities(results []*Result) []float64 {
 	evidence := make([]float64, len(results))
 	for m, r := range results {
 		stated := (r.Model.Prior.Kind() == regression.ScalePrior && !r.Settings.Tune) || len(r.Settings.Own) == len(r.Data.Weights)
-		if !stated || math.IsNaN(r.Posterior.LogEvidence()) || !sameNoisePrior(r.Posterior.Noise().Prior(), results[0].Posterior.Noise().Prior()) {
+		alike := sameNoisePrior(r.Posterior.Noise().Prior(), results[0].Posterior.Noise().Prior())
+		if !stated || !alike || math.IsNaN(r.Posterior.LogEvidence()) {
 			return slices.Repeat([]float64{math.NaN()}, len(results))
 		}
 		evidence[m] = r.Posterior.LogEvidence()

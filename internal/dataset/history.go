@@ -136,7 +136,8 @@ func (h *history) merge(order ordering, own bins, newest *records) {
 	}
 	kept := h.newest.count()
 	if order.falls || newest.count() < h.mostNewest() || (kept > 0 && newest.at(0)[recordTime] < h.newest.at(kept - 1)[recordTime]) {
-		all := slices.Concat(slices.Collect(slices.Chunk(h.newest.values, newest.size)), slices.Collect(slices.Chunk(newest.values, newest.size)))
+		all := slices.Collect(slices.Chunk(h.newest.values, newest.size))
+		all = slices.AppendSeq(all, slices.Chunk(newest.values, newest.size))
 		slices.SortStableFunc(all, func(a, b []float64) int { return cmp.Compare(a[recordTime], b[recordTime]) })
 		newest = &records{slices.Concat(all[max(0, len(all)-h.mostNewest()):]...), newest.size}
 	}

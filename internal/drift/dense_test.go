@@ -26,7 +26,8 @@ func TestALearnedNodeIsItsGaussianProcess(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !slices.ContainsFunc(m.Nodes, func(n *Node) bool { return n.growth.power > 0 && n.strengths[0].change > 0 && n.rate.Diffusion > 0 }) {
+	full := func(n *Node) bool { return n.growth.power > 0 && n.strengths[0].change > 0 && n.rate.Diffusion > 0 }
+	if !slices.ContainsFunc(m.Nodes, full) {
 		t.Fatal("no node has everything")
 	}
 	for _, node := range m.Nodes {
