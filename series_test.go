@@ -39,8 +39,9 @@ type seriesAnswer struct {
 		Mean          float64
 		ObservationSD float64 `json:"observation_sd"`
 	}
-	Models []struct{ Formula string }
-	Loo    struct{ Method string }
+	Solutions []struct{ Group string }
+	Models    []struct{ Formula string }
+	Loo       struct{ Method string }
 }
 
 func askSeries(t *testing.T, table string, args ...string) (a seriesAnswer) {
@@ -148,5 +149,18 @@ func TestASeriesRanksModelsByTheirForecasts(t *testing.T) {
 	})
 	if best := askSeries(t, table, "compare", "used ~ spline(date, 40)", "used ~ date").Models[0]; best.Formula != "used ~ date" {
 		t.Errorf("%s was ranked first", best.Formula)
+	}
+}
+
+func TestAFullDiskComesFirst(t *testing.T) {
+	table, random := "date,host,used\n", rand.New(rand.NewPCG(5, 5))
+	for day := 1; day <= 28; day++ {
+		for i, host := range []string{"falling", "full", "later", "soon"} {
+			rate := []float64{-1, 2.5, 0.5, 1.5}[i]
+			table += fmt.Sprintf("2026-02-%02d,%s,%.1f\n", day, host, 50+rate*float64(day)+0.3*random.NormFloat64())
+		}
+	}
+	if got := fmt.Sprint(askSeries(t, table, "solve", "--y", "100").Solutions); got != "[{full} {soon} {later} {falling}]" {
+		t.Error(got)
 	}
 }

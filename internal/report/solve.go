@@ -67,12 +67,16 @@ func (p *Printer) EncodeSolutions(l Solutions, solutions []inverse.Solution) (b 
 }
 
 // rank puts the rows of a file in its order, and typed values in the order of their first crossing ahead, with none last.
+// A series that has already passed the value, and stays past it, comes by the time when it did.
 func (l Solutions) rank(s *inverse.Solution) float64 {
 	if l.File != nil {
 		return float64(s.Line)
 	}
 	if next := s.Next(s.Last).At; !math.IsNaN(next) {
 		return next
+	}
+	if s.Timed && len(s.Crossings)%2 == 1 {
+		return s.Crossings[len(s.Crossings)-1]
 	}
 	return math.Inf(1)
 }
