@@ -52,6 +52,18 @@ func (s *Scene) HeldTrack() *analysis.Result {
 	return &r
 }
 
+// Now returns the state of a series at its newest row, with the other inputs as they are held.
+func (s *Scene) Now() analysis.Now {
+	r := s.HeldTrack()
+	now := r.Now()
+	if s.OverTime() {
+		row := r.Queries([]dataset.Point{s.Point(now.Time)})[0]
+		now.Level, _ = r.Posterior.Sum(r.Input(row), regression.LevelTerm|regression.IntegralTerm) // NaN on error
+		now.Rate = r.RateAt(row.Point)
+	}
+	return now
+}
+
 // crests returns two places in each of count equal parts of x, at the crest and the trough of the seasons
 // that fit within a part. Even samples would beat against those. It returns nil if there is no such season.
 func (s *Scene) crests(x plotdata.Range, count int) (xs []float64) {

@@ -20,9 +20,11 @@ func (k probeKey) seriesSections(w session.Worker) []section {
 	r := w.Scene(f).HeldTrack()
 	found := section{title: "Found"}
 	for phrase := range strings.SplitSeq(r.DescribeSeries(), "; ") {
-		found.add(chart.Plain(phrase))
+		if !strings.HasPrefix(phrase, "drift ×") { // which is among the assumptions
+			found.add(chart.Plain(phrase))
+		}
 	}
-	all := []section{assumptions(f), nowSection(r), probeSection(w, f, k.probe, rows >= 26)}
+	all := []section{assumptions(f), nowSection(r, w.Scene(f).Now()), probeSection(w, f, k.probe, rows >= 26)}
 	if held := heldSection(f); len(held.entries) > 0 {
 		held.limit(max(1, rows/10))
 		all = append(all, held)
@@ -35,8 +37,8 @@ func (k probeKey) seriesSections(w session.Worker) []section {
 	return all
 }
 
-func nowSection(r *analysis.Result) section {
-	now, clock := r.Now(), r.Data.Variables[r.Series.Timeline.Variable]
+func nowSection(r *analysis.Result, now analysis.Now) section {
+	clock := r.Data.Variables[r.Series.Timeline.Variable]
 	factor, per := clock.RateUnit()
 	sec := section{title: "Now", legend: []chart.Line{{muted(clock.Format(now.Time))}}}
 	sec.add(chart.Plain("level"), chart.Plain(spellBriefly(r, now.Level)))
