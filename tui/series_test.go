@@ -77,7 +77,7 @@ func TestPlainAndBack(t *testing.T) {
 		t.Error("the series did not come back")
 	}
 	u.keys("> i r").sees("Rows × 2").keys("i").sees("× 1.5 learned")
-	u.keys("4").sees("σ learned, plain", "drift × 1.5")
+	u.keys("4").sees("plain", "drift × 1.5")
 }
 
 func TestAssumptionsNeverChangeTheModel(t *testing.T) {
@@ -97,11 +97,15 @@ func TestAssumptionsNeverChangeTheModel(t *testing.T) {
 
 func TestDriftKeysMoveTheFan(t *testing.T) {
 	u := server(t)
-	learned := u.reading().LatentSD / u.fit().Noise
-	smaller := u.keys("< < <").sees("Drift × 0.3").reading().LatentSD / u.fit().Noise
-	larger := u.keys("> > > > > >").sees("Drift × 3").reading().LatentSD / u.fit().Noise
-	if smaller >= learned || larger <= learned {
-		t.Errorf("the latent sd ahead is %v, %v and %v σ", smaller, learned, larger)
+	learned := u.reading().LatentSD
+	smaller := u.keys("<").sees("σ is held").keys("< <").sees("Drift × 0.3").reading().LatentSD
+	again := u.keys("> > >").reading().LatentSD
+	larger := u.keys("> > >").sees("Drift × 3").reading().LatentSD
+	if smaller > 0.6*learned || again != learned || larger < 2*learned {
+		t.Errorf("the latent sd ahead was %v, then %v, %v and %v", learned, smaller, again, larger)
+	}
+	if u.keys("i").fit().NoiseKnown || u.keys("i").reading().LatentSD != larger {
+		t.Error("σ should be held for the series alone")
 	}
 	u.keys("i >").sees("This fit has no drift")
 }
@@ -165,6 +169,9 @@ func TestKeysStepThroughGroups(t *testing.T) {
 	u.keys("f").answer("used ~ date * host").sees("60 rows", "level 28.").keys("v").answer("host=c").sees("rising by 3 a day")
 	u.keys("}").sees("no other group")
 	open(t, hosts(t, ""), "").keys("]").sees("host a (1/2)", "poly(date, 2)")
+	if open(t, hosts(t, ""), "").keys(">").sees("known").keys("}").fit().NoiseKnown {
+		t.Error("one group's σ was held for another")
+	}
 	open(t, hosts(t, ""), "").walk(1, 150)
 }
 

@@ -111,8 +111,8 @@ func record(trials []Trial, c *Checks) []Trial {
 	latest, kept := c.Trial(), 0
 	trials = slices.DeleteFunc(slices.Clone(trials), func(t Trial) bool {
 		sameFormula, sameRows := t.Formula == latest.Formula, t.rows == latest.rows
-		sameGroup := t.recipe.Spec.Group == latest.recipe.Spec.Group
-		if t.recipe.Source == latest.recipe.Source && (!t.recipe.Spec.Edits.Equal(f.Data.Spec.Edits) || (sameFormula && sameGroup && !sameRows)) {
+		reread := sameFormula && !sameRows && t.recipe.Spec.Group == latest.recipe.Spec.Group
+		if t.recipe.Source == latest.recipe.Source && (!t.recipe.Spec.Edits.Equal(f.Data.Spec.Edits) || reread) {
 			return true // scored on rows that have since changed
 		}
 		if !sameRows || !sameFormula || t.asSeries != latest.asSeries {

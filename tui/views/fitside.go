@@ -79,7 +79,7 @@ func assumptions(f *session.Fit) section {
 	remark := " learned"
 	if f.NoiseKnown {
 		remark = " known"
-	} else if f.Series != nil && f.Series.Found.Even < 0.05 { // it grows with the level
+	} else if f.Grows() {
 		remark = " typical"
 	}
 	sec.addKeyed("↑↓", "noise σ", chart.Bold(text.Number(f.Noise)), muted(remark))
