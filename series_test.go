@@ -99,7 +99,8 @@ func TestOnlyAnUnstatedSeriesGetsDrift(t *testing.T) {
 		want         bool
 	}{
 		{dated, "", true}, {dated, "--prior auto(3)", true}, {dated, "--prior flat --drift learn", true},
-		{dated, "--plain --seasons 1w", true}, {dated, "--plain", false}, {dated, "--prior flat", false}, {dated, "--noise 1", false}, {dated, "--prior-scale 9", false},
+		{dated, "--plain --seasons 1w", true}, {dated, "--noise 1 --drift none --steps learn", true},
+		{dated, "--plain", false}, {dated, "--prior flat", false}, {dated, "--noise 1", false}, {dated, "--prior-scale 9", false},
 		{dated, "--drift none --steps none --seasons none", false}, {daily(30, func(int) float64 { return 5 }), "", false},
 		{numbered("year", from(1600, 1), noise), "", true}, {numbered("timestamp", from(1.7e9, 60), noise), "", true},
 		{numbered("mass", from(1600, 1), noise), "", false}, {numbered("dose", from(0, 1), bent), "", false},

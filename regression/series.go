@@ -63,7 +63,7 @@ type Series struct {
 	Seasons []Season
 	// Drift, unless nil, is stated rather than learned. Any but none needs Noise.
 	Drift *Drift
-	// Stretch multiplies the sds of a learned drift, as multiples of σ. Zero means 1.
+	// Stretch multiplies the sds of a learned drift, and leaves σ as it was learned. Zero means 1.
 	Stretch float64
 	// Steps are the times from which the level is suddenly new. Unless OnlyThese
 	// is set, more steps are looked for, and so are spikes.
@@ -252,7 +252,7 @@ func (s *Solver) mix(m Model) (*Posterior, error) {
 	for i := range parts {
 		parts[i].weight = math.Exp(logWeights[i] - total)
 	}
-	if math.IsNaN(parts[0].fit.logEvidence()) || s.series.Summarised {
+	if math.IsNaN(parts[0].fit.logEvidence()) || s.series.NoEvidence {
 		total = math.NaN()
 	}
 	return newPosterior(slices.DeleteFunc(parts, func(p part) bool { return p.weight < 1e-12 }), total, s.series), nil

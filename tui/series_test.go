@@ -98,14 +98,14 @@ func TestAssumptionsNeverChangeTheModel(t *testing.T) {
 func TestDriftKeysMoveTheFan(t *testing.T) {
 	u := server(t)
 	learned := u.reading().LatentSD
-	smaller := u.keys("<").sees("σ is held").keys("< <").sees("Drift × 0.3").reading().LatentSD
+	smaller := u.keys("<").keys("< <").sees("Drift × 0.3").reading().LatentSD
 	again := u.keys("> > >").reading().LatentSD
 	larger := u.keys("> > >").sees("Drift × 3").reading().LatentSD
 	if smaller > 0.6*learned || again != learned || larger < 2*learned {
 		t.Errorf("the latent sd ahead was %v, then %v, %v and %v", learned, smaller, again, larger)
 	}
 	if u.keys("i").fit().NoiseKnown || u.keys("i").reading().LatentSD != larger {
-		t.Error("σ should be held for the series alone")
+		t.Error("σ should stay learned, and i should bring the drift back")
 	}
 	u.keys("i >").sees("This fit has no drift")
 }

@@ -45,6 +45,11 @@ type seriesKey struct {
 	hidden  int
 }
 
+// searches reports whether steps or seasons are looked for under a choice.
+func (k seriesKey) searches(choice string) bool {
+	return choice == recipe.Learn || (choice == "" && k.unasked)
+}
+
 // IsSeries reports whether the data are a time series, which gets drift unless the user says otherwise.
 func (s *Prepared) IsSeries() bool { return s.isSeries() }
 
@@ -109,7 +114,7 @@ func (r *Result) describeSeries(key seriesKey) (series regression.Series, season
 	series = regression.Series{
 		Others:    r.Data.Design.ColumnsBeyond(timeline.Variable, timeline.Track),
 		Stretch:   chosen.Drift.Stretch,
-		OnlyThese: chosen.Steps != "" || !key.unasked,
+		OnlyThese: !key.searches(chosen.Steps),
 		Noise:     key.noise,
 		Even:      chosen.Plain || r.Data.Spec.Errors != "",
 	}
@@ -133,7 +138,7 @@ func (r *Result) describeSeries(key seriesKey) (series regression.Series, season
 		}
 		series.Steps = append(series.Steps, time)
 	}
-	if chosen.Seasons == "" && key.unasked {
+	if key.searches(chosen.Seasons) {
 		seasons = calendarSeasons(clock, r.Data.Design.Periods(timeline.Variable))
 	} else if seasons, err = statedSeasons(clock, listed(chosen.Seasons)); err != nil {
 		return series, nil, fmt.Errorf("--seasons: %w", err)
@@ -154,7 +159,7 @@ func wander(w recipe.Wander, clock dataset.Variable, per float64) (regression.Wa
 }
 
 func listed(choice string) []string {
-	if choice == "" || choice == recipe.None {
+	if choice == "" || choice == recipe.Learn || choice == recipe.None {
 		return nil
 	}
 	return strings.Split(choice, ",")
@@ -222,12 +227,14 @@ func (s *searches) get(key seriesKey, find func() (*regression.Solver, error)) (
 // Pin returns changed settings under which as much is added unasked as under these
 // ones, so that stating a prior or the noise does not also turn the drift on or off.
 func (s *Prepared) Pin(before, after recipe.Settings) recipe.Settings {
-	switch automatic := after.Series.Drift == (recipe.Drift{}) && !after.Series.Plain; {
-	case !automatic || before.Stated() == after.Stated() || !s.IsSeries():
+	switch series := &after.Series; {
+	case series.Plain || series.Drift.Choice == recipe.Learn || before.Stated() == after.Stated() || !s.IsSeries():
 	case before.Stated():
-		after.Series.Plain = true
+		series.Plain = true
+	case series.Drift == recipe.Drift{}:
+		series.Drift.Choice = recipe.Learn
 	default:
-		after.Series.Drift.Choice = recipe.Learn
+		series.Steps, series.Seasons = cmp.Or(series.Steps, recipe.Learn), cmp.Or(series.Seasons, recipe.Learn)
 	}
 	return after
 }

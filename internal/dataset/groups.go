@@ -161,13 +161,18 @@ func (g *Groups) Load(ctx context.Context, name string) (*Data, error) {
 	return d, nil
 }
 
-// LoadChosen returns the data of the spec's group, with the table's own skipped rows.
+// LoadChosen returns the data of the spec's group, or else of the first that has any, with the table's own skipped rows.
 func (g *Groups) LoadChosen(ctx context.Context) (*Data, error) {
 	name, err := g.Find(g.Spec.Group)
 	if err != nil {
 		return nil, err
 	}
 	d, err := g.Load(ctx, name)
+	for i := 1; err != nil && g.Spec.Group == "" && i < len(g.Names) && ctx.Err() == nil; i++ {
+		if other, otherErr := g.Load(ctx, g.Names[i]); otherErr == nil {
+			d, err = other, nil
+		}
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s %s: %w", g.Spec.By, name, err)
 	}

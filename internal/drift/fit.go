@@ -43,8 +43,8 @@ type Model struct {
 	Steps, Spikes []Jump
 	// Floor is the least σ that the rounding of y allows.
 	Floor float64
-	// Summarised reports that some rows are means, so that the evidence is not that of the readings.
-	Summarised bool
+	// NoEvidence reports that the evidence is not that of the readings: some are means, or the drift is stretched.
+	NoEvidence bool
 
 	table     *table
 	clock     clock
@@ -83,7 +83,7 @@ func Fit(ctx context.Context, readings []Reading, o Options) (*Model, error) {
 		return newGrid(m.table, level, rate, m.cycles, noise{o.Noise, m.Floor})
 	}
 	g := m.findJumps(fine, lay, o, rounding, spacing)
-	m.Summarised = count > float64(len(m.table.rows))
+	m.NoEvidence = count > float64(len(m.table.rows))
 	if o.Learn && len(fine.rows) > ExactRows && len(o.Others) > 0 {
 		m.contrasts = fine.contrasts(o.Others, o.Total)
 	}
@@ -94,6 +94,7 @@ func Fit(ctx context.Context, readings []Reading, o Options) (*Model, error) {
 	if err := m.build(ctx, g, candidates, logEvidence); err != nil || cmp.Or(o.Stretch, 1) == 1 {
 		return m, err
 	}
+	m.NoEvidence = true
 	return m, m.stretch(ctx, g.noise, o.Stretch)
 }
 
@@ -118,14 +119,23 @@ func (m *Model) build(ctx context.Context, g *grid, candidates []candidate, logE
 	})
 }
 
-// stretch multiplies the sds of each node's drift, and leaves the nodes' weights as they were.
+// stretch multiplies the sds of each node's drift, and leaves σ and the nodes' weights as they were.
 func (m *Model) stretch(ctx context.Context, sigma noise, factor float64) error {
 	return parallel.Each(ctx, len(m.Nodes), 1, func(i int) error {
 		n := m.Nodes[i]
 		n.LogPrior += n.logEvidence(sigma)
+		_, before := n.leastSquares()
 		n.level.Diffusion *= factor * factor
 		n.rate.Diffusion *= factor * factor
 		n.whiten()
+		// σ would be learned anew and undo the stretch, so the residuals are given their old size.
+		weights, after := n.leastSquares()
+		if y := n.White[len(weights)]; sigma.known == 0 && after > 0 {
+			floats.Scale(before/after, y)
+			for j, w := range weights {
+				floats.AddScaled(y, w*(1-before/after), n.White[j])
+			}
+		}
 		n.LogPrior -= n.logEvidence(sigma)
 		return nil
 	})

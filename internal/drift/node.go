@@ -170,13 +170,19 @@ func (m *Model) Shortest() (period float64) {
 	return period
 }
 
-// seasonalWeights returns the best estimate of the seasonal columns' weights, under a vague prior on the design's.
-func (n *Node) seasonalWeights() []float64 {
+// leastSquares returns the design's weights under a vague prior, and the norm of the whitened residuals.
+func (n *Node) leastSquares() (weights []float64, misfit float64) {
 	l, last := gram(n.White), len(n.White)-1
 	l.factor()
-	design := l[last][:last]
-	l[:last].solveTransposed(design)
-	weights := slices.Clone(n.explained[last])
+	weights = l[last][:last]
+	l[:last].solveTransposed(weights)
+	return weights, l[last][last]
+}
+
+// seasonalWeights returns the best estimate of the seasonal columns' weights, under a vague prior on the design's.
+func (n *Node) seasonalWeights() []float64 {
+	design, _ := n.leastSquares()
+	weights := slices.Clone(n.explained[len(design)])
 	for j, w := range design {
 		floats.AddScaled(weights, -w, n.explained[j])
 	}

@@ -24,7 +24,7 @@ type Series struct {
 	// Plain turns off everything that is added unasked.
 	Plain bool
 	Drift Drift
-	// Steps and Seasons are each "" for auto, None, or a list.
+	// Steps and Seasons are each "" for auto, Learn, None, or a list.
 	Steps, Seasons string
 }
 
@@ -94,20 +94,20 @@ func (d Drift) String() string {
 	return cmp.Or(strings.Join(parts, "+"), d.Choice, Auto)
 }
 
-// list is an option that is auto, none or some values, which only the data can make sense of.
+// list is an option that is auto, learn, none or some values, which only the data can make sense of.
 func list(name, placeholder, usage string, field func(*Recipe) *string) Option {
 	parse := func(typed string) (string, error) {
 		switch typed = strings.TrimSpace(typed); strings.ToLower(typed) {
 		case "":
-			return "", fmt.Errorf("write auto, none or %s", placeholder)
+			return "", fmt.Errorf("write auto, learn, none or %s", placeholder)
 		case Auto:
 			return "", nil
-		case None:
-			return None, nil
+		case Learn, None:
+			return strings.ToLower(typed), nil
 		default:
 			return typed, nil
 		}
 	}
-	o := Option{Name: name, Placeholder: placeholder, Usage: usage, Choices: []string{Auto, None}}
+	o := Option{Name: name, Placeholder: placeholder, Usage: usage, Choices: []string{Auto, Learn, None}}
 	return value(o, field, parse, func(s string) string { return cmp.Or(s, Auto) })
 }

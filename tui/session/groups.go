@@ -30,8 +30,6 @@ func StepGroup(s *Session, direction int) {
 	next := s.Present()
 	next.Recipe.Spec.By, next.Recipe.Spec.Group = f.Data.Spec.By, name
 	next.Recipe.Settings.Hidden = 0
-	next.holdNoise(false) // another group has its own σ
-	next.heldNoise = 0
 	restart(s, next, func(c change) string {
 		if c.after.Series == nil {
 			return c.after.GroupName() + ": " + c.after.summary()

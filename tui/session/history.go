@@ -13,7 +13,6 @@ type State struct {
 	Simulated bool // whether readings are simulated at the probe
 	baseline  *Fit
 	shelved   recipe.Series // to return to from the plain model
-	heldNoise float64       // the σ that is taken as known while the drift is scaled; 0 if none is
 	edition   int           // which reading of the source; 0 until it is reloaded
 }
 

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/plotdata"
-	"github.com/credible/credible/regression"
 )
 
 var errNoSeries = errors.New("these rows are not a time series; press e and choose example:server to see one")
@@ -29,7 +29,7 @@ func (f *Fit) canBeSeries() bool {
 func (f *Fit) Stretch() float64 { return cmp.Or(f.Settings.Series.Drift.Stretch, 1) }
 
 // Grows reports whether the scales of a series clearly grow with its level.
-func (f *Fit) Grows() bool { return f.Series != nil && f.Series.Found.Even < 0.05 }
+func (f *Fit) Grows() bool { return f.Series != nil && f.Series.Found.Even < 1-analysis.Likely }
 
 // ModelName says briefly how the time is treated; "" for a series as it comes, and for rows without a time.
 func (f *Fit) ModelName() string {
@@ -58,12 +58,10 @@ func TogglePlain(s *Session) {
 		settings := &next.Recipe.Settings
 		if f.AsSeries() {
 			next.shelved, settings.Series = settings.Series, recipe.Series{Plain: true}
-			next.holdNoise(false)
 			return
 		}
 		settings.Series = next.shelved
 		settings.Repeat, settings.Tune = min(settings.Repeat, 1), false
-		next.holdNoise(true)
 		drift := &settings.Series.Drift
 		unasked := !settings.Stated() && f.result.Prepared.IsSeries()
 		if settings.Series.Plain || (*drift == recipe.Drift{} && !unasked) || (drift.Stated() && !f.NoiseKnown) {
@@ -72,19 +70,7 @@ func TogglePlain(s *Session) {
 	})
 }
 
-// holdNoise takes σ as the held one, or learns it again. A noise that the user stated is left alone.
-func (s *State) holdNoise(hold bool) {
-	switch noise := &s.Recipe.Settings.Noise; {
-	case s.heldNoise == 0:
-	case hold && *noise == regression.Learn():
-		*noise = regression.Known(s.heldNoise)
-	case !hold && *noise == regression.Known(s.heldNoise):
-		*noise = regression.Learn()
-	}
-}
-
-// StepDrift makes a learned drift a rung smaller or larger. The drift is a multiple of σ, which would be learned anew and
-// undo the change, so σ is held meanwhile. Scales that grow with the level need it learned.
+// StepDrift makes a learned drift a rung smaller or larger.
 func StepDrift(s *Session, direction int) {
 	stretch := nextRung(cmp.Or(s.Present().Recipe.Settings.Series.Drift.Stretch, 1), direction)
 	switch f := s.View.Fit; {
@@ -101,13 +87,6 @@ func StepDrift(s *Session, direction int) {
 	default:
 		s.change(change.ofDrift, func(next *State) {
 			next.Recipe.Settings.Series.Drift = recipe.Drift{Choice: recipe.Learn, Stretch: stretch}
-			if next.heldNoise == 0 && !f.NoiseKnown && !f.Grows() {
-				next.heldNoise = text.Round(f.Noise, 3)
-			}
-			next.holdNoise(stretch != 1)
-			if stretch == 1 {
-				next.heldNoise = 0
-			}
 		})
 	}
 }
@@ -188,9 +167,6 @@ func (c change) ofDrift() string {
 		meaning = "That is the drift as it was learned."
 	case c.after.Stretch() > 1:
 		meaning = "That is more drift than was learned."
-	}
-	if c.after.NoiseKnown && !c.before.NoiseKnown {
-		meaning = "σ is held at " + text.Number(c.after.Noise) + " meanwhile."
 	}
 	if c.after.Backtest.Scored > 0 {
 		meaning = "It holds " + text.Percent(c.after.Backtest.Coverage()) + " of the hidden rows."
