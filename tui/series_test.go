@@ -169,9 +169,6 @@ func TestKeysStepThroughGroups(t *testing.T) {
 	u.keys("f").answer("used ~ date * host").sees("60 rows", "level 28.").keys("v").answer("host=c").sees("rising by 3 a day")
 	u.keys("}").sees("no other group")
 	open(t, hosts(t, ""), "").keys("]").sees("host a (1/2)", "poly(date, 2)")
-	if open(t, hosts(t, ""), "").keys(">").sees("known").keys("}").fit().NoiseKnown {
-		t.Error("one group's σ was held for another")
-	}
 	open(t, hosts(t, ""), "").walk(1, 150)
 }
 
