@@ -29,8 +29,8 @@ func (a axis) addScaled(c dd.Float, b axis) {
 func (a axis) gain() float64 { return a.image.Dot(a.image).Hi }
 
 // orthonormalise makes the images of first orthonormal, and those of rest
-// orthogonal to them.
-func orthonormalise(first, rest []axis) error {
+// orthogonal to them. It returns the log of the factor on the volume that first spans.
+func orthonormalise(first, rest []axis) (logVolume float64, err error) {
 	before := make([]float64, len(first))
 	for k, a := range first {
 		before[k] = a.gain()
@@ -38,16 +38,17 @@ func orthonormalise(first, rest []axis) error {
 	for k, a := range first {
 		gain := a.image.Dot(a.image)
 		if !(gain.Hi > 1e-56*before[k]) {
-			return fmt.Errorf("the rows do not determine every weight, so %w", ErrImproper)
+			return 0, fmt.Errorf("the rows do not determine every weight, so %w", ErrImproper)
 		}
 		scale := dd.From(1).Div(gain.Sqrt())
+		logVolume += math.Log(scale.Hi)
 		a.direction.Scale(scale)
 		a.image.Scale(scale)
 		for _, b := range slices.Concat(first[k+1:], rest) {
 			b.addScaled(b.image.Dot(a.image).Neg(), a)
 		}
 	}
-	return nil
+	return logVolume, nil
 }
 
 // diagonalise rotates axes among themselves until their images, which span

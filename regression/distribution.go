@@ -284,7 +284,11 @@ func (d Distribution) Plus(factor float64, other Distribution) Distribution {
 	}
 	sum := Distribution{posterior: d.posterior, noise: d.noise + factor*factor*other.noise}
 	for i := range d.terms {
-		sum.terms = append(sum.terms, d.terms[i].plus(factor, &other.terms[i]))
+		t := d.terms[i].plus(factor, &other.terms[i])
+		if sum.noise > 0 {
+			t.growth = (d.noise*d.terms[i].growth + factor*factor*other.noise*other.terms[i].growth) / sum.noise
+		}
+		sum.terms = append(sum.terms, t)
 	}
 	return sum
 }

@@ -21,6 +21,7 @@
 // [FitSeries] is for readings over time, whose level and rate may wander and which
 // may have seasons and steps. At fixed scales that is still a linear Gaussian
 // model, so its posterior is a mixture of exact ones, asked with [Posterior.At].
+// So is that of noise that grows with the signal; see [Solver.WithUnevenNoise].
 //
 // Sums and factors are kept to about 32 digits, so ill-conditioned designs lose
 // next to nothing; for high powers of an input far from zero, see [Basis].

@@ -66,14 +66,14 @@ func FuzzExportedFunctions(f *testing.F) {
 	var functions []reflect.Value
 	for _, function := range []any{
 		regression.Fit, regression.FitSeries, regression.NewSums, regression.NewSolver, regression.ValidScale,
-		regression.Auto, regression.Scale, regression.Flat,
+		regression.NewStrata, regression.Auto, regression.Scale, regression.Flat,
 		regression.Learn, regression.Known, regression.Exponential, regression.HalfNormal, regression.InverseGamma,
 	} {
 		functions = append(functions, reflect.ValueOf(function))
 	}
 	for _, receiver := range []any{
 		&regression.Sums{}, &regression.Solver{}, &regression.Posterior{}, regression.Distribution{}, regression.NoiseDistribution{},
-		regression.Prior{}, regression.Noise{}, &regression.Paths{},
+		regression.Prior{}, regression.Noise{}, &regression.Paths{}, &regression.Strata{}, regression.Signal{},
 	} {
 		for method := range reflect.TypeOf(receiver).Methods() {
 			functions = append(functions, method.Func)

@@ -10,8 +10,9 @@ import (
 	"gonum.org/v1/gonum/integrate/quad"
 	"gonum.org/v1/gonum/stat/distmv"
 
-	"github.com/credible/credible/regression"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/credible/credible/regression"
 )
 
 var (

@@ -35,10 +35,25 @@ func (p *Posterior) LeaveOneOut(row []float64, y, rowError float64) (LeftOut, er
 	if err := cmp.Or(checkRow(row, p.Weights()), checkResponse(y), checkScale("an error", rowError)); err != nil {
 		return LeftOut{}, err
 	}
-	if len(p.mixed()) != 1 || p.series != nil {
+	if len(p.mixed()) == 0 || p.series != nil {
 		return LeftOut{}, errors.New("only independent rows can be left out; test a series with Solver.Until")
 	}
-	return p.parts[0].fit.leaveOneOut(row, y, rowError)
+	outs, logWeights := make([]LeftOut, len(p.parts)), make([]float64, len(p.parts))
+	for i, part := range p.parts {
+		var err error
+		if outs[i], err = part.fit.leaveOneOut(row, y, rowError*math.Sqrt(part.noise.fitted(row))); err != nil || len(outs) == 1 {
+			return outs[i], err
+		}
+		logWeights[i] = math.Log(part.weight) - outs[i].LogDensity // its weight without the row
+	}
+	mixed := LeftOut{LogDensity: -floats.LogSumExp(logWeights)}
+	for i, out := range outs {
+		weight := math.Exp(logWeights[i] + mixed.LogDensity)
+		mixed.Probability += weight * out.Probability
+		mixed.Residual += weight * out.Residual
+		mixed.Leverage += p.parts[i].weight * out.Leverage
+	}
+	return mixed, nil
 }
 
 func (p *fit) leaveOneOut(row []float64, y, rowError float64) (LeftOut, error) {

@@ -26,7 +26,7 @@ type Posterior struct {
 type part struct {
 	weight float64
 	fit    *fit
-	node   *drift.Node // of a series
+	scales
 }
 
 // noiseFactor turns the part's σ into the one that is reported: in a series, that of the newest readings.
@@ -88,9 +88,9 @@ func (p *Posterior) newSketch() *Posterior {
 	weights, moved := make([]float64, len(p.parts)), 0.0
 	for i, part := range p.parts {
 		weights[i] = part.weight
-		if part.node != nil {
-			weights[i] = part.node.Weight
-			moved += math.Abs(part.weight - part.node.Weight)
+		if part.vague > 0 {
+			weights[i] = part.vague
+			moved += math.Abs(part.weight - part.vague)
 		}
 	}
 	for i := 0; moved > 0.5 && i < len(weights); i++ {
@@ -101,7 +101,7 @@ func (p *Posterior) newSketch() *Posterior {
 	for i, weight := range drift.Thin(weights, sketchParts) {
 		if weight > 0 {
 			kept := p.parts[i]
-			parts = append(parts, part{weight * kept.weight / weights[i], kept.fit.sketch(), kept.node})
+			parts = append(parts, part{weight * kept.weight / weights[i], kept.fit.sketch(), kept.scales})
 			total += parts[len(parts)-1].weight
 		}
 	}
@@ -188,6 +188,7 @@ func (p *Posterior) Latent(row []float64) (Distribution, error) {
 		if d.terms[i], ok = part.fit.latent(row); !ok {
 			return Distribution{}, errTooFar
 		}
+		d.terms[i].growth = part.noise.at(row)
 	}
 	return d, nil
 }
@@ -240,14 +241,14 @@ func (p *Posterior) PriorShare() float64 {
 
 // PriorConflict returns the squared distance of the data from the prior mean,
 // in prior predictive standard deviations at the given noise, and its degrees
-// of freedom. If the prior is right, the distance is chi-squared. A series is
-// judged at its likeliest scales instead, σ among them.
+// of freedom. If the prior is right, the distance is chi-squared. A series, or
+// uneven noise, is judged at its likeliest scales instead, σ among them.
 func (p *Posterior) PriorConflict(sigma float64) (distance, degrees float64) {
 	if p.Weights() == 0 {
 		return math.NaN(), 0
 	}
 	f := heaviest(p.parts).fit
-	if p.series != nil {
+	if p.parts[0].vague > 0 {
 		sigma = math.Sqrt(f.anchorNoise)
 	}
 	return f.priorConflict(sigma)

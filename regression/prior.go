@@ -133,7 +133,7 @@ func (p Prior) expand(reference *factor, basis Basis, unit float64) (gaussian, e
 		separate = append(separate, newAxis(reference, direction))
 		means = append(means, mean)
 	}
-	if err := orthonormalise(shared, separate); err != nil {
+	if _, err := orthonormalise(shared, separate); err != nil {
 		return g, err
 	}
 	for k, a := range separate {

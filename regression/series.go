@@ -8,11 +8,8 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/credible/credible/internal/dd"
 	"github.com/credible/credible/internal/drift"
-	"github.com/credible/credible/internal/parallel"
 )
 
 // Reading is one row of a time series.
@@ -77,9 +74,6 @@ type Series struct {
 
 // MaxSeasons is the most seasons that a series may have.
 const MaxSeasons = drift.MaxSeasons
-
-// seriesTolerance is the error allowed in a probability where the grid of scales errs far more.
-const seriesTolerance = 1e-5
 
 // earlierNodes is how many nodes [Solver.Until] keeps.
 const earlierNodes = 4
@@ -213,7 +207,7 @@ func (s *Solver) over(model *drift.Model) (*Solver, error) {
 		sums.logErrors = dd.From(n.LogScale)
 		data := newFactor(sums, s.basis)
 		data.floor = model.Floor
-		series.nodes = append(series.nodes, &Solver{basis: s.basis, reference: s.reference, data: data, noRows: s.noRows})
+		series.branches = append(series.branches, branch{s.of(data), n.LogPrior, scales{vague: n.Weight, node: n}})
 	}
 	return series, nil
 }
@@ -230,30 +224,4 @@ func (s *Solver) Until(time float64) (*Solver, error) {
 		return nil, fmt.Errorf("a track has no readings before %v", time)
 	}
 	return s.over(earlier)
-}
-
-// mix solves a model at every node of a series.
-func (s *Solver) mix(m Model) (*Posterior, error) {
-	if m.Repeat > 1 {
-		return nil, errors.New("the readings of a series cannot be repeated")
-	}
-	parts, logWeights := make([]part, len(s.nodes)), make([]float64, len(s.nodes))
-	err := parallel.Each(context.Background(), len(parts), 4, func(i int) error {
-		f, err := s.nodes[i].fit(m, seriesTolerance)
-		if err == nil {
-			parts[i], logWeights[i] = part{fit: f, node: s.series.Nodes[i]}, s.series.Nodes[i].LogPrior+f.logMass
-		}
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	total := floats.LogSumExp(logWeights)
-	for i := range parts {
-		parts[i].weight = math.Exp(logWeights[i] - total)
-	}
-	if math.IsNaN(parts[0].fit.logEvidence()) || s.series.NoEvidence {
-		total = math.NaN()
-	}
-	return newPosterior(slices.DeleteFunc(parts, func(p part) bool { return p.weight < 1e-12 }), total, s.series), nil
 }

@@ -141,6 +141,21 @@ func TestAStatedSeriesIsItsGaussianProcess(t *testing.T) {
 	}
 }
 
+func TestDifferencesInASeriesAreDense(t *testing.T) {
+	d, p := statedSeries(8)
+	times := []float64{-6, -2, 0, 5, 5.5, 9, 20, 30, 31}
+	for _, a := range times {
+		for i, b := range times {
+			track := i % 4 / 3
+			difference := functional{[2]float64{0, a - b}, []tap{{a, 0, 1, 1, 1}, {b, track, -1, -1, -1}}}
+			mean, variance := d.posterior(difference, difference)
+			got := must(p.Difference(lineAt(a, 0), lineAt(b, track)))
+			within(t, []float64{a, b}, got.Mean(), mean, 1e-4)
+			within(t, []float64{a, b}, got.SD()*got.SD(), variance, 1e-4)
+		}
+	}
+}
+
 func TestASeriesHasTheDenseEvidence(t *testing.T) {
 	d, p := statedSeries()
 	k, y := d.factor()

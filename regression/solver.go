@@ -84,8 +84,8 @@ type Solver struct {
 	data      *factor // the rows conditioned on
 	noRows    *factor
 
-	series *drift.Model // nil unless the rows are one
-	nodes  []*Solver    // for each of its nodes
+	series   *drift.Model // nil unless the rows are one
+	branches []branch     // nil for independent, even noise
 
 	mutex  sync.Mutex
 	recent []decomposition
@@ -167,7 +167,7 @@ func (s *Solver) TypicalError() float64 {
 // Posterior returns the posterior under m. The first call for a kind of prior
 // costs O(p³); later ones that change only scales cost O(p²).
 func (s *Solver) Posterior(m Model) (*Posterior, error) {
-	if s != nil && s.series != nil && !m.PriorOnly {
+	if s != nil && s.branches != nil && !m.PriorOnly {
 		return s.mix(m)
 	}
 	f, err := s.fit(m, exactTolerance)

@@ -20,6 +20,8 @@ type spectrum struct {
 	inWeights  [][]float64 // [j][k] is how weight j moves along direction k
 	estimates  dd.Vector   // of θ by least squares; 0 where the data say nothing
 	groups     []group
+	// logVolume is what the likelihood leaves out for the flat directions. It differs between fits of the same rows.
+	logVolume float64
 	// rounded holds the directions in float64, if that loses next to nothing.
 	rounded [][]float64
 }
@@ -42,12 +44,14 @@ func newSpectrum(prior gaussian, data *factor, basis Basis) (*spectrum, error) {
 		axes = append(axes, newAxis(data, direction))
 	}
 	flat := len(prior.flat)
-	if err := orthonormalise(axes[:flat], axes[flat:]); err != nil {
+	logVolume, err := orthonormalise(axes[:flat], axes[flat:])
+	if err != nil {
 		return nil, err
 	}
 	diagonalise(axes[flat:], data.rank()-flat)
 
 	s := &spectrum{origin: prior.mean, estimates: make(dd.Vector, len(axes)), inWeights: make([][]float64, len(axes))}
+	s.logVolume = logVolume
 	gains := make([]float64, len(axes))
 	for k, a := range axes[:data.rank()] {
 		gains[k] = a.gain()

@@ -118,6 +118,15 @@ func (s *Sums) Merge(other *Sums) error {
 	return nil
 }
 
+// mergeScaled is Merge for rows whose noise has the given variance, as a multiple of σ².
+func (s *Sums) mergeScaled(other *Sums, variance float64) {
+	scaled := *other
+	scaled.cross = slices.Clone(other.cross)
+	dd.Vector(scaled.cross).Scale(dd.From(1).Div(dd.From(variance)))
+	scaled.logErrors = other.logErrors.Add(dd.From(float64(other.rows) * math.Log(variance) / 2))
+	_ = s.Merge(&scaled) // they have as many weights
+}
+
 func (s *Sums) checkRange() error {
 	for j := range s.weights + 1 {
 		rms := math.Sqrt(s.cross.at(j+1, j+1).Hi / float64(s.rows))

@@ -36,7 +36,7 @@ var errNeedsTime = errors.New("a series must be asked at a time; use At")
 // At returns the distribution of the curve itself at an input. In a series, that
 // assumes no further step; a reading, from [Distribution.WithNoise], allows for
 // more steps and spikes like those seen. Two times of a series have no joint
-// [Distribution]; see [Posterior.Paths].
+// [Distribution]; see [Posterior.Difference] and [Posterior.Paths].
 func (p *Posterior) At(in Input) (Distribution, error) { return p.Sum(in, CurveTerms) }
 
 // Sum returns the distribution of Row·w plus some terms of a series, at an input.
@@ -54,6 +54,33 @@ func (p *Posterior) Sum(in Input, terms Terms) (Distribution, error) {
 		if d.terms[i], ok = part.fit.estimate(part.node.Read(point, in.Row, drift.Part(terms))); !ok {
 			return Distribution{}, errTooFar
 		}
+	}
+	return d, nil
+}
+
+// Difference returns the distribution of the curve at a less the curve at b. Noise
+// added to it stands for both readings, so √2 gives the difference of two typical ones.
+func (p *Posterior) Difference(a, b Input) (Distribution, error) {
+	d, err := p.At(a)
+	other, otherErr := p.At(b)
+	if err != nil || otherErr != nil {
+		return Distribution{}, cmp.Or(err, otherErr)
+	}
+	var first, second drift.Point
+	if p.series != nil {
+		first, _ = p.locate(a) // At found both
+		second, _ = p.locate(b)
+		d.shocks = p.series.ShocksBetween(first, second)
+	}
+	for i, part := range p.parts {
+		t, u := &d.terms[i], &other.terms[i]
+		difference := t.plus(-1, u)
+		difference.growth = (t.growth + u.growth) / 2
+		if part.node != nil {
+			difference.drift = max(0, t.drift+u.drift-2*part.node.Covariance(first, second))
+			difference.spread += difference.drift
+		}
+		*t = difference
 	}
 	return d, nil
 }

@@ -130,7 +130,8 @@ func (m *Model) stretch(ctx context.Context, sigma noise, factor float64) error 
 		n.whiten()
 		// σ would be learned anew and undo the stretch, so the residuals are given their old size.
 		weights, after := n.leastSquares()
-		if y := n.White[len(weights)]; sigma.known == 0 && after > 0 {
+		if sigma.known == 0 && after > 0 {
+			y := n.White[len(weights)]
 			floats.Scale(before/after, y)
 			for j, w := range weights {
 				floats.AddScaled(y, w*(1-before/after), n.White[j])

@@ -113,6 +113,8 @@ func (n *Node) glide(p *matrix, gap, growth float64) transition {
 type bridge struct {
 	row          int
 	beyond       bool // whether the track ends with that row
+	time         float64
+	of, cross    vector // the part of the state then, and its covariance with the state
 	past, future vector
 	variance     float64 // given the rows up to that one
 	unseen       float64 // a variance that no row can lessen
@@ -130,12 +132,13 @@ func (n *Node) bridge(p Point, h vector) bridge {
 		b.unseen += h.dot(gained.times(h))
 		return b
 	}
-	b := bridge{row: p.row, beyond: p.row+1 == p.span.to}
+	b := bridge{row: p.row, time: p.time, of: h, beyond: p.row+1 == p.span.to}
 	covariance, r := n.filter.covariances[p.row], rows[p.row]
 	b.past = n.glide(&covariance, p.time-r.time, n.growthAfter(p.row, p.span)).backward(h)
-	b.variance = h.dot(covariance.times(h))
+	b.cross = covariance.times(h)
+	b.variance = h.dot(b.cross)
 	if !b.beyond {
-		b.future = n.glide(new(matrix), rows[p.row+1].time-p.time, 0).forward(covariance.times(h))
+		b.future = n.glide(new(matrix), rows[p.row+1].time-p.time, 0).forward(b.cross)
 	}
 	if r.width > 0 && !b.beyond { // only the block's mean is known
 		_, _, within := average(r.count, r.width, n.level.Time)

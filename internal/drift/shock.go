@@ -47,8 +47,20 @@ func (m *Model) lastStep(p Point) float64 {
 
 // Shocks returns what more steps and spikes like those seen may add to a reading
 // at a point. It is nil if they add nothing.
-func (m *Model) Shocks(p Point) []Shock {
-	if len(m.Spikes) == 0 && (len(m.Steps) == 0 || m.ahead(p) == 0) {
+func (m *Model) Shocks(p Point) []Shock { return m.shocks(m.ahead(p), m.lastStep(p)) }
+
+// ShocksBetween is Shocks for a reading at a less one at b. Only the steps between them count, and spikes are left out.
+func (m *Model) ShocksBetween(a, b Point) []Shock {
+	apart, steps := m.ahead(a)-m.ahead(b), &Model{Steps: m.Steps, table: m.table, times: 1}
+	shocks := steps.shocks(math.Abs(apart), 0)
+	for i := range shocks {
+		shocks[i].Mean *= math.Copysign(1, apart)
+	}
+	return shocks
+}
+
+func (m *Model) shocks(ahead, lastStep float64) []Shock {
+	if len(m.Spikes) == 0 && (len(m.Steps) == 0 || ahead == 0) {
 		return nil
 	}
 	shocks := []Shock{{Probability: 1}}
@@ -58,7 +70,7 @@ func (m *Model) Shocks(p Point) []Shock {
 			shocks = append(shocks, Shock{probability * s.Probability, s.Mean, s.Variance})
 		}
 	}
-	if exposure := m.ahead(p) / float64(len(m.table.tracks)); exposure > 0 && len(m.Steps) > 0 {
+	if exposure := ahead / float64(len(m.table.tracks)); exposure > 0 && len(m.Steps) > 0 {
 		// With the rate of steps uncertain, their number is negative binomial.
 		seen, kinds := float64(len(m.Steps)), sizes(m.Steps)
 		none := math.Pow(1+exposure, -seen)
@@ -69,8 +81,8 @@ func (m *Model) Shocks(p Point) []Shock {
 			count := (expected - one) / several
 			add(several, compound(kinds, count, (expected*(1+exposure+expected)-one)/several-count*count))
 		}
-		if size := m.lastStep(p); size != 0 {
-			add(shocks[0].Probability*undone, Shock{1, -size, 0})
+		if lastStep != 0 {
+			add(shocks[0].Probability*undone, Shock{1, -lastStep, 0})
 		}
 	}
 	add(shocks[0].Probability*m.spikeShare(), sizes(m.Spikes)...)

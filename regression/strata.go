@@ -1,0 +1,186 @@
+package regression
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/credible/credible/internal/numeric"
+)
+
+// Signal is a pilot fit, scaled so that it runs from 0 to 1 over the data.
+type Signal struct {
+	weights      []float64
+	bottom, span float64
+}
+
+// Signal returns the posterior's mean curve, scaled over some rows of the design.
+// If that curve is nowhere positive, its size is the signal. The result is
+// [Signal.Level] if the curve is.
+func (p *Posterior) Signal(rows [][]float64) Signal {
+	s, unit := Signal{weights: make([]float64, p.Weights())}, make([]float64, p.Weights())
+	for j := range unit {
+		unit[j] = 1
+		s.weights[j] = p.MeanAt(unit)
+		unit[j] = 0
+	}
+	least, most := math.Inf(1), math.Inf(-1)
+	for _, row := range rows {
+		least, most = min(least, overlap(s.weights, row)), max(most, overlap(s.weights, row))
+	}
+	s.bottom, s.span = least, most-least
+	if !(s.span > 1e-12*math.Abs(most)) || !numeric.Finite(s.span) {
+		return Signal{}
+	}
+	if most < 0.02*s.span {
+		s.bottom, s.span = most, -s.span
+	}
+	return s
+}
+
+// Level reports whether there is no signal.
+func (s Signal) Level() bool { return s.span == 0 }
+
+// At returns the signal at a row of the design. It is never negative, but may pass 1.
+func (s Signal) At(row []float64) float64 { return s.scale(overlap(s.weights, row)) }
+
+// Change returns how much adding a row to another changes the signal, were it allowed to be negative.
+func (s Signal) Change(row []float64) float64 { return overlap(s.weights, row) / s.span }
+
+func (s Signal) scale(fitted float64) float64 {
+	if s.span == 0 {
+		return 0
+	}
+	return max(0, (fitted-s.bottom)/s.span)
+}
+
+// strataCount is enough that a signal is within 5% of its stratum's middle.
+const strataCount = 128
+
+// stratumOf divides signals geometrically, from the least that any shape of noise tells from 0.
+func stratumOf(signal float64) int {
+	const least = 0.1 / maxSteepness
+	return int(min(math.Log1p(signal/least)/math.Log1p(1/least), 1) * (strataCount - 1))
+}
+
+// Hints reports whether the residuals of some rows might grow with the signal.
+// It costs O(p) a row, and spares most even data the cost of [Strata].
+func (s Signal) Hints(rows [][]float64, y []float64) bool {
+	if s.span == 0 || len(rows) != len(y) {
+		return false
+	}
+	var counts, signals, squares [strataCount]float64
+	for i, row := range rows {
+		fitted := overlap(s.weights, row)
+		if signal := s.scale(fitted); signal >= 0 { // not NaN
+			k := stratumOf(signal)
+			counts[k]++
+			signals[k] += signal
+			squares[k] += (y[i] - fitted) * (y[i] - fitted)
+		}
+	}
+	deviance := func(shape noiseShape) (sum float64) {
+		var scaled float64
+		for k, count := range counts {
+			if count > 0 {
+				variance := shape.variance(signals[k] / count)
+				sum += count * math.Log(variance)
+				scaled += squares[k] / variance
+			}
+		}
+		return sum + float64(len(y))*math.Log(scaled)
+	}
+	// The pilot's own error swamps the residuals at the bottom, so a slight gain is hint enough.
+	even := deviance(noiseShape{})
+	return slices.ContainsFunc(noiseShapes()[1:], func(shape noiseShape) bool { return deviance(shape) < even-0.5 })
+}
+
+// Strata holds sums of rows, apart for each size of the signal. Like [Sums], it
+// absorbs any number of rows in one pass, and is not safe for concurrent use.
+type Strata struct {
+	signal Signal
+	sums   [strataCount]*Sums
+	totals [strataCount]float64 // of the signal
+}
+
+// NewStrata returns the strata of no rows.
+func NewStrata(signal Signal) *Strata { return &Strata{signal: signal} }
+
+var errNoSignal = errors.New("strata must be made by NewStrata, from the signal of a curve that is not level")
+
+// Add absorbs a batch, which must have no Errors. After an error the strata are of no use.
+func (s *Strata) Add(b Batch) error {
+	if s == nil || s.signal.span == 0 {
+		return errNoSignal
+	}
+	if err := b.checkShape(len(s.signal.weights)); err != nil || b.Errors != nil {
+		return cmp.Or(err, errors.New("rows with errors of their own have no strata"))
+	}
+	fitted := make([]float64, len(b.Y))
+	for j, column := range b.Columns {
+		floats.AddScaled(fitted, s.signal.weights[j], column)
+	}
+	if err := checkRow(fitted, len(fitted)); err != nil {
+		return err
+	}
+	var members [strataCount][]int
+	for i, f := range fitted {
+		signal := s.signal.scale(f)
+		k := stratumOf(signal)
+		members[k] = append(members[k], i)
+		s.totals[k] += signal
+	}
+	columns := make([][]float64, len(b.Columns)+1)
+	for k, rows := range members {
+		for j, column := range append(slices.Clip(b.Columns), b.Y) {
+			columns[j] = columns[j][:0]
+			for _, i := range rows {
+				columns[j] = append(columns[j], column[i])
+			}
+		}
+		if len(rows) > 0 {
+			if err := s.stratum(k).Add(Batch{Columns: columns[:len(b.Columns)], Y: columns[len(b.Columns)]}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Strata) stratum(k int) *Sums {
+	if s.sums[k] == nil {
+		s.sums[k], _ = NewSums(len(s.signal.weights)) // a posterior had that many
+	}
+	return s.sums[k]
+}
+
+// Merge absorbs the rows that other has absorbed, under the same signal.
+func (s *Strata) Merge(other *Strata) error {
+	if s == nil || other == nil || !slices.Equal(s.signal.weights, other.signal.weights) {
+		return errors.New("strata merge only under one signal")
+	}
+	for k, sums := range other.sums {
+		if sums != nil {
+			_ = s.stratum(k).Merge(sums) // they have as many weights
+			s.totals[k] += other.totals[k]
+		}
+	}
+	return nil
+}
+
+// mean returns the signal that the rows of a stratum are taken to have.
+func (s *Strata) mean(k int) float64 { return s.totals[k] / float64(s.sums[k].Rows()) }
+
+// weighted returns the sums of all the rows, each with the noise of a shape.
+func (s *Strata) weighted(shape noiseShape) *Sums {
+	all, _ := NewSums(len(s.signal.weights))
+	for k, sums := range s.sums {
+		if sums != nil {
+			all.mergeScaled(sums, shape.variance(s.mean(k)))
+		}
+	}
+	return all
+}
