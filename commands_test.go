@@ -225,7 +225,7 @@ func TestPipes(t *testing.T) {
 		"printf 'a b\\n1 2\\n2 5\\n3 5\\n4 9\\n' | credible 'a ~ b' | grep -c 'a ~ b'": "1\n",
 		"LC_ALL=C credible | LC_ALL=C grep -c '[^ -~]'":                                "0\n",
 		"credible completion bash | grep -c '^__start_credible'":                       "1\n",
-		"credible __complete fit example:s 2>/dev/null | cut -f1":                      "example:shifted\nexample:sine\nexample:server\n:0\n",
+		"credible __complete fit example:si 2>/dev/null | cut -f1":                     "example:sine\n:0\n",
 	} {
 		if got := shell(t, dir, script); got.stdout != want || got.stderr != "" {
 			t.Errorf("%s: %+v, want %q", script, got, want)

@@ -70,7 +70,7 @@ func (r *Result) Check(ctx context.Context) (*Checks, error) {
 	var c *Checks
 	err := parallel.Each(ctx, 2, 1, func(job int) (err error) { // side by side, since the findings use mostly one core
 		if job == 0 {
-			r.Prepared.Findings()
+			r.Findings()
 		} else {
 			c, err = r.leaveOneOut(ctx)
 		}

@@ -20,10 +20,11 @@ import (
 type Prepared struct {
 	Data *dataset.Data
 	// Findings examines the residuals. Only the first call passes over the kept rows.
-	Findings func() residual.Findings
-	support  func() support
-	isSeries func() bool
-	searches searches
+	Findings             func() residual.Findings
+	support              func() support
+	isSeries             func() bool
+	uneven, forcedUneven func() unevenFit
+	searches             searches
 }
 
 // Prepare readies data to be fitted.
@@ -33,6 +34,8 @@ func Prepare(d *dataset.Data) *Prepared {
 		Findings: sync.OnceValue(func() residual.Findings { return residual.Examine(d) }),
 		support:  sync.OnceValue(func() support { return newSupport(d) }),
 	}
+	s.uneven = sync.OnceValue(func() unevenFit { return s.findUneven(false) })
+	s.forcedUneven = sync.OnceValue(func() unevenFit { return s.findUneven(true) })
 	s.isSeries = sync.OnceValue(s.findSeries)
 	return s
 }
@@ -55,6 +58,8 @@ type Result struct {
 	Solver *regression.Solver
 	// TunedToZero reports that tuning left τ alone, since the evidence peaks at zero.
 	TunedToZero bool
+
+	unevenFindings func() residual.Findings // nil if the noise is even
 }
 
 // ErrNotTunable reports a request to tune a prior that has no τ.
@@ -77,6 +82,9 @@ func (s *Prepared) Fit(settings recipe.Settings) (*Result, error) {
 	}
 	if err == nil {
 		err = r.addSeries()
+	}
+	if err == nil {
+		err = r.addUneven()
 	}
 	if err == nil {
 		r.Posterior, err = r.Solver.Posterior(r.Model)
@@ -257,6 +265,9 @@ func (r *Result) DescribeNoise() string {
 	case regression.LearnedNoise:
 		description = "learned, with a log-uniform prior"
 	default:
+	}
+	if growth := r.Posterior.NoiseGrowth(); growth != nil {
+		description += "; " + r.describeGrowth(growth)
 	}
 	if r.Data.Spec.Errors != "" {
 		description += "; each row's noise is σ × " + r.Data.Spec.Errors

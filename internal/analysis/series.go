@@ -41,6 +41,7 @@ type Season struct {
 type seriesKey struct {
 	chosen  recipe.Series
 	unasked bool // whether auto looks for things
+	even    bool
 	noise   float64
 	hidden  int
 }
@@ -73,7 +74,7 @@ func distinctTimes(t *dataset.Timeline, rows []dataset.Row) int {
 // addSeries replaces the result's solver by that of a series, if the settings and the data call for one.
 func (r *Result) addSeries() error {
 	s := r.Settings
-	key := seriesKey{chosen: s.Series, hidden: s.Hidden}
+	key := seriesKey{chosen: s.Series, hidden: s.Hidden, even: s.Uneven == recipe.None}
 	key.unasked = !s.Series.Plain && (s.Series.Drift.Choice == recipe.Learn || (!s.Stated() && r.Prepared.IsSeries()))
 	wanted := func(choice string) bool { return choice != recipe.None && (choice != "" || key.unasked) }
 	switch {
@@ -116,7 +117,7 @@ func (r *Result) describeSeries(key seriesKey) (series regression.Series, season
 		Stretch:   chosen.Drift.Stretch,
 		OnlyThese: !key.searches(chosen.Steps),
 		Noise:     key.noise,
-		Even:      chosen.Plain || r.Data.Spec.Errors != "",
+		Even:      chosen.Plain || key.even || r.Data.Spec.Errors != "",
 	}
 	if chosen.Drift.Stated() || chosen.Drift.Choice == recipe.None || (chosen.Drift.Choice == "" && !key.unasked) {
 		series.Drift = new(regression.Drift)
@@ -225,8 +226,11 @@ func (s *searches) get(key seriesKey, find func() (*regression.Solver, error)) (
 }
 
 // Pin returns changed settings under which as much is added unasked as under these
-// ones, so that stating a prior or the noise does not also turn the drift on or off.
+// ones, so that stating a prior or the noise does not also turn the drift, or uneven noise, on or off.
 func (s *Prepared) Pin(before, after recipe.Settings) recipe.Settings {
+	if after.Uneven == "" && !after.Series.Plain && before.Stated() != after.Stated() && s.IsUneven() {
+		after.Uneven = map[bool]string{true: recipe.None, false: recipe.Learn}[before.Stated()]
+	}
 	switch series := &after.Series; {
 	case series.Plain || series.Drift.Choice == recipe.Learn || before.Stated() == after.Stated() || !s.IsSeries():
 	case before.Stated():

@@ -99,7 +99,8 @@ func (j *job) openData(otherFiles ...string) (*table.Table, error) {
 
 func (j *job) reading() (reading dataset.Reading, finish func()) {
 	show, finish := j.progress()
-	return dataset.Reading{Once: true, NothingHeld: j.command.Flags().Lookup("hold") == nil, Progress: show}, finish
+	held := j.command.Flags().Lookup("hold") != nil
+	return dataset.Reading{Once: true, NothingHeld: !held, Noise: j.recipe.Settings.NoiseWanted(), Progress: show}, finish
 }
 
 func (j *job) load(t *table.Table) error {

@@ -24,6 +24,8 @@ type Data struct {
 	Inputs    []int // which variables are inputs
 	Solver    *regression.Solver
 	Timeline  *Timeline // nil if no input can be a time
+	// Strata are the sums of sampled data by their signal; nil unless the sample hints that the noise grows with it.
+	Strata *regression.Strata
 
 	Count int // of the rows fitted
 	// Rows are in file order: all of them, or a sample if there are more than MaxRows.

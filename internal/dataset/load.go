@@ -40,6 +40,8 @@ func (s Spec) Equal(other Spec) bool {
 type Reading struct {
 	// Once promises that the table is not read again, so a pipe need not be kept.
 	Once bool
+	// Noise says whether sampled data are read again for their strata.
+	Noise NoiseWanted
 	// NothingHeld promises that no input is held at its typical value, which spares a big table the search for medians.
 	NothingHeld bool
 	Progress    func(done, total int64)
@@ -160,6 +162,9 @@ func (l *loader) load(ctx context.Context) (*Data, error) {
 		}
 		if p.complete && (!data.Sampled() || data.Design == p.design) {
 			if err := l.finish(data, p); err != nil {
+				return nil, err
+			}
+			if err := l.findStrata(ctx, data, p); err != nil {
 				return nil, err
 			}
 			return data, l.findMedians(ctx, data)

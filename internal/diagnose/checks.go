@@ -34,7 +34,7 @@ const (
 	PriorOnly    residual.Reason = "prior only"
 	Replay       residual.Reason = "replay"
 	FlatPrior    residual.Reason = "flat prior"
-	Modelled     residual.Reason = "the series models it"
+	Modelled     residual.Reason = "it is modelled"
 	NoiseLearned residual.Reason = "σ is learned"
 )
 
@@ -45,7 +45,7 @@ type Report struct {
 }
 
 // Review runs every check that applies. The first call for some data passes over their kept rows.
-func Review(r *analysis.Result) Report { return review(r, r.Prepared.Findings) }
+func Review(r *analysis.Result) Report { return review(r, r.Findings) }
 
 // Preview is [Review] at once: the checks that need a pass over the rows are [StillRunning].
 func Preview(r *analysis.Result) Report {
@@ -116,7 +116,7 @@ func whyNoMismatchTest(r *analysis.Result) residual.Reason {
 	switch _, spare := scatter(r); {
 	case !r.Posterior.Noise().Known():
 		why = NoiseLearned
-	case r.Series != nil:
+	case r.Series != nil || r.Posterior.NoiseGrowth() != nil:
 		why = Modelled
 	case spare <= 0:
 		why = residual.TooFewRows

@@ -31,7 +31,7 @@ func TestOneFaultNeitherHidesNorMimicsAnother(t *testing.T) {
 		{name: "all three", n: 200, curve: square, growth: 0.5, wild: []int{30}, want: "[curvature outlier uneven-noise]"},
 		{name: "copies too", n: 100, curve: square, wild: []int{30}, doubled: true, want: "[curvature outlier duplicate-rows]"},
 		{name: "a steep bend alone", n: 60, curve: func(x float64) float64 { return math.Exp(0.7 * x) }, want: "[curvature]"},
-		{name: "uneven noise alone", n: 500, curve: math.Abs, growth: 2, want: "[uneven-noise]"},
+		{name: "uneven noise alone, which is modelled", n: 500, curve: math.Abs, growth: 2, want: "[]"},
 	} {
 		random, right := rand.New(rand.NewPCG(uint64(c.n), 9)), 0
 		var wrong []diagnose.Code

@@ -66,6 +66,7 @@ func TestEachFaultGetsItsNote(t *testing.T) {
 		return rows(random, 80, func(i int, x, _ float64) float64 { return f(i, x) + random.NormFloat64() })
 	}
 	sound := noisy(func(_ int, x float64) float64 { return 50 + x })
+	shrinking := func(_ int, x float64) float64 { return 9*x + 3*(10-x)*random.NormFloat64() } // noise that grew would be modelled
 	var drift float64
 	wandering := func(int, float64) float64 {
 		drift = 0.6*drift + 3*random.NormFloat64()
@@ -92,7 +93,7 @@ func TestEachFaultGetsItsNote(t *testing.T) {
 		{diagnose.SimilarLevels, strings.ReplaceAll(sound, ",c,", ",A,"), "y ~ x + g", auto, learn},
 		{diagnose.Curvature, noisy(func(_ int, x float64) float64 { return x * x / 4 }), "y ~ x", auto, learn},
 		{diagnose.Outlier, sound + "5,0,a,70\n", "y ~ x", auto, learn},
-		{diagnose.UnevenNoise, noisy(func(_ int, x float64) float64 { return 3 * x * random.NormFloat64() }), "y ~ x", auto, learn},
+		{diagnose.UnevenNoise, noisy(shrinking), "y ~ x", auto, learn},
 		{diagnose.Autocorrelation, noisy(wandering), "y ~ z", auto, learn},
 		{diagnose.ExactFit, "x,y\n1,41\n2,42\n3,43\n4,44\n", "", auto, learn},
 		{diagnose.NoiseUnknown, "x,y\n1,41\n2,45\n", "", auto, learn},

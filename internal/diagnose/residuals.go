@@ -35,7 +35,7 @@ func residualNotes(d *dataset.Data, f residual.Findings) (notes []Note) {
 			Code: UnevenNoise,
 			Finding: fmt.Sprintf("The scatter %s with %s, so one noise level makes the band too wide in places and too narrow in others.",
 				change, f.Uneven),
-			Remedy: "Try the log of the response, or --errors.",
+			Remedy: "Try --uneven learn, --errors, or the log of the response.",
 		})
 	}
 	if f.Autocorrelation > 0 {

@@ -24,14 +24,17 @@ type weights struct {
 	spare float64
 	each  func() []bound
 	noise float64 // the half-width of the band of noise, for an error of 1
+
+	growth *regression.NoiseGrowth // nil if the noise is even
+	top    float64                 // what a unit of signal may add to that half-width
 }
 
 // newWeights is the one way in which the search goes round [analysis.Result.At]. It is not for the time of a series.
 func (l *line) newWeights() *weights {
 	r := l.result
 	size := r.Posterior.Weights()
-	w := &weights{posterior: r.Posterior, level: r.Settings.Level, spare: 1.02}
-	if r.Series != nil {
+	w := &weights{posterior: r.Posterior, level: r.Settings.Level, spare: 1.02, growth: r.Posterior.NoiseGrowth()}
+	if r.Series != nil || w.growth != nil {
 		w.spare = 2
 	}
 	w.at = r.Input(dataset.Row{Point: l.slice.Held, Design: make([]float64, size)})
@@ -41,6 +44,10 @@ func (l *line) newWeights() *weights {
 	}
 	lower, upper := zero.WithNoise(1).Interval(w.level)
 	w.noise = max(upper, -lower)
+	if w.growth != nil { // noise is at most that at the top, times one more than the signal
+		w.top = 2 * w.noise * w.growth.Top / r.Posterior.NoiseAt(w.at.Row)
+		w.noise += w.top
+	}
 	w.each = sync.OnceValue(func() []bound {
 		each := make([]bound, size)
 		for j := range each {
@@ -65,6 +72,9 @@ func (w *weights) sum(row []float64, terms regression.Terms) bound {
 		return unbounded
 	}
 	rounding, reach := 1e-12*math.Abs(mean), w.spare*max(upper-mean, mean-lower)
+	if w.growth != nil {
+		reach += w.top * math.Abs(w.growth.Signal.Change(row))
+	}
 	return bound{numeric.Between(mean-rounding, mean+rounding), numeric.Between(mean-rounding-reach, mean+rounding+reach)}
 }
 

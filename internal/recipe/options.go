@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -65,6 +66,10 @@ var Options = []Option{
 		Name: "drift", Placeholder: "DRIFT", Choices: []string{Auto, Learn, None},
 		Usage: "auto (the default), learn, learn(FACTOR), none, or level(SD,TIME)+rate(SD,TIME)",
 	}, func(r *Recipe) *Drift { return &r.Settings.Series.Drift }, parseDrift, Drift.String),
+	value(Option{
+		Name: "uneven", Placeholder: "CHOICE", Choices: []string{Auto, Learn, None},
+		Usage: "noise that grows with the signal: auto (the default), learn or none",
+	}, func(r *Recipe) *string { return &r.Settings.Uneven }, parseChoice, func(s string) string { return cmp.Or(s, Auto) }),
 	list("steps", "TIMES", "sudden changes of level: auto (the default), none, or the times of the first rows after them",
 		func(r *Recipe) *string { return &r.Settings.Series.Steps }),
 	list("seasons", "PERIODS", "cycles that the formula lacks: auto (the default), none, or such as 1d,1w",

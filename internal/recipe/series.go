@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/credible/credible/internal/cell"
+	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/regression"
 )
@@ -51,6 +52,18 @@ func (s Settings) Stated() bool {
 	return s.Prior.Kind() != regression.AutoPrior || len(s.Own) > 0 || s.Noise != regression.Learn() || s.Tune || s.Repeat > 1
 }
 
+// NoiseWanted says whether the shape of the noise is learned under the settings.
+func (s Settings) NoiseWanted() dataset.NoiseWanted {
+	switch {
+	case s.Uneven == Learn:
+		return dataset.NoiseUneven
+	case s.Uneven == None || s.Series.Plain || s.Stated():
+		return dataset.NoiseEven
+	default:
+		return dataset.NoiseIfHinted
+	}
+}
+
 var wanderPattern = regexp.MustCompile(`^\s*(level|rate)\s*\(([^,()]+),([^,()]+)\)\s*(\+|$)`)
 
 func parseDrift(typed string) (d Drift, err error) {
@@ -92,6 +105,17 @@ func (d Drift) String() string {
 		}
 	}
 	return cmp.Or(strings.Join(parts, "+"), d.Choice, Auto)
+}
+
+func parseChoice(typed string) (string, error) {
+	switch choice := strings.ToLower(strings.TrimSpace(typed)); choice {
+	case Auto:
+		return "", nil
+	case Learn, None:
+		return choice, nil
+	default:
+		return "", fmt.Errorf("%q is not a choice; write auto, learn or none", typed)
+	}
 }
 
 // list is an option that is auto, learn, none or some values, which only the data can make sense of.

@@ -27,6 +27,8 @@ type Settings struct {
 	PriorOnly bool
 	Level     float64
 	Series    Series
+	// Uneven is Learn, None, or "" to model noise that grows with the signal where it plainly does.
+	Uneven string
 	// Hidden is how many rows, from the end, a replay has yet to show.
 	Hidden int
 }

@@ -64,13 +64,21 @@ type ownPrior struct {
 }
 
 type noise struct {
-	Known       bool   `json:"known"`
-	Mean        Number `json:"mean"`
-	Lower       Number `json:"lower"`
-	Upper       Number `json:"upper"`
-	Prior       string `json:"prior"`
-	Errors      string `json:"errors,omitempty"`
-	Description string `json:"description"`
+	Known       bool    `json:"known"`
+	Mean        Number  `json:"mean"`
+	Lower       Number  `json:"lower"`
+	Upper       Number  `json:"upper"`
+	Prior       string  `json:"prior"`
+	Errors      string  `json:"errors,omitempty"`
+	Uneven      *uneven `json:"uneven,omitempty"`
+	Description string  `json:"description"`
+}
+
+type uneven struct {
+	Bottom       float64 `json:"bottom"`
+	Top          float64 `json:"top"`
+	Proportional float64 `json:"proportional"`
+	Root         float64 `json:"root"`
 }
 
 type note struct {
@@ -96,6 +104,9 @@ func (a Answer) assumptions() assumptions {
 			Prior: recipe.SpellNoise(sigma.Prior().Noise), Errors: data.Spec.Errors, Description: r.DescribeNoise(),
 		},
 		seriesFields: newSeriesFields(r), Command: a.Command.String(), Notes: []note{},
+	}
+	if g := r.Posterior.NoiseGrowth(); g != nil {
+		out.Noise.Uneven = &uneven{g.Bottom, g.Top, g.Proportional, g.Root}
 	}
 	for _, own := range s.Own {
 		out.Prior.Weights = append(out.Prior.Weights, ownPrior{own.Weight, own.Mean, own.SD})

@@ -57,7 +57,7 @@ func findBend(d *dataset.Data, l *leastSquares) (bent int, tested bool) {
 	for i, r := range l.rows {
 		residuals[i], errors[i] = l.scaled[i]*r.Error, r.Error
 	}
-	if d.Spec.Errors == "" {
+	if slices.Min(errors) == 1 && slices.Max(errors) == 1 {
 		errors = nil
 	}
 	inputs := numericInputs(d, l.rows)
