@@ -82,20 +82,34 @@ func (s Signal) Hints(rows [][]float64, y []float64) bool {
 			squares[k] += (y[i] - fitted) * (y[i] - fitted)
 		}
 	}
+	var occupied []int
+	for k, count := range counts {
+		if count > 0 {
+			occupied = append(occupied, k)
+			signals[k] /= count
+		}
+	}
 	deviance := func(shape noiseShape) (sum float64) {
-		var scaled float64
-		for k, count := range counts {
-			if count > 0 {
-				variance := shape.variance(signals[k] / count)
-				sum += count * math.Log(variance)
-				scaled += squares[k] / variance
+		scaled, product := 0.0, 1.0 // one logarithm serves the strata of a single row
+		for _, k := range occupied {
+			variance := shape.variance(signals[k])
+			scaled += squares[k] / variance
+			if counts[k] == 1 && product < 1e200 {
+				product *= variance
+			} else {
+				sum += counts[k] * math.Log(variance)
 			}
 		}
-		return sum + float64(len(y))*math.Log(scaled)
+		return sum + math.Log(product) + float64(len(y))*math.Log(scaled)
 	}
-	// The pilot's own error swamps the residuals at the bottom, so a slight gain is hint enough.
-	even := deviance(noiseShape{})
-	return slices.ContainsFunc(noiseShapes()[1:], func(shape noiseShape) bool { return deviance(shape) < even-0.5 })
+	// Among few rows the pilot's own error swamps the residuals at the bottom, so a slight gain is hint enough.
+	bar := deviance(noiseShape{}) - min(float64(len(y))/25, 4)
+	for i := 1; i < len(noiseShapes()); i += 2 {
+		if deviance(noiseShapes()[i]) < bar {
+			return true
+		}
+	}
+	return false
 }
 
 // Strata holds sums of rows, apart for each size of the signal. Like [Sums], it

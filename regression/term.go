@@ -71,6 +71,9 @@ func (t *term) covarianceOfMeans(other *term) float64 {
 	if len(t.shares) == 1 { // the usual case, in which the shifts have one variance
 		return t.shares[0].estimated * other.shares[0].estimated * full.firstShiftVariance
 	}
+	if t.fit.tolerance > exactTolerance {
+		full = t.fit.compact()
+	}
 	mean, otherMean := t.offset(full.node), other.offset(full.node)
 	var sum float64
 	for _, n := range full.nodes {
