@@ -16,7 +16,7 @@ const (
 	// maxNewest is the most rows of a long series that are kept as they are.
 	maxNewest = 4096
 	// maxBins is the most stretches of time that stand for the rest.
-	maxBins = 16384
+	maxBins = 12_000
 	// historyValues bounds the design values in each of those, so that a wide design has fewer.
 	historyValues = 1 << 19
 )

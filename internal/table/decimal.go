@@ -46,8 +46,16 @@ func (g *grid) shortDecimals(values []float64, rows []span, position int, point 
 				values[i] = float64(int64(ascii.EightDigits(digits))) * divisors[7][sign]
 				continue
 			}
+			if others == 0 { // a longer integer, such as a Unix time
+				high := (ascii.WordAt(window[:], 1) ^ ascii.Zeros) & ascii.LastBytes[(count-7)&15]
+				if ascii.NonDigits(high) != 0 {
+					return i
+				}
+				values[i] = float64(int64(ascii.EightDigits(high)*1e8+ascii.EightDigits(digits))) * divisors[7][sign]
+				continue
+			}
 			at = ascii.FirstMarked(others) & 7
-			if others == 0 || rune(window[9+at]) != point {
+			if rune(window[9+at]) != point {
 				return i
 			}
 		}
