@@ -32,8 +32,16 @@ type Measure struct {
 // fitted reports whether a posterior came from a fit.
 func fitted(p *regression.Posterior) bool { return p != nil && p.Weights() > 0 }
 
+// Quantity is what can be measured: a [regression.Distribution], or one that has been taken to other units.
+type Quantity interface {
+	Centre() float64
+	SD() float64
+	HalfWidth() float64
+	Interval(level float64) (lower, upper float64)
+}
+
 // Of measures one distribution.
-func (m Measure) Of(d regression.Distribution) (s Spread) {
+func (m Measure) Of(d Quantity) (s Spread) {
 	s.Interval.Min, s.Interval.Max = d.Interval(m.Level)
 	if m.HalfWidth {
 		s.SD = d.HalfWidth()
@@ -44,7 +52,7 @@ func (m Measure) Of(d regression.Distribution) (s Spread) {
 }
 
 // Band measures the curve and a new reading at one input.
-func (m Measure) Band(x float64, latent, observation regression.Distribution) Band {
+func (m Measure) Band(x float64, latent, observation Quantity) Band {
 	return Band{x, latent.Centre(), m.Of(latent), m.Of(observation)}
 }
 

@@ -11,10 +11,10 @@ import (
 
 // Checks say whether a result can be believed.
 type Checks struct {
-	// LeftOut has an entry for each of the result's Shown rows. Its LogDensity is
+	// LeftOut has an entry for each of the result's Shown rows, on the scale of the fit. Its LogDensity is
 	// NaN if the row cannot be left out, as when a flat prior needs it.
 	LeftOut []regression.LeftOut
-	// Score covers the fair sample of those rows.
+	// Score covers the fair sample of those rows, in the units of the readings.
 	Score Score
 	// Unscored counts the rows that could not be left out.
 	Unscored int
@@ -105,6 +105,7 @@ func (r *Result) newChecks(leftOut []regression.LeftOut) *Checks {
 		case math.IsNaN(out.LogDensity):
 			c.Unscored++
 		default:
+			out.LogDensity += r.logJacobian(r.Shown[i].Y)
 			c.Score.add(out.LogDensity, Covers(out.Probability, r.Settings.Level))
 			c.Scores.rows = append(c.Scores.rows, rowScore{r.Shown[i].Line, out.LogDensity, out.Probability})
 		}

@@ -23,6 +23,8 @@ type Comparison struct {
 	// Probability is the posterior probability of the model; NaN unless the
 	// user stated the prior and the models share one prior on the noise.
 	Probability float64
+	// LogEvidence is NaN if the models transform the response differently, since each is on the scale of its fit.
+	LogEvidence float64
 	// Rolling reports that the standing rests on forecasts.
 	Rolling bool
 }
@@ -68,10 +70,10 @@ func commonRows(t *table.Table, spec dataset.Spec, formulas []string) (dataset.S
 		if err != nil {
 			return spec, err
 		}
-		response = cmp.Or(response, model.Response())
-		if model.Response() != response {
+		response = cmp.Or(response, model.Reading())
+		if model.Reading() != response {
 			return spec, fmt.Errorf("densities of %s and of %s cannot be compared; give every formula the same response",
-				response, model.Response())
+				response, model.Reading())
 		}
 		spec.Required = append(spec.Required, model.Variables()...)
 	}
@@ -93,27 +95,37 @@ func compared(ctx context.Context, results []*Result) (models []Comparison, err 
 		}
 		scores = append(scores, checks.Scores)
 	}
-	probability := probabilities(results)
+	probability, evidence := probabilities(results), evidences(results)
 	for _, s := range Rank(scores) {
 		if s.Score.Rows == 0 {
 			return nil, errors.New("no row can be left out of every model, so there is nothing to rank them by")
 		}
-		models = append(models, Comparison{results[s.Model], s, probability[s.Model], series >= 0})
+		models = append(models, Comparison{results[s.Model], s, probability[s.Model], evidence[s.Model], series >= 0})
 	}
 	return models, nil
+}
+
+func evidences(results []*Result) []float64 {
+	evidence := make([]float64, len(results))
+	for m, r := range results {
+		if r.Transform() != results[0].Transform() {
+			return slices.Repeat([]float64{math.NaN()}, len(results))
+		}
+		evidence[m] = r.Posterior.LogEvidence()
+	}
+	return evidence
 }
 
 // probabilities weighs equally likely models by their evidence. That depends
 // heavily on the prior, so it is withheld unless the user chose one.
 func probabilities(results []*Result) []float64 {
-	evidence := make([]float64, len(results))
+	evidence := evidences(results)
 	for m, r := range results {
 		stated := (r.Model.Prior.Kind() == regression.ScalePrior && !r.Settings.Tune) || len(r.Settings.Own) == len(r.Data.Weights)
 		alike := sameNoisePrior(r.Posterior.Noise().Prior(), results[0].Posterior.Noise().Prior())
-		if !stated || !alike || math.IsNaN(r.Posterior.LogEvidence()) {
+		if !stated || !alike || math.IsNaN(evidence[m]) {
 			return slices.Repeat([]float64{math.NaN()}, len(results))
 		}
-		evidence[m] = r.Posterior.LogEvidence()
 	}
 	total := floats.LogSumExp(evidence)
 	for m := range evidence {

@@ -47,7 +47,22 @@ func QuantitySampler(p *regression.Posterior, quantities ...regression.Distribut
 	}}
 }
 
-// PathSampler draws the curve at each row, and then a new reading at each.
+// InUnits returns a sampler of levels on the scale of a fit as one of readings.
+func (s Sampler) InUnits(r *Result) Sampler {
+	transform := r.Transform()
+	if transform.None() {
+		return s
+	}
+	return Sampler{s.Size, func(values []float64, random *rand.Rand) float64 {
+		noise := s.draw(values, random)
+		for i, fitted := range values {
+			values[i] = transform.Undo(fitted)
+		}
+		return noise
+	}}
+}
+
+// PathSampler draws the curve at each row, and then a new reading at each, on the scale of the fit.
 func (r *Result) PathSampler(rows []dataset.Row) (Sampler, error) {
 	paths, err := r.Paths(rows)
 	return Sampler{2 * len(rows), func(values []float64, random *rand.Rand) float64 {

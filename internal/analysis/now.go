@@ -17,8 +17,10 @@ import (
 // Now is the state of a series at its last row.
 type Now struct {
 	Time float64
-	// Level leaves out the seasons that were found. Rate is per unit of the formula's time.
-	Level, Rate regression.Distribution
+	// Level leaves out the seasons that were found.
+	Level Quantity
+	// Rate is per unit of the formula's time.
+	Rate regression.Distribution
 
 	point dataset.Point
 }
@@ -29,15 +31,14 @@ func (r *Result) Now() Now {
 	newest := slices.MaxFunc(r.Shown, func(a, b dataset.Row) int {
 		return cmp.Or(cmp.Compare(a.Point[v], b.Point[v]), slices.Compare(b.Point[1:], a.Point[1:]))
 	})
-	level, _ := r.Posterior.Sum(r.Input(newest), regression.LevelTerm|regression.IntegralTerm) // it was fitted
-	return Now{newest.Point[v], level, r.RateAt(newest.Point), newest.Point}
+	return Now{newest.Point[v], r.LevelAt(newest.Point), r.RateAt(newest.Point), newest.Point}
 }
 
 // RateAt returns the rate of a series at a point, per unit of the formula's time:
 // the formula's slope there plus the wandering rate. It answers NaN where there is none.
 func (r *Result) RateAt(p dataset.Point) regression.Distribution {
 	rate, _ := r.Posterior.Sum(r.Input(dataset.Row{Point: p, Design: r.slopeAt(p)}), regression.RateTerm)
-	return rate.Times(r.Data.Variables[r.Series.Timeline.Variable].FormulaUnit())
+	return r.RateInUnits(p, rate.Times(r.Data.Variables[r.Series.Timeline.Variable].FormulaUnit()))
 }
 
 // slopeAt returns the derivative of the design along the time, in its stored units.
@@ -53,6 +54,7 @@ func (r *Result) slopeAt(p dataset.Point) []float64 {
 }
 
 // Parts is the mean of a series at one point, taken apart. The three add up to it.
+// Under a transform, the drift is what it adds to the trend, and the season what it adds to both.
 type Parts struct {
 	// Trend is the formula, the rate's integral and the steps; Drift is the wandering level.
 	Trend, Season, Drift float64
@@ -67,7 +69,12 @@ func (r *Result) PartsAt(row dataset.Row) Parts {
 	}
 	trend := mean(regression.IntegralTerm)
 	in.Row = make([]float64, len(in.Row))
-	return Parts{trend, mean(regression.SeasonTerm), mean(regression.LevelTerm)}
+	season, drift := mean(regression.SeasonTerm), mean(regression.LevelTerm)
+	if !r.Transformed() {
+		return Parts{trend, season, drift}
+	}
+	undo := r.Transform().Undo
+	return Parts{undo(trend), undo(trend+drift+season) - undo(trend+drift), undo(trend+drift) - undo(trend)}
 }
 
 // Likely is the probability from which a feature of a series is said to be there.
@@ -127,6 +134,7 @@ func (r *Result) describeRate() string {
 		for j, x := range r.slopeAt(now.point) {
 			average += x * clock.FormulaUnit() * r.Posterior.Weight(j).Centre()
 		}
+		average *= r.Transform().Slope(now.Level.Fitted.Centre())
 		if change := rate - average; math.Abs(change) > 2*width {
 			return map[bool]string{true: "the rate rose to ", false: "the rate fell to "}[change > 0] + per(rate)
 		}

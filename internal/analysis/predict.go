@@ -12,6 +12,7 @@ import (
 // Spread is the uncertainty of the curve, or of a new reading, at one input.
 type Spread struct {
 	SD           float64 // NaN if it does not exist
+	HalfWidth    float64 // of the 68% interval; set only under a transform
 	Lower, Upper float64
 	Above        float64 // the probability of exceeding the threshold; NaN without one
 }
@@ -46,18 +47,18 @@ func (e *PointError) In(file string) error {
 // Predictive is what a fit expects at one point.
 type Predictive struct {
 	// Latent is the curve itself, and Observation a new reading with the row's error.
-	Latent, Observation regression.Distribution
+	Latent, Observation Quantity
 
 	typicalError float64
 }
 
-// Reading returns the distribution of the mean of some replicate readings. Their
-// error is the typical one if it is NaN.
-func (p Predictive) Reading(rowError, replicates float64) regression.Distribution {
+// Reading returns the distribution of the mean of some replicate readings, taken on the scale of the fit.
+// Their error is the typical one if it is NaN.
+func (p Predictive) Reading(rowError, replicates float64) Quantity {
 	if math.IsNaN(rowError) {
 		rowError = p.typicalError
 	}
-	return p.Latent.WithNoise(rowError / math.Sqrt(replicates))
+	return Quantity{p.Latent.Fitted.WithNoise(rowError / math.Sqrt(replicates)), p.Latent.transform}
 }
 
 // At is the one way to predict. It evaluates the row's Design if that is nil;
@@ -75,7 +76,7 @@ func (r *Result) At(row dataset.Row) (Predictive, error) {
 		place := r.Data.Describe(row.Point, r.Data.Inputs)
 		return Predictive{}, &PointError{row.Line, fmt.Errorf("%s is too far from the data to predict", place)}
 	}
-	p := Predictive{Latent: latent, typicalError: r.Posterior.TypicalError()}
+	p := Predictive{Latent: r.InUnits(latent), typicalError: r.Posterior.TypicalError()}
 	p.Observation = p.Reading(row.Error, 1)
 	return p, nil
 }
@@ -145,9 +146,12 @@ func (r *Result) Predict(rows []dataset.Row, threshold float64) ([]Prediction, S
 	if err := r.Evaluate(rows); err != nil {
 		return nil, score, err
 	}
-	spread := func(d regression.Distribution) Spread {
+	spread := func(d Quantity) Spread {
 		s := Spread{SD: d.SD(), Above: math.NaN()}
 		s.Lower, s.Upper = d.Interval(r.Settings.Level)
+		if r.Transformed() {
+			s.HalfWidth = d.HalfWidth()
+		}
 		if !math.IsNaN(threshold) {
 			s.Above = d.Above(threshold)
 		}
@@ -168,8 +172,10 @@ func (r *Result) Predict(rows []dataset.Row, threshold float64) ([]Prediction, S
 			Observation:  observation,
 			Extrapolated: r.Prepared.extrapolated(row.Point, row.Design),
 		}
-		if !math.IsNaN(row.Y) {
-			score.add(at.Observation.LogDensity(row.Y), row.Y >= observation.Lower && row.Y <= observation.Upper)
+		if row.OffScale != nil {
+			score.add(math.Inf(-1), false)
+		} else if y := r.Transform().Undo(row.Y); !math.IsNaN(y) {
+			score.add(at.Observation.Fitted.LogDensity(row.Y)+r.logJacobian(row.Y), y >= observation.Lower && y <= observation.Upper)
 		}
 	}
 	return predictions, score, nil

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/residual"
 	"github.com/credible/credible/internal/text"
@@ -25,6 +26,8 @@ type Prepared struct {
 	isSeries             func() bool
 	uneven, forcedUneven func() unevenFit
 	searches             searches
+	transform            formula.Transform
+	leastPositive        func() float64
 }
 
 // Prepare readies data to be fitted.
@@ -36,6 +39,8 @@ func Prepare(d *dataset.Data) *Prepared {
 	}
 	s.uneven = sync.OnceValue(func() unevenFit { return s.findUneven(false) })
 	s.forcedUneven = sync.OnceValue(func() unevenFit { return s.findUneven(true) })
+	s.transform = d.Design.Transform()
+	s.leastPositive = sync.OnceValue(func() float64 { return leastPositive(d.Rows) })
 	s.isSeries = sync.OnceValue(s.findSeries)
 	return s
 }
@@ -94,6 +99,7 @@ func (s *Prepared) Fit(settings recipe.Settings) (*Result, error) {
 	}
 	if r.Series != nil {
 		r.Series.Found = r.Posterior.Features()
+		r.jumpsInUnits()
 	}
 	return r, nil
 }
@@ -271,6 +277,9 @@ func (r *Result) DescribeNoise() string {
 	}
 	if r.Data.Spec.Errors != "" {
 		description += "; each row's noise is σ × " + r.Data.Spec.Errors
+	}
+	if r.Transformed() {
+		description += "; σ and the weights are of " + r.Data.Design.Response()
 	}
 	return description
 }

@@ -64,11 +64,11 @@ func (r *Result) forecast(ctx context.Context, s *schedule) (*Checks, error) {
 		for i := 0; posterior != nil && i < len(r.Shown); i++ {
 			if row := r.Shown[i]; s.origin(row) == k {
 				if at, err := r.Under(posterior).At(row); err == nil {
-					reading := at.Observation
+					reading := at.Observation.Fitted
 					leftOut[i] = regression.LeftOut{
 						LogDensity:  max(reading.LogDensity(row.Y), -math.MaxFloat32),
 						Probability: reading.CDF(row.Y),
-						Residual:    row.Y - at.Latent.Centre(),
+						Residual:    row.Y - at.Latent.Fitted.Centre(),
 						Leverage:    math.NaN(),
 					}
 				}

@@ -77,6 +77,7 @@ func (j *job) sample(printer *report.Printer, where *whereFlags, weights []strin
 		if sampler, err = j.result.PathSampler(rows); err != nil {
 			return err
 		}
+		sampler = sampler.InUnits(j.result)
 		notes = remarks
 		encode = func(d analysis.Draws) report.Batch { return printer.EncodePredictiveDraws(j.result, rows, d) }
 	}

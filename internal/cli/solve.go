@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/diagnose"
 	"github.com/credible/credible/internal/inverse"
@@ -19,7 +18,7 @@ func (a *app) solveCommand() *cobra.Command {
 		Short: "Find the input at which the curve reaches a value",
 		Long: `Solve finds where the mean reaches a value, and the inputs whose bands contain it.
 Use the observation range to convert a noisy reading, and the latent range to ask
-when the trend itself gets there. A transformed response is solved on that scale.`,
+when the trend itself gets there. With log(y) or sqrt(y), values are those of y.`,
 		Example: `  credible solve example:disk --y 100
   credible solve example:disk --y 100 --at +30d --at +90d
   credible solve example:calibration --y 0.8 --y 1.4 --replicates 3
@@ -94,8 +93,9 @@ func (j *job) solve(printer *report.Printer, values []float64, at []string, file
 	if file == "" {
 		rows := make([]dataset.Row, len(values))
 		for i, y := range values {
-			rows[i] = analysis.Query(j.slice.Held)
-			rows[i].Y = y
+			if rows[i], err = j.result.Target(j.slice.Held, y); err != nil {
+				return fmt.Errorf("--y: %w", err)
+			}
 		}
 		solver.ManyValues = len(rows) > 4
 		notes, err = a.answerRows(rows)

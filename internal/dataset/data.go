@@ -52,6 +52,8 @@ type Row struct {
 	Error  float64 // 1 without a column of errors
 	Design []float64
 	Label  string // of a row from a [Query], if its table has a spare column of text
+	// OffScale is the reading of a row from a [Query], if the transform has no value for it. Y is then NaN.
+	OffScale *float64
 	// Extreme marks a row kept beside a sample for its extreme value or residual. It is no part of the sample.
 	Extreme bool
 }

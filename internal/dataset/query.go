@@ -184,6 +184,13 @@ func (q *Query) rows(b *table.Batch) ([]Row, error) {
 			rows[i].Y = math.NaN()
 		}
 	}
+	if q.HasResponse && !q.data.Design.Transform().None() {
+		for i, reading := range q.data.Design.NewEvaluator().Readings(values, count) {
+			if reading <= 0 && math.IsNaN(rows[i].Y) {
+				rows[i].OffScale = &reading
+			}
+		}
+	}
 	return rows, nil
 }
 

@@ -83,7 +83,7 @@ func Write(w io.Writer, s *scene.Scene, frame scene.Frame, name string) error {
 	xs := s.Samples(frame.X, samples)
 	bands := s.Bands(xs)
 	upper, lower := newPanel(s, letters, frame.X, frame.Y), newPanel(s, letters, frame.X, frame.SD)
-	upper.Y.Label.Text = s.Data.Design.Response()
+	upper.Y.Label.Text = s.Data.Design.Reading()
 	lower.X.Label.Text, lower.Y.Label.Text = s.Axis.Name, "predictive "+s.SpreadName()
 	if s.Axis.Kind == formula.Date { // short ticks leave out the year
 		lower.X.Label.Text += ", from " + s.Axis.Within(frame.X.Min, formula.SecondsPerDay)

@@ -93,7 +93,7 @@ func (p *panel) addPrediction(s *scene.Scene, xs []float64, bands []plotdata.Ban
 	for _, step := range s.Steps() {
 		p.addCurve("step", []plotdata.Point{{X: step.Time, Y: p.Y.Min}, {X: step.Time, Y: p.Y.Max}}, stepLine, 1.5, 2.5)
 	}
-	p.addCurve("mean", plotdata.Series(bands, func(b plotdata.Band) float64 { return b.Mean }), ink)
+	p.addCurve(s.CentreName(), plotdata.Series(bands, func(b plotdata.Band) float64 { return b.Mean }), ink)
 
 	radius := vg.Length(min(max(7/math.Pow(float64(len(s.Dots)), 0.25), 0.6), 3))
 	if levels == nil {

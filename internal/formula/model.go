@@ -4,6 +4,8 @@ import (
 	"iter"
 	"math"
 	"slices"
+
+	"github.com/credible/credible/internal/numeric"
 )
 
 // Text returns the formula as it was written.
@@ -65,10 +67,14 @@ var inverses = map[string]func(float64) float64{
 	"sqrt":  func(y float64) float64 { return math.Pow(math.Sqrt(y), 4) }, // NaN below zero
 }
 
-// Untransform returns the value of variable 0 whose response is y, or NaN if
+// Untransform returns the value of variable 0 whose [Model.Reading] is y, or NaN if
 // there is no one such value.
 func (m *Model) Untransform(y float64) float64 {
-	for e := m.response.bare(); e.kind != reference; e = e.args[0].bare() {
+	t, inner := m.unwrap()
+	if !t.None() && !numeric.Finite(t.Apply(y)) {
+		return math.NaN()
+	}
+	for e := inner.bare(); e.kind != reference; e = e.args[0].bare() {
 		if e.kind != call || inverses[e.name] == nil {
 			return math.NaN()
 		}

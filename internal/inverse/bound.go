@@ -25,6 +25,8 @@ type weights struct {
 	each  func() []bound
 	noise float64 // the half-width of the band of noise, for an error of 1
 
+	median bool // whether the centre is the median, which need not add as means do
+
 	growth *regression.NoiseGrowth // nil if the noise is even
 	top    float64                 // what a unit of signal may add to that half-width
 }
@@ -36,6 +38,9 @@ func (l *line) newWeights() *weights {
 	w := &weights{posterior: r.Posterior, level: r.Settings.Level, spare: 1.02, growth: r.Posterior.NoiseGrowth()}
 	if r.Series != nil || w.growth != nil {
 		w.spare = 2
+	}
+	if r.Transformed() {
+		w.median = !r.Posterior.Noise().Known() || r.Series != nil || w.growth != nil
 	}
 	w.at = r.Input(dataset.Row{Point: l.slice.Held, Design: make([]float64, size)})
 	zero, err := r.Posterior.Sum(w.at, 0)
@@ -72,6 +77,9 @@ func (w *weights) sum(row []float64, terms regression.Terms) bound {
 		return unbounded
 	}
 	rounding, reach := 1e-12*math.Abs(mean), w.spare*max(upper-mean, mean-lower)
+	if w.median { // it is within a standard deviation of the mean
+		rounding += w.spare * d.HalfWidth()
+	}
 	if w.growth != nil {
 		reach += w.top * math.Abs(w.growth.Signal.Change(row))
 	}

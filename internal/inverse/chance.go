@@ -147,9 +147,9 @@ func (p *passage) chance(l *line, of reading) (Chance, error) {
 		}
 		p.means = append(p.means, centre(end))
 	}
-	c := Chance{Latent: end.Latent.Above(p.y), Observation: end.Observation.Above(p.y)}
+	c := Chance{Latent: end.Latent.Fitted.Above(p.y), Observation: end.Observation.Fitted.Above(p.y)}
 	if p.sign < 0 {
-		c = Chance{Latent: end.Latent.CDF(p.y), Observation: end.Observation.CDF(p.y)}
+		c = Chance{Latent: end.Latent.Fitted.CDF(p.y), Observation: end.Observation.Fitted.CDF(p.y)}
 	}
 	sampler, err := l.result.PathSampler(rows)
 	if err != nil {

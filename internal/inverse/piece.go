@@ -31,11 +31,12 @@ type sample struct {
 	analysis.Predictive
 }
 
-func centre(p analysis.Predictive) float64 { return p.Latent.Centre() }
+// centre is on the scale of the fit, as the whole search is.
+func centre(p analysis.Predictive) float64 { return p.Latent.FittedCentre() }
 
 // roughEdge is shaped like an edge of the latent band, but needs no quantile.
 func roughEdge(deviations float64) func(analysis.Predictive) float64 {
-	return func(p analysis.Predictive) float64 { return p.Latent.Mean() + deviations*p.Latent.SD() }
+	return func(p analysis.Predictive) float64 { return p.Latent.Fitted.Mean() + deviations*p.Latent.Fitted.SD() }
 }
 
 // sample predicts at each of xs where the model has a value.
@@ -137,9 +138,9 @@ func newReading(rowError, replicates float64) reading {
 
 func (r reading) distribution(p analysis.Predictive) regression.Distribution {
 	if r.replicates == 0 {
-		return p.Latent
+		return p.Latent.Fitted
 	}
-	return p.Reading(cmp.Or(r.rowError, math.NaN()), r.replicates)
+	return p.Reading(cmp.Or(r.rowError, math.NaN()), r.replicates).Fitted
 }
 
 type band struct{ lower, upper *numeric.Curve }

@@ -21,6 +21,8 @@ func (r Range) width() float64 { return r.To - r.From }
 // Solution says where the curve reaches the response of a row. Its slices rise along the input.
 type Solution struct {
 	dataset.Row
+	// Value is Y in the units of the readings.
+	Value float64
 	// Crossings are where the mean equals Y.
 	Crossings []float64
 	// Latent and Observation hold the inputs whose band contains Y.
@@ -118,7 +120,7 @@ func (in *Solver) Notes() (notes []diagnose.Note) {
 
 // Solve answers for the row's Y, with the other inputs as in its Point.
 func (in *Solver) Solve(row dataset.Row) (Solution, error) {
-	s := Solution{Row: row, Timed: in.timed, Last: in.last}
+	s := Solution{Row: row, Value: in.result.Observed(row), Timed: in.timed, Last: in.last}
 	if math.IsNaN(row.Y) {
 		return s, &analysis.PointError{Line: row.Line, Err: fmt.Errorf("%s has no finite value here", in.result.Data.Design.Response())}
 	}

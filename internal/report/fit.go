@@ -158,7 +158,7 @@ func (p *Printer) Compare(models []analysis.Comparison, command recipe.Command, 
 	p.prefaceData(best.Result)
 	p.list("models", len(models), func(i int) (fields, cells []field) {
 		m := models[i]
-		data, s, evidence := m.Result.Data, m.Standing, m.Result.Posterior.LogEvidence()
+		data, s, evidence := m.Result.Data, m.Standing, m.LogEvidence
 		cells = []field{
 			label("model", data.Spec.Formula), word("weights", text.Integer(len(data.Weights))),
 			word(method(m.Rolling), text.Within(s.Score.LogDensity, 1)),

@@ -17,6 +17,13 @@ type Predictions struct {
 
 func (l Predictions) scored() bool { return l.File != nil && l.File.HasResponse }
 
+func (l Predictions) centreName() string {
+	if l.Result.Transformed() {
+		return "median"
+	}
+	return centreName(l.Result)
+}
+
 // EncodePredictions returns a batch for [Printer.Predictions].
 func (p *Printer) EncodePredictions(layout Predictions, predictions []analysis.Prediction) (b Batch) {
 	level, threshold := text.Level(layout.Result.Settings.Level), text.Digits(layout.Threshold, 15)
@@ -66,11 +73,11 @@ func (l Predictions) appendFields(fields []field, p *analysis.Prediction, format
 	if format == JSON || !math.IsNaN(l.Threshold) {
 		fields = append(fields, number("latent_above", p.Latent.Above), number("observation_above", p.Observation.Above))
 	}
-	if centreName(l.Result) == "median" || (grouped && format == CSV) { // another group may have no mean
+	if l.centreName() == "median" || (grouped && format == CSV) { // another group may have no mean
 		fields = append(fields, number("median", p.Centre))
 	}
 	if l.scored() {
-		fields = append(fields, number("observed", p.Y))
+		fields = append(fields, number("observed", l.Result.Observed(p.Row)))
 	}
 	return appendOrigin(fields, l.File, p.Row)
 }
@@ -82,10 +89,16 @@ func (l Predictions) appendCells(cells []field, p *analysis.Prediction, h tableH
 	cells = appendRowCells(cells, l.Result.Data, l.File, l.Result.Data.Inputs, p.Row)
 	scale := (p.Latent.Upper - p.Latent.Lower) / 4
 	if l.scored() {
-		cells = append(cells, word("observed", text.Within(p.Y, scale)))
+		cells = append(cells, word("observed", text.Within(l.Result.Observed(p.Row), scale)))
 	}
-	cells = append(cells, word(centreName(l.Result), text.Within(p.Centre, scale)),
-		word("latent sd", text.Number(p.Latent.SD)), word("observation sd", text.Number(p.Observation.SD)),
+	cells = append(cells, word(l.centreName(), text.Within(p.Centre, scale)))
+	if l.Result.Transformed() {
+		cells = append(cells, word("latent ±68%", text.Number(p.Latent.HalfWidth)),
+			word("observation ±68%", text.Number(p.Observation.HalfWidth)))
+	} else {
+		cells = append(cells, word("latent sd", text.Number(p.Latent.SD)), word("observation sd", text.Number(p.Observation.SD)))
+	}
+	cells = append(cells,
 		word(h.latent, text.Interval(p.Latent.Lower, p.Latent.Upper)),
 		word(h.observation, text.Interval(p.Observation.Lower, p.Observation.Upper)))
 	if !math.IsNaN(l.Threshold) {

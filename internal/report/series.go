@@ -7,6 +7,7 @@ import (
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/text"
+	"github.com/credible/credible/plotdata"
 	"github.com/credible/credible/regression"
 )
 
@@ -76,7 +77,7 @@ func newSeriesFields(r *analysis.Result) (out seriesFields) {
 	}
 	out.Steps, out.Spikes = jumps(found.Steps), jumps(found.Spikes)
 	state := r.Now()
-	estimate := func(d regression.Distribution) (centre, lower, upper Number) {
+	estimate := func(d plotdata.Quantity) (centre, lower, upper Number) {
 		from, to := d.Interval(r.Settings.Level)
 		return Number(d.Centre()), Number(from), Number(to)
 	}

@@ -26,9 +26,10 @@ func (p *Printer) EncodeSolutions(l Solutions, solutions []inverse.Solution) (b 
 	if l.Replicates > 1 {
 		observationHeading = "mean of " + text.Count(l.Replicates, "observation") + " " + level
 	}
+	readingName := data.Design.Reading()
 	var fields []field
 	add := func(s *inverse.Solution, rest ...field) {
-		fields = append(append(fields[:0], number("y", s.Y)), rest...)
+		fields = append(append(fields[:0], number("y", s.Value)), rest...)
 		fields = appendOrigin(append(fields, inputs(data, s.Point, others)), l.File, s.Row)
 		p.add(&b, fields)
 	}
@@ -50,7 +51,7 @@ func (p *Printer) EncodeSolutions(l Solutions, solutions []inverse.Solution) (b 
 			return
 		}
 		for _, line := range s.Lines(axis) {
-			fields = append(appendRowCells(fields[:0], data, l.File, others, s.Row), word(data.Design.Response(), text.Digits(s.Y, 15)),
+			fields = append(appendRowCells(fields[:0], data, l.File, others, s.Row), word(readingName, text.Digits(s.Value, 15)),
 				word(axis.Name, line.Crossing), word(latentHeading, line.Latent), word(observationHeading, line.Observation))
 			if line.Remark != "" {
 				fields = append(fields, label("", line.Remark))

@@ -81,6 +81,9 @@ func New(r *analysis.Result, slice dataset.Slice, previous *Scene) *Scene {
 		s.adjustDrift()
 		s.markSpikes()
 	}
+	for i := range s.Dots { // they were adjusted on the scale of the fit
+		s.Dots[i].Y = r.Transform().Undo(s.Dots[i].Y)
+	}
 	if r.Settings.Hidden > 0 && len(r.Shown) > 0 && s.Timed() {
 		s.backtest()
 	}
@@ -188,15 +191,23 @@ func (s *Scene) rowsOn(slice dataset.Slice, xs []float64) []dataset.Row {
 
 // Measure says how the scene's spreads are measured.
 func (s *Scene) Measure() plotdata.Measure {
-	return plotdata.Measure{Level: s.Result.Settings.Level, HalfWidth: s.Result.TailsDominate()}
+	return plotdata.Measure{Level: s.Result.Settings.Level, HalfWidth: s.Result.LacksSD()}
 }
 
 // SpreadName is what the lower chart shows: "sd", or its stand-in.
 func (s *Scene) SpreadName() string {
-	if s.Result.TailsDominate() {
+	if s.Result.LacksSD() {
 		return "half 68% interval"
 	}
 	return "sd"
+}
+
+// CentreName is what the curve is: the mean, or under a transform the median.
+func (s *Scene) CentreName() string {
+	if s.Result.Transformed() {
+		return "median"
+	}
+	return "mean"
 }
 
 // Bands returns the predictions at each x, to the accuracy that drawing needs.
@@ -211,7 +222,7 @@ func (s *Scene) Bands(xs []float64) []plotdata.Band {
 func (s *Scene) Swept(sweep *plotdata.Sweep, x float64) []plotdata.Band {
 	row := s.Result.Queries([]dataset.Point{s.Point(x)})[0]
 	return sweep.Each(func(scale float64, p *regression.Posterior) plotdata.Band {
-		return band(s.Result.Under(p), row, scale, plotdata.Measure{Level: s.Result.Settings.Level})
+		return band(s.Result.Under(p), row, scale, plotdata.Measure{Level: s.Result.Settings.Level, HalfWidth: s.Result.Transformed()})
 	})
 }
 
@@ -226,13 +237,23 @@ func band(r *analysis.Result, row dataset.Row, x float64, m plotdata.Measure) pl
 // Curves returns count curves drawn from the posterior. Unless they are of a series, they bend smoothly as the prior changes.
 func (s *Scene) Curves(xs []float64, count int) [][]plotdata.Point {
 	if s.Result.Series != nil {
-		return s.paths(xs, count)
+		return s.inUnits(s.paths(xs, count))
 	}
 	designs := make([][]float64, len(xs))
 	for i, row := range s.rowsOn(s.Slice, xs) {
 		designs[i] = row.Design
 	}
-	return plotdata.Curves(s.Result.Posterior, xs, designs, count, 1)
+	return s.inUnits(plotdata.Curves(s.Result.Posterior, xs, designs, count, 1))
+}
+
+// inUnits takes curves from the scale of the fit to that of the readings, in place.
+func (s *Scene) inUnits(curves [][]plotdata.Point) [][]plotdata.Point {
+	for _, curve := range curves {
+		for i := range curve {
+			curve[i].Y = s.Result.Transform().Undo(curve[i].Y)
+		}
+	}
+	return curves
 }
 
 // GroupMean returns the mean curve of one level of the category shown by colour.
@@ -244,7 +265,7 @@ func (s *Scene) GroupMean(level int, xs []float64) []plotdata.Point {
 		r = s.sketch()
 	}
 	points, rows := make([]plotdata.Point, len(xs)), s.rowsOn(slice, xs)
-	each(len(xs), func(i int) { points[i] = plotdata.Point{X: xs[i], Y: meanAt(r, rows[i])} })
+	each(len(xs), func(i int) { points[i] = plotdata.Point{X: xs[i], Y: r.Transform().Undo(meanAt(r, rows[i]))} })
 	return points
 }
 

@@ -57,9 +57,8 @@ func (s *Scene) Now() analysis.Now {
 	r := s.HeldTrack()
 	now := r.Now()
 	if s.OverTime() {
-		row := r.Queries([]dataset.Point{s.Point(now.Time)})[0]
-		now.Level, _ = r.Posterior.Sum(r.Input(row), regression.LevelTerm|regression.IntegralTerm) // NaN on error
-		now.Rate = r.RateAt(row.Point)
+		now.Level = r.LevelAt(s.Point(now.Time))
+		now.Rate = r.RateAt(s.Point(now.Time))
 	}
 	return now
 }
@@ -142,7 +141,7 @@ func (s *Scene) backtest() {
 	for k := range s.Backtest.Scored {
 		d := hidden[k*len(hidden)/s.Backtest.Scored]
 		at, err := sketch.At(*d.Row)
-		d.Missed = err != nil || !analysis.Covers(at.Observation.CDF(d.Row.Y), s.Result.Settings.Level)
+		d.Missed = err != nil || !analysis.Covers(at.Observation.Fitted.CDF(d.Row.Y), s.Result.Settings.Level)
 		if !d.Missed {
 			s.Backtest.Covered++
 		}

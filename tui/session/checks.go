@@ -10,6 +10,7 @@ import (
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/diagnose"
+	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/parallel"
 	"github.com/credible/credible/internal/recipe"
 )
@@ -60,6 +61,9 @@ func check(ctx context.Context, f *Fit, trials []Trial) (*Checks, error) {
 			out := c.LeftOut.LeftOut[at]
 			const limit = 1e-15
 			z := distuv.UnitNormal.Quantile(min(max(out.Probability, limit), 1-limit))
+			if t := f.Transform(); !t.None() {
+				out.Residual = t.Undo(row.Y) - t.Undo(row.Y-out.Residual)
+			}
 			c.surprises[i] = Surprise{out.Residual, z, z * z * out.Leverage / max(1-out.Leverage, 1e-12) / float64(len(f.Data.Weights))}
 		}
 	}
@@ -71,6 +75,7 @@ func check(ctx context.Context, f *Fit, trials []Trial) (*Checks, error) {
 type Trial struct {
 	Formula, Assumed        string
 	LogDensity, LogEvidence float64
+	Transform               formula.Transform // of the response, on whose scale the evidence is
 	scores                  analysis.Scores
 	asSeries                bool
 	recipe                  recipe.Recipe
@@ -93,6 +98,7 @@ func (c *Checks) Trial() Trial {
 		Assumed:     assumed,
 		LogDensity:  c.Ranked.Score.LogDensity,
 		LogEvidence: f.LogEvidence,
+		Transform:   f.Transform(),
 		scores:      c.Ranked.Scores,
 		asSeries:    f.AsSeries(),
 		recipe:      f.State.Recipe,

@@ -8,6 +8,7 @@ import (
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/diagnose"
+	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/scene"
 	"github.com/credible/credible/internal/text"
@@ -33,6 +34,7 @@ type Fit struct {
 	Fitted                         int              // the rows that the posterior rests on
 	Rows                           string           // those rows in words
 	SpreadName                     string           // what stands for a standard deviation
+	CentreName                     string           // what the curve is
 	Noise, LogEvidence, PriorShare float64
 	NoiseKnown, TailsDominate      bool
 
@@ -84,7 +86,7 @@ func (f *Fit) solve(previous *Fit, examined bool) error {
 	f.Series, f.Backtest = r.Series, f.scene.Backtest
 	f.Timed, f.OverTime = f.scene.Timed(), f.scene.OverTime()
 	f.Fitted, f.Rows = r.Fitted(), r.DescribeRows()
-	f.SpreadName = f.scene.SpreadName()
+	f.SpreadName, f.CentreName = f.scene.SpreadName(), f.scene.CentreName()
 	f.typicalError = r.Data.Solver.TypicalError()
 	f.Noise, f.NoiseKnown, f.TailsDominate = r.NoiseEstimate(), r.Posterior.Noise().Known(), r.TailsDominate()
 	f.LogEvidence, f.PriorShare = r.Posterior.LogEvidence(), r.Posterior.PriorShare()
@@ -106,7 +108,7 @@ func (f *Fit) recipe() recipe.Recipe {
 // Reading is the prediction at a probe, with widths that always exist.
 type Reading struct {
 	Prediction              analysis.Prediction
-	Latent, Observation     regression.Distribution
+	Latent, Observation     analysis.Quantity
 	LatentSD, ObservationSD float64
 }
 
@@ -120,7 +122,7 @@ func (f *Fit) readAt(x float64) (Reading, bool) {
 		return noReading, false
 	}
 	at, _ := f.result.At(p.Row) // it was just predicted
-	return Reading{p, at.Latent, at.Observation, f.result.Scale(at.Latent), f.result.Scale(at.Observation)}, true
+	return Reading{p, at.Latent, at.Observation, f.result.Width(at.Latent), f.result.Width(at.Observation)}, true
 }
 
 // Comparable reports whether another fit, which may be nil, can share this one's axes.
@@ -138,7 +140,7 @@ func (f *Fit) Baseline() *Fit {
 }
 
 // Response names what is predicted.
-func (f *Fit) Response() string { return f.Data.Design.Response() }
+func (f *Fit) Response() string { return f.Data.Design.Reading() }
 
 // Place spells a position on the axis: "x = 2".
 func (f *Fit) Place(x float64) string { return f.Axis.Name + " = " + f.Axis.Format(x) }
@@ -150,6 +152,17 @@ func (f *Fit) WidthName() string {
 	}
 	return "sd"
 }
+
+// PredictionWidthName is WidthName for a prediction, which has no standard deviation under a transform either.
+func (f *Fit) PredictionWidthName() string {
+	if f.result.LacksSD() {
+		return "±68%"
+	}
+	return "sd"
+}
+
+// Transform returns what takes readings to the scale of the fit, where the weights and σ are.
+func (f *Fit) Transform() formula.Transform { return f.result.Transform() }
 
 // PriorName spells the prior briefly.
 func (f *Fit) PriorName() string {

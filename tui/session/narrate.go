@@ -51,12 +51,15 @@ func (c change) atProbe() shift {
 	return shift{
 		before:      before,
 		after:       after,
-		latent:      "latent " + c.after.WidthName() + " " + fromTo(before.LatentSD, after.LatentSD),
-		observation: "observation " + c.after.WidthName() + " " + fromTo(before.ObservationSD, after.ObservationSD),
+		latent:      "latent " + c.after.PredictionWidthName() + " " + fromTo(before.LatentSD, after.LatentSD),
+		observation: "observation " + c.after.PredictionWidthName() + " " + fromTo(before.ObservationSD, after.ObservationSD),
 	}
 }
 
 func (c change) evidence() string {
+	if c.before.Transform() != c.after.Transform() { // each is on the scale of its fit
+		return "log evidence " + text.Within(c.after.LogEvidence, 1)
+	}
 	return "log evidence " + fromTo(c.before.LogEvidence, c.after.LogEvidence)
 }
 
@@ -187,7 +190,7 @@ func (c change) ofBaseline() string {
 
 func (c change) ofFormula() string {
 	start := fmt.Sprintf("%s: %s", c.after.Data.Spec.Formula, text.Count(len(c.after.Data.Weights), "weight"))
-	if c.after.Response() == c.before.Response() && !c.after.NoiseKnown {
+	if c.after.Data.Design.Response() == c.before.Data.Design.Response() && !c.after.NoiseKnown {
 		start += ", noise σ " + fromTo(c.before.Noise, c.after.Noise)
 	}
 	if c.after.Timed {

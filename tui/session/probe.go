@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/inverse"
 	"github.com/credible/credible/internal/recipe"
@@ -54,9 +53,13 @@ func Solve(s *Session) {
 		return
 	}
 	hint := "where along " + f.Axis.Name + " does the curve reach this value?"
-	s.Dialog = &Prompt{Title: "Solve for " + f.Response(), Hint: hint, Submit: func(typed string) (err error) {
-		row := analysis.Query(f.Slice.Held)
-		if row.Y, err = recipe.ParseResponse(typed); err != nil {
+	s.Dialog = &Prompt{Title: "Solve for " + f.Response(), Hint: hint, Submit: func(typed string) error {
+		value, err := recipe.ParseResponse(typed)
+		if err != nil {
+			return err
+		}
+		row, err := f.result.Target(f.Slice.Held, value)
+		if err != nil {
 			return err
 		}
 		s.View.Say("Solving…")
@@ -79,7 +82,7 @@ func Solve(s *Session) {
 
 // showSolution moves the probe to the crossing nearest the middle of the data, or after them, and describes it.
 func showSolution(v *ViewState, f *Fit, solution inverse.Solution) {
-	target := f.Response() + " = " + text.Digits(solution.Y, 15)
+	target := f.Response() + " = " + text.Digits(solution.Value, 15)
 	if solution.Timed {
 		showOutlook(v, f, solution, target)
 		return
@@ -88,7 +91,7 @@ func showSolution(v *ViewState, f *Fit, solution inverse.Solution) {
 	nearest := inverse.Nearest(branches, f.Axis, f.scene.Extent().At(0.5))
 	crossing, latent, observation := nearest.Describe(f.Axis)
 	if len(solution.Crossings) == 0 {
-		words := "The mean never reaches " + target
+		words := "The " + f.CentreName + " never reaches " + target
 		if len(solution.Unsearched) > 0 {
 			words = "A crossing of " + target + " is " + solution.Absence(f.Axis)
 		}

@@ -211,6 +211,9 @@ func (v *Checks) drawRanking(s *chart.Screen, area image.Rectangle) {
 			name = chart.Bold(name.Text + " (now)")
 		}
 		density, evidence := text.Within(t.LogDensity, 1), text.Within(t.LogEvidence, 1)
+		if t.Transform != v.state.Fit.Transform() {
+			evidence = text.Undefined
+		}
 		rows = append(rows, chart.Line{name, chart.Plain(density), chart.Plain(evidence), muted(t.Assumed)})
 	}
 	s.Table(area, rows)

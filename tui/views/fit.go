@@ -202,7 +202,7 @@ func (v *Fit) drawHeading(s *chart.Screen, area image.Rectangle) {
 	if full := f.Response() + ", " + title; s.Width(chart.Plain(full))+s.Width(latent...)+s.Width(observation...)+4 <= area.Dx() {
 		title = full
 	}
-	area = s.Heading(area, title, append(legend, labelled(s.Stroke(meanPen), "mean"), latent, observation)...)
+	area = s.Heading(area, title, append(legend, labelled(s.Stroke(meanPen), f.CentreName), latent, observation)...)
 	for i, line := range v.layout.caveats {
 		s.Print(chart.Row(area, i), line...)
 	}

@@ -107,6 +107,9 @@ func assumptions(f *session.Fit) section {
 func posteriorSection(w session.Worker, f *session.Fit, rows int) section {
 	pinned, weights := f.Baseline(), f.Data.Weights
 	sec := section{title: "Posterior", legend: []chart.Line{{muted("mean ± sd")}}}
+	if !f.Transform().None() {
+		sec.legend = []chart.Line{{muted("of " + f.Data.Design.Response())}}
+	}
 	if f.Series != nil {
 		sec.title = "On average"
 	}
@@ -125,6 +128,9 @@ func posteriorSection(w session.Worker, f *session.Fit, rows int) section {
 		}
 	}
 	sec.limit(rows - 1)
+	if pinned != nil && pinned.Transform() != f.Transform() { // each evidence is on the scale of its fit
+		pinned = nil
+	}
 	sec.add(chart.Plain("log evidence"), beforeAndAfter(text.Within(cmp.Or(pinned, f).LogEvidence, 1), text.Within(f.LogEvidence, 1))...)
 	return sec
 }
@@ -151,9 +157,9 @@ func probeSection(w session.Worker, f *session.Fit, probe float64, withIntervals
 		}
 	}
 	mean := func(r session.Reading) string { return text.Within(r.Prediction.Centre, r.LatentSD) }
-	sec.add(chart.Plain("mean"), beforeAndAfter(mean(was), mean(now))...)
+	sec.add(chart.Plain(f.CentreName), beforeAndAfter(mean(was), mean(now))...)
 	spread := func(colour chart.Colour, name string, was, now float64, interval analysis.Spread) {
-		sec.add(chart.In(colour, name+" "+f.WidthName()), beforeAndAfter(text.Number(was), text.Number(now))...)
+		sec.add(chart.In(colour, name+" "+f.PredictionWidthName()), beforeAndAfter(text.Number(was), text.Number(now))...)
 		if withIntervals && exists {
 			sec.add(muted("  "+text.Level(f.Settings.Level)), muted(text.Interval(interval.Lower, interval.Upper)))
 		}

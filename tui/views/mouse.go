@@ -74,7 +74,8 @@ func (v *Fit) drag(at image.Point) session.Intent {
 	if at.X != g.from.X && f.Slice.Axis != dataset.NoAxis {
 		row.Point[f.Slice.Axis] = to.X
 	}
-	y := to.Y + g.held.Row.Y - g.held.Y // undoes any adjustment for other inputs
+	t := f.Transform()
+	y := t.Undo(t.Apply(to.Y) + g.held.Row.Y - t.Apply(g.held.Y)) // undoes any adjustment for other inputs
 	if at.Y != g.from.Y {
 		row.Point[0] = text.Round(f.Data.Design.Untransform(plotdata.Snap(y, rowStep(v.Upper))), 15)
 	}

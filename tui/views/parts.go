@@ -65,13 +65,14 @@ func newPartsPicture(w session.Worker, key partsKey, previous partsPicture) part
 	drift := part{title: "Drift", about: "the wandering level", colour: chart.Data, curve: means.Drift}
 	rate := part{title: "Rate", about: per + ", with its " + text.Level(f.Settings.Level) + " band", curve: meanOf(rates), bands: rates}
 	trend.y, rate.y = valueRange(trend.curve).Pad(0.04), bandRange(rates)
+	noise := f.Noise * f.Transform().Slope(f.Transform().Apply(max(trend.y.At(0.5), 0)))
 	for _, p := range []*part{&season, &drift} {
 		p.y = valueRange(p.curve)
-		if p.y.Width() < f.Noise/10 {
+		if p.y.Width() < noise/10 {
 			p.curve = nil
 			trend.about += "; no " + strings.ToLower(p.title)
 		}
-		p.y = p.y.Include(p.y.At(0.5)-f.Noise, p.y.At(0.5)+f.Noise).Pad(0.04) // so that what is lost in the noise looks small
+		p.y = p.y.Include(p.y.At(0.5)-noise, p.y.At(0.5)+noise).Pad(0.04) // so that what is lost in the noise looks small
 	}
 	picture := partsPicture{key, []part{trend, season, drift, rate}}
 	if was := previous.key; was.fit != nil && was.fit.Data == f.Data && was.x == key.x && was.refits == key.refits {

@@ -245,7 +245,7 @@ func priorVerdict(w session.Worker, f *session.Fit, probe float64) string {
 	if r, ok := w.Read(f, probe); ok {
 		a, _ := scene.Result.Under(narrow).At(r.Prediction.Row) // the row was just predicted
 		b, _ := scene.Result.Under(wide).At(r.Prediction.Row)
-		compare("the prediction at "+f.Place(probe), a.Latent, b.Latent, r.Latent)
+		compare("the prediction at "+f.Place(probe), a.Latent.Fitted, b.Latent.Fitted, r.Latent.Fitted)
 	}
 	span := "from a third to three times " + f.PriorName()
 	switch {

@@ -41,9 +41,16 @@ func nowSection(r *analysis.Result, now analysis.Now) section {
 	clock := r.Data.Variables[r.Series.Timeline.Variable]
 	factor, per := clock.RateUnit()
 	sec := section{title: "Now", legend: []chart.Line{{muted(clock.Format(now.Time))}}}
-	sec.add(chart.Plain("level"), chart.Plain(spellBriefly(r, now.Level)))
+	sec.add(chart.Plain("level"), chart.Plain(spellLevel(r, now.Level)))
 	sec.add(chart.Plain("rate"), chart.Plain(spellBriefly(r, now.Rate.Times(factor))), muted(" "+per))
 	return sec
+}
+
+func spellLevel(r *analysis.Result, level analysis.Quantity) string {
+	if r.Transformed() {
+		return text.Within(level.Centre(), level.HalfWidth()) + " ± " + text.Digits(level.HalfWidth(), 2)
+	}
+	return spellBriefly(r, level.Fitted)
 }
 
 // addSeriesAssumptions adds the rows that say how the time is treated.

@@ -21,6 +21,7 @@ type simulation struct {
 	added           string // what a reading has beyond the curve
 	readings        []float64
 	variance        float64
+	interval        string // of the readings, which stands for their variance under a transform
 	exact           analysis.Prediction
 	x               plotdata.Range
 	density         func(float64) float64
@@ -38,13 +39,18 @@ func (k probeKey) simulate(w session.Worker) (simulation, error) {
 	sim.exact = r.Prediction
 	sim.x = plotdata.Span(sim.exact.Centre-4*r.ObservationSD, sim.exact.Centre+4*r.ObservationSD).Pad(0)
 	sim.density = tabulate(r.Observation.Density, sim.x, k.size.X)
-	posterior := w.Scene(k.fit).Result.Posterior
-	err := analysis.Sample(w.Context, analysis.QuantitySampler(posterior, r.Observation), session.SimulatedReadings, 1,
+	result := w.Scene(k.fit).Result
+	sampler := analysis.QuantitySampler(result.Posterior, r.Observation.Fitted).InUnits(result)
+	err := analysis.Sample(w.Context, sampler, session.SimulatedReadings, 1,
 		func(d analysis.Draws) []float64 { return slices.Concat(d.Values...) },
 		func(readings []float64) error {
 			sim.readings = append(sim.readings, readings...)
 			return nil
 		})
+	if result.Transformed() && err == nil {
+		sorted, tail := slices.Sorted(slices.Values(sim.readings)), (1-k.fit.Settings.Level)/2
+		sim.interval = text.Interval(stat.Quantile(tail, stat.Empirical, sorted, nil), stat.Quantile(1-tail, stat.Empirical, sorted, nil))
+	}
 	sim.variance = stat.Variance(sim.readings, nil)
 	return sim, err
 }
@@ -65,7 +71,12 @@ func (v *Fit) drawSimulation(s *chart.Screen, area image.Rectangle) {
 			chart.In(chart.Latent, "latent "+text.Number(latent)), chart.Plain(" + " + sim.added + " " + text.Number(observation-latent)),
 		}
 	}
-	s.Print(area, chart.Plain("variance: simulated "), chart.Bold(text.Number(sim.variance)))
+	simulated := chart.Line{chart.Plain("variance: simulated "), chart.Bold(text.Number(sim.variance))}
+	if sim.interval != "" {
+		simulated = chart.Line{chart.Plain(text.Level(v.state.Fit.Settings.Level) + ": simulated "), chart.Bold(sim.interval)}
+		exact = chart.Line{chart.Plain("exact "), chart.Bold(text.Interval(sim.exact.Observation.Lower, sim.exact.Observation.Upper))}
+	}
+	s.Print(area, simulated...)
 	s.Print(chart.Row(area, 1), exact...)
 	_, area = chart.SplitTop(area, 2)
 	s.Histogram(area, sim.response, chart.ObservationBand, sim.readings, sim.x, sim.density)
