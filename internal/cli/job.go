@@ -94,7 +94,9 @@ func (j *job) openData(otherFiles ...string) (*table.Table, error) {
 	if j.recipe.Source == recipe.StandardInput && slices.Contains(otherFiles, recipe.StandardInput) {
 		return nil, usagef("standard input can be read only once; put one of the two tables in a file")
 	}
-	return j.openTable(j.recipe.Source, j.recipe.Table)
+	options, on := j.recipe.Table, j.command.Flags().Lookup("on")
+	options.LooseStack = on != nil && on.Value.String() != "" // openAsked checks the two tables together
+	return j.openTable(j.recipe.Source, options)
 }
 
 func (j *job) reading() (reading dataset.Reading, finish func()) {
@@ -157,7 +159,12 @@ func (j *job) openAsked(argument string, data *table.Table) error {
 	if data.Sheet() != "" && argument == j.recipe.Source && sheet == "" {
 		return usagef("--on names the workbook that was fitted; say which sheet to read with --on-sheet")
 	}
-	t, err := j.openTable(argument, table.Options{Sheet: sheet, Decimal: j.recipe.Table.Decimal, DateOrder: j.recipe.Table.DateOrder})
+	options := table.Options{Sheet: sheet, Decimal: j.recipe.Table.Decimal, DateOrder: j.recipe.Table.DateOrder}
+	options.Stack, options.LooseStack = j.recipe.Table.Stack, true
+	t, err := j.openTable(argument, options)
+	if err == nil {
+		err = table.StackFault(data, t)
+	}
 	j.asked = &dataset.QueryRows{Table: t}
 	j.opened = append(j.opened, j.asked)
 	return err

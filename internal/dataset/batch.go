@@ -100,8 +100,8 @@ func (l *loader) clean(raw *table.Batch) (*batch, census, error) {
 	}
 	c.count = len(b.lines)
 	if i := slices.IndexFunc(b.errors, func(e float64) bool { return !regression.ValidScale(e) }); i >= 0 {
-		const format = "an error must be positive, from 1e-100 to 1e100, not %s; correct it, or leave the row out with --exclude %d"
-		message := fmt.Sprintf(format, text.Exact(b.errors[i]), b.lines[i])
+		const format = "an error must be positive, from 1e-100 to 1e100, not %s; correct it, or leave the row out with --exclude %s"
+		message := fmt.Sprintf(format, text.Exact(b.errors[i]), LineName(b.lines[i]))
 		return nil, c, &source.Error{File: l.table.Name(), Line: b.lines[i], Column: l.spec.Errors, Message: message}
 	}
 	return b, c, nil

@@ -6,8 +6,9 @@ import (
 	"math"
 	"slices"
 	"sort"
-	"strconv"
 	"strings"
+
+	"github.com/credible/credible/internal/source"
 )
 
 // firstAdded is the line number given to the first row added by hand: beyond any file's.
@@ -18,15 +19,15 @@ func LineName(line int) string {
 	if line >= firstAdded {
 		return fmt.Sprint("new ", line-firstAdded+1)
 	}
-	return strconv.Itoa(line)
+	return source.LineName(line)
 }
 
-// Lines is an immutable set of line numbers, as sorted and separate ranges.
+// Lines is an immutable set of line numbers, as sorted and separate ranges. A line holds all the rows that are stacked from it.
 type Lines []lineRange
 
 type lineRange struct{ first, last int }
 
-// ParseLines reads a list such as "3,7-9".
+// ParseLines reads a list such as "3,7-9", in which 3:2 is the row that is stacked from the second cell of line 3.
 func ParseLines(list string) (Lines, error) {
 	var lines Lines
 	for item := range strings.SplitSeq(list, ",") {
@@ -34,9 +35,9 @@ func ParseLines(list string) (Lines, error) {
 		if !isRange {
 			to = from
 		}
-		first, firstErr := strconv.Atoi(strings.TrimSpace(from))
-		last, lastErr := strconv.Atoi(strings.TrimSpace(to))
-		if firstErr != nil || lastErr != nil || first < 1 || last < first || last >= firstAdded {
+		first, firstOK := source.ParseLine(from)
+		last, lastOK := source.ParseLine(to)
+		if !firstOK || !lastOK || last < first || strings.Contains(from, ":") != strings.Contains(to, ":") {
 			return nil, fmt.Errorf("%q is not a line or a range of lines; write a list such as 3,7-9", item)
 		}
 		lines = append(lines, lineRange{first, last})
@@ -62,7 +63,11 @@ func (l Lines) Union(other Lines) Lines {
 // find returns the range that holds line, if one does.
 func (l Lines) find(line int) (at int, found bool) {
 	at = sort.Search(len(l), func(i int) bool { return l[i].last >= line })
-	return at, at < len(l) && l[at].first <= line
+	found = at < len(l) && l[at].first <= line
+	if whole, column := source.Locate(line); !found && column > 0 {
+		return l.find(whole)
+	}
+	return at, found
 }
 
 // Contains reports whether line is in the set.
@@ -74,6 +79,9 @@ func (l Lines) Contains(line int) bool {
 // among returns the set if it overlaps the span of some rising lines, and otherwise nil.
 func (l Lines) among(lines []int) Lines {
 	if len(lines) > 0 {
+		if _, column := source.Locate(lines[0]); column > 0 { // either the cells or their lines may be in the set
+			return l
+		}
 		if at, _ := l.find(lines[0]); at < len(l) && l[at].first <= lines[len(lines)-1] {
 			return l
 		}
@@ -87,6 +95,9 @@ func (l Lines) Toggle(line int) Lines {
 	if !found {
 		return l.Union(Lines{{line, line}})
 	}
+	if line > l[at].last { // a cell of a line that is in the set as a whole
+		line, _ = source.Locate(line)
+	}
 	halves := slices.DeleteFunc(Lines{{l[at].first, line - 1}, {line + 1, l[at].last}}, func(r lineRange) bool { return r.first > r.last })
 	return slices.Concat(l[:at], halves, l[at+1:])
 }
@@ -98,9 +109,9 @@ func (l Lines) String() string {
 		switch {
 		case r.first >= firstAdded:
 		case r.first == r.last:
-			items = append(items, strconv.Itoa(r.first))
+			items = append(items, LineName(r.first))
 		default:
-			items = append(items, fmt.Sprintf("%d-%d", r.first, r.last))
+			items = append(items, LineName(r.first)+"-"+LineName(r.last))
 		}
 	}
 	return strings.Join(items, ",")

@@ -209,6 +209,7 @@ func newLoader(t *table.Table, s Spec, r Reading) (*loader, error) {
 
 // checkExcluded reports the first range of excluded lines that is not among those that matched a row.
 func (l *loader) checkExcluded(matched []int) error {
+	slices.Sort(matched) // whole lines and single cells match in turn
 	for i, r := range l.spec.Edits.Excluded {
 		if _, found := slices.BinarySearch(matched, i); !found && r.first < firstAdded {
 			const message = "there is no row here to exclude; lines count from the top of the file, header included"
@@ -290,7 +291,7 @@ func (l *loader) rowError(line int, fault *formula.RowError) error {
 	if line >= firstAdded {
 		return fault
 	}
-	message := fmt.Sprintf("%v; change the formula, or leave the row out with --exclude %d", fault, line)
+	message := fmt.Sprintf("%v; change the formula, or leave the row out with --exclude %s", fault, LineName(line))
 	return &source.Error{File: l.table.Name(), Line: line, Message: message}
 }
 

@@ -43,6 +43,12 @@ func (d *Data) NewQuery(t *table.Table, required, wanted []int, held Point) (*Qu
 	if len(required) == 1 && len(columns) == 1 && !t.HasHeader() { // a bare list can only be the values needed
 		columns[0].Name = d.Variables[required[0]].Name
 	}
+	if responses := d.Responses(); t.Stacked() && len(responses) == 1 { // the stacked values are readings, whatever the data call those
+		name := d.Variables[responses[0]].Name
+		if _, err := text.Find("column", name, columnNames(columns)); err != nil && !slices.ContainsFunc(d.Variables, isStackedValue) {
+			columns[len(columns)-1].Name = name
+		}
+	}
 	extras := slices.DeleteFunc(d.Responses(), func(v int) bool { return slices.Contains(required, v) || slices.Contains(wanted, v) })
 	if d.Spec.Errors != "" {
 		extras = append(extras, len(d.Variables))
@@ -75,6 +81,8 @@ func (d *Data) NewQuery(t *table.Table, required, wanted []int, held Point) (*Qu
 	q.findLabel(columns)
 	return q, nil
 }
+
+func isStackedValue(v Variable) bool { return v.Name == "value" }
 
 // findLabel adds the first unused column of text as the last field, which fills no variable.
 func (q *Query) findLabel(columns []formula.Column) {

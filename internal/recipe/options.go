@@ -109,6 +109,8 @@ var Options = []Option{
 		func(r *Recipe) *string { return &r.Table.Header }, "none"),
 	word(OfData, "columns", "KINDS", "each column's kind, such as date,text,number; every row is then data",
 		func(r *Recipe) *string { return &r.Table.Columns }),
+	word(OfData, "stack", "COLUMNS", "turn columns side by side, such as 'Rep*' or a,b, into name and value",
+		func(r *Recipe) *string { return &r.Table.Stack }),
 	word(OfSlice, "x", "INPUT", "the input that varies (default: the first number or date)", func(r *Recipe) *string { return &r.Axis }),
 	word(OfSlice, "hold", "VALUES", "the other inputs, such as 'a=2,site=north' (default: typical values)",
 		func(r *Recipe) *string { return &r.Held }),

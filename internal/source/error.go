@@ -28,11 +28,14 @@ type Error struct {
 func (e *Error) Error() string {
 	var b strings.Builder
 	b.WriteString(e.File)
-	if e.Line > 0 {
-		fmt.Fprintf(&b, ", line %d", e.Line)
+	line, column := Locate(e.Line)
+	if line > 0 {
+		fmt.Fprintf(&b, ", line %d", line)
 	}
 	if e.Column != "" {
 		fmt.Fprintf(&b, `, column "%s"`, e.Column)
+	} else if column > 0 {
+		fmt.Fprintf(&b, ", column %d", column)
 	}
 	return text.Sanitize(b.String() + ": " + e.Message)
 }

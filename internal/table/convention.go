@@ -110,7 +110,8 @@ func (v *valueReader) fault(content []byte, line int) error {
 	if !r.Valid && line == v.table.firstLine && (v.table.header == nil || !cell.ResemblesValue(content)) {
 		problem += ", or name the header's line with --header"
 	}
-	return &source.Error{Line: line, Column: v.Name, Message: excerpt(content) + " " + problem, NeedsFlag: r.Ambiguous}
+	name := v.table.columnAt(v.column, line)
+	return &source.Error{Line: line, Column: name, Message: excerpt(content) + " " + problem, NeedsFlag: r.Ambiguous}
 }
 
 // excerpt quotes the start of a cell for a message.

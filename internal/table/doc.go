@@ -3,6 +3,7 @@
 // [Open] reads the head of a source once, and detects the dialect (dialect.go),
 // the header (header.go), the kind of each column (column.go) and the summary
 // rows (summary.go). A workbook is first unpacked to comma-separated text.
+// Columns side by side may be stacked into rows (stack.go).
 //
 // [Scan] then runs this pipeline on every core:
 //

@@ -17,6 +17,7 @@ type grid struct {
 	lines   []int     // where each row starts
 	skipped []int     // lines of rows that are not data and worth reporting
 	bad     *BadLines // takes the faulty rows, unless it is nil
+	wide    *grid     // the rows before they were stacked
 }
 
 // A span locates a row's marks: width+1 of them from marks[at].
@@ -30,6 +31,9 @@ func (g *grid) row(s span) *row {
 
 // load divides a chunk. After an error the grid holds the rows before the faulty one.
 func (g *grid) load(l *layout, c chunk) error {
+	if l.stack != nil {
+		return g.loadStacked(l.stack, c)
+	}
 	for ; c.line < l.firstLine && len(c.text) > 0; c.line, c.lines = c.line+1, c.lines-1 {
 		c.text = c.text[lineEnd(c.text, 0):]
 	}

@@ -13,10 +13,11 @@ type layout struct {
 	dialect
 	summaries
 	columns   []*column
-	firstLine int      // where the data may start
-	header    [][]byte // its cells, to recognise it when it is repeated
-	preamble  string   // the lines above the data
-	stated    bool     // by --columns, so that no kind is in doubt and no row is a summary
+	firstLine int       // where the data may start
+	header    [][]byte  // its cells, to recognise it when it is repeated
+	preamble  string    // the lines above the data
+	stated    bool      // by --columns, so that no kind is in doubt and no row is a summary
+	stack     *stacking // nil unless the columns are those that --stack makes
 
 	settings     settings
 	emptyIsFinal bool // no rows remain unseen that could fill an Empty column

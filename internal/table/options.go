@@ -25,6 +25,9 @@ type Options struct {
 	DateOrder string // --date-order dmy|mdy
 	Header    string // --header LINE|none
 	Columns   string // --columns: the kind of each, after which nothing is detected
+	Stack     string // --stack: names or globs of columns to turn into name and value
+	// LooseStack allows items of Stack that match nothing, as they may be meant for another table. See [StackFault].
+	LooseStack bool
 }
 
 // Validate reports the first option that has no meaning.

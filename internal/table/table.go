@@ -12,11 +12,12 @@ import (
 // repeat and run concurrently.
 type Table struct {
 	*layout
-	source   source.Text
-	sheet    string         // the name of the sheet that source was unpacked from, if any
-	origin   *source.Source // the file or pipe that was opened
-	bad      *BadLines      // nil unless the table is lenient
-	unpacked io.Closer      // that sheet's text
+	source    source.Text
+	sheet     string         // the name of the sheet that source was unpacked from, if any
+	origin    *source.Source // the file or pipe that was opened
+	bad       *BadLines      // nil unless the table is lenient
+	unpacked  io.Closer      // that sheet's text
+	unmatched []string       // the items of --stack that match no column
 }
 
 // Open detects the layout from the head of s, which must stay open while the table is used.
@@ -30,6 +31,16 @@ func Open(ctx context.Context, s *source.Source, o Options) (*Table, error) {
 		return nil, explain(ctx, s.Name(), err)
 	}
 	t.origin = s
+	if o.Stack != "" {
+		err = source.InFile(s.Name(), t.stackColumns(o.Stack))
+	}
+	if err == nil && !o.LooseStack {
+		err = StackFault(t)
+	}
+	if err != nil {
+		_ = t.Close() // a temporary file
+		return nil, err
+	}
 	return t, nil
 }
 

@@ -205,7 +205,8 @@ func (s *Session) followInput(before, after *Fit) {
 	if bad.last.Column != "" {
 		problem = "in " + bad.last.Column + ", " + problem
 	}
-	s.warn(fmt.Sprintf("Passed over line %d: %s. %s so far.", bad.last.Line, problem, text.Count(bad.count, "bad line")))
+	line := dataset.LineName(bad.last.Line)
+	s.warn(fmt.Sprintf("Passed over line %s: %s. %s so far.", line, problem, text.Count(bad.count, "bad line")))
 }
 
 func (s *Session) checked(checks *Checks) { s.View.Checks = checks }
