@@ -37,9 +37,11 @@ type seriesAnswer struct {
 	Predictions []struct {
 		Inputs        struct{ Date string }
 		Mean          float64
+		Upper         float64 `json:"observation_upper"`
 		ObservationSD float64 `json:"observation_sd"`
 	}
 	Solutions []struct{ Group string }
+	Notes     []struct{ Message string }
 	Models    []struct{ Formula string }
 	Loo       struct{ Method string }
 }
@@ -163,5 +165,55 @@ func TestAFullDiskComesFirst(t *testing.T) {
 	}
 	if got := fmt.Sprint(askSeries(t, table, "solve", "--y", "100").Solutions); got != "[{full} {soon} {later} {falling}]" {
 		t.Error(got)
+	}
+}
+
+func TestOneCleanupDoesNotDecideARanking(t *testing.T) {
+	random := rand.New(rand.NewPCG(6, 6))
+	table := daily(100, func(day int) float64 { return 40 + 0.5*float64(day) - 25*float64(day/72) + 0.3*random.NormFloat64() })
+	if best := askSeries(t, table, "compare", "used ~ spline(date, 20)", "used ~ 1 + date").Models[0]; best.Formula != "used ~ 1 + date" {
+		t.Errorf("%s was ranked first", best.Formula)
+	}
+}
+
+func TestOutagesResetsAndRotations(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 7))
+	noisy := func(x float64) float64 { return x + 0.2*random.NormFloat64() }
+	ending := func(code float64) func(int) float64 {
+		return func(day int) float64 {
+			if day > 92 {
+				return code
+			}
+			return noisy(40 + 0.5*float64(day))
+		}
+	}
+	for name, c := range map[string]struct {
+		value      func(day int) float64
+		rate, most float64 // most bounds a reading 60 days on
+	}{
+		"zeros at the end": {ending(0), 0.5, 125},
+		"codes at the end": {ending(-1), 0.5, 125},
+		"resets to zero":   {func(day int) float64 { return float64(day%40) * noisy(100) / 100 }, 1, 90},
+		"a rotation":       {func(day int) float64 { return noisy(50 + 3*float64(day%10)) }, 3, 100},
+		"a quick rotation": {func(day int) float64 { return noisy(50 + 5*float64(day%4)) }, 5, 100},
+	} {
+		a := askSeries(t, daily(100, c.value), "predict", "--at", "+60d")
+		if math.Abs(a.Now.Rate/c.rate-1) > 0.1 || a.Predictions[0].Upper > c.most {
+			t.Errorf("%s: %s, with readings up to %v", name, a.Series.Description, a.Predictions[0].Upper)
+		}
+	}
+}
+
+func TestASeriesNamesTheRowsThatSwayIt(t *testing.T) {
+	random := rand.New(rand.NewPCG(8, 8))
+	table := daily(60, func(day int) float64 { return 40 + 0.5*float64(day) + 0.3*random.NormFloat64() })
+	for want, changed := range map[string]string{
+		"line 62, 2062-04-30, is far": table + "2062-04-30,70\n",
+		"The last reading jumps":      table + "2026-04-30,30\n",
+		"exactly repeat another":      table + table[len("date,used\n"):],
+	} {
+		if notes := fmt.Sprint(askSeries(t, changed, "fit").Notes); !strings.Contains(notes, want) {
+			t.Errorf("%s lacks %q", notes, want)
+		}
 	}
 }

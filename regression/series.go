@@ -72,6 +72,9 @@ type Series struct {
 	Even bool
 }
 
+// ErrShortSeason reports a certain season that is under twice the usual time between readings.
+var ErrShortSeason = drift.ErrTooShort
+
 // MaxSeasons is the most seasons that a series may have.
 const MaxSeasons = drift.MaxSeasons
 
@@ -197,6 +200,13 @@ func (w Wander) process(sigma float64) drift.Process {
 
 // over returns the solver with one more solver inside it for each node of a series.
 func (s *Solver) over(model *drift.Model) (*Solver, error) {
+	// Steps undo a trend, and so hide it from the spread that scales the auto prior.
+	reference, undone := *s.reference, 0.0
+	for _, step := range model.Steps {
+		undone += step.Size
+	}
+	reference.spread = max(reference.spread, math.Abs(undone)/math.Sqrt(12))
+	s = &Solver{basis: s.basis, reference: &reference, data: s.data, noRows: s.noRows}
 	series := &Solver{basis: s.basis, reference: s.reference, data: s.data, noRows: s.noRows, series: model}
 	for _, n := range model.Nodes {
 		sums, _ := NewSums(s.Weights()) // the solver has that many

@@ -21,8 +21,8 @@ type Now struct {
 	Level Quantity
 	// Rate is per unit of the formula's time.
 	Rate regression.Distribution
-
-	point dataset.Point
+	// Point holds the other inputs.
+	Point dataset.Point
 }
 
 // Now returns the state at the newest row shown. It is for a result with a Series.
@@ -31,7 +31,18 @@ func (r *Result) Now() Now {
 	newest := slices.MaxFunc(r.Shown, func(a, b dataset.Row) int {
 		return cmp.Or(cmp.Compare(a.Point[v], b.Point[v]), slices.Compare(b.Point[1:], a.Point[1:]))
 	})
-	return Now{newest.Point[v], r.LevelAt(newest.Point), r.RateAt(newest.Point), newest.Point}
+	point := newest.Point
+	if r.held != nil {
+		point = dataset.Slice{Axis: v, Held: r.held}.At(point[v])
+	}
+	return Now{point[v], r.LevelAt(point), r.RateAt(point), point}
+}
+
+// Holding returns the result with its state now given at some held inputs, rather than at those of the newest row.
+func (r *Result) Holding(held dataset.Point) *Result {
+	other := *r
+	other.held = held
+	return &other
 }
 
 // RateAt returns the rate of a series at a point, per unit of the formula's time:
@@ -131,7 +142,7 @@ func (r *Result) describeRate() string {
 	per := func(x float64) string { return clock.SpellRate(x, 2) }
 	if r.Series.Found.Rate > Likely {
 		var average float64
-		for j, x := range r.slopeAt(now.point) {
+		for j, x := range r.slopeAt(now.Point) {
 			average += x * clock.FormulaUnit() * r.Posterior.Weight(j).Centre()
 		}
 		average *= r.Transform().Slope(now.Level.Fitted.Centre())

@@ -170,7 +170,7 @@ func (r *Result) Predict(rows []dataset.Row, threshold float64) ([]Prediction, S
 			Centre:       at.Latent.Centre(),
 			Latent:       spread(at.Latent),
 			Observation:  observation,
-			Extrapolated: r.Prepared.extrapolated(row.Point, row.Design),
+			Extrapolated: r.extrapolated(row.Point, row.Design),
 		}
 		if row.OffScale != nil {
 			score.add(math.Inf(-1), false)

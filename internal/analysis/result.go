@@ -64,6 +64,7 @@ type Result struct {
 	// TunedToZero reports that tuning left τ alone, since the evidence peaks at zero.
 	TunedToZero bool
 
+	held           dataset.Point            // nil unless set by Holding
 	unevenFindings func() residual.Findings // nil if the noise is even
 }
 
@@ -99,6 +100,7 @@ func (s *Prepared) Fit(settings recipe.Settings) (*Result, error) {
 	}
 	if r.Series != nil {
 		r.Series.Found = r.Posterior.Features()
+		r.Series.unseen = sync.OnceValue(func() []unseenPhases { return r.Series.foundPhases(s.Data.Rows) })
 		r.jumpsInUnits()
 	}
 	return r, nil

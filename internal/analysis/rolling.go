@@ -1,10 +1,13 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
 	"sort"
+
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/parallel"
@@ -16,6 +19,9 @@ const (
 	Origins = 5
 	// maxForecasts is about the most rows that are scored from each.
 	maxForecasts = 200
+	// surprise is the share of a forecast's density that is spread over the whole range of
+	// the data, so that the rows after one unforeseeable step cannot decide a ranking.
+	surprise = 0.01
 )
 
 // schedule says which rows are forecast from which origin. Leave-one-out would
@@ -59,6 +65,9 @@ func (s *schedule) origin(row dataset.Row) int {
 // forecast predicts each scheduled row from the rows before its origin.
 func (r *Result) forecast(ctx context.Context, s *schedule) (*Checks, error) {
 	leftOut := slices.Repeat([]regression.LeftOut{notScored}, len(r.Shown))
+	_, ys := dataset.Designs(r.Shown)
+	least, most := slices.Min(ys), slices.Max(ys)
+	anything := distuv.StudentsT{Mu: (least + most) / 2, Sigma: cmp.Or(most-least, 1) / 2, Nu: 1}
 	err := parallel.Each(ctx, len(s.origins), 1, func(k int) error {
 		posterior := r.before(s, s.origins[k])
 		for i := 0; posterior != nil && i < len(r.Shown); i++ {
@@ -66,7 +75,7 @@ func (r *Result) forecast(ctx context.Context, s *schedule) (*Checks, error) {
 				if at, err := r.Under(posterior).At(row); err == nil {
 					reading := at.Observation.Fitted
 					leftOut[i] = regression.LeftOut{
-						LogDensity:  max(reading.LogDensity(row.Y), -math.MaxFloat32),
+						LogDensity:  math.Log((1-surprise)*reading.Density(row.Y) + surprise*anything.Prob(row.Y)),
 						Probability: reading.CDF(row.Y),
 						Residual:    row.Y - at.Latent.Fitted.Centre(),
 						Leverage:    math.NaN(),

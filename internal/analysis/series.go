@@ -29,6 +29,8 @@ type Series struct {
 	Seasons []Season
 	// Learned reports whether the drift was learned, rather than stated or forbidden.
 	Learned bool
+
+	unseen func() []unseenPhases
 }
 
 // Season is a cycle, with the words for it.
@@ -105,6 +107,9 @@ func (r *Result) addSeries() error {
 		}
 		return r.Solver.WithSeries(context.Background(), series)
 	})
+	if errors.Is(err, regression.ErrShortSeason) {
+		return fmt.Errorf("--seasons: %w; a month is 1mo, and a minute 1m", err)
+	}
 	return err
 }
 

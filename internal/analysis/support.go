@@ -19,7 +19,7 @@ type support struct {
 
 func newSupport(d *dataset.Data) (s support) {
 	for _, cycle := range d.Design.Cycles() {
-		s.phases = append(s.phases, newUnseenPhases(cycle, d.Rows))
+		s.phases = append(s.phases, newUnseenPhases(cycle.Turns, cycle.Harmonics, d.Rows))
 	}
 	if len(d.Inputs) < 2 && len(s.phases) == 0 {
 		return s
@@ -41,10 +41,10 @@ func (s support) leverage(design []float64) float64 {
 
 // extrapolated reports whether a point is outside the range of an input, at a phase
 // that was never observed, or has over twice the leverage of any row.
-func (s *Prepared) extrapolated(p dataset.Point, design []float64) bool {
-	if s.Data.OutOfRange(p) || s.UnseenPhase(p) {
+func (r *Result) extrapolated(p dataset.Point, design []float64) bool {
+	if r.Data.OutOfRange(p) || r.UnseenPhase(p) {
 		return true
 	}
-	support := s.support()
+	support := r.Prepared.support()
 	return support.posterior != nil && support.leverage(design) > support.limit
 }

@@ -121,6 +121,9 @@ func (j *job) fitData(data *dataset.Data) (err error) {
 		return err
 	}
 	j.slice, err = data.Slice(j.recipe.Axis, j.recipe.Held)
+	if err == nil && j.command.Flags().Lookup("hold") != nil {
+		j.result = j.result.Holding(j.slice.Held)
+	}
 	return err
 }
 

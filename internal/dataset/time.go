@@ -37,19 +37,20 @@ func (v Variable) ParseLength(typed string) (float64, error) {
 }
 
 // parseOffset reads a time such as +30d or -2w, which counts from the last in the data.
-// For a number, an offset needs a unit, since +30 is 30.
+// For a number that is not known to be a time, +30 is 30.
 func (v Variable) parseOffset(typed string) (value float64, isOffset bool, err error) {
 	count, unit, ok := cell.ParseDuration(typed)
-	if !ok || !strings.ContainsAny(typed[:1], "+-") || (unit == 0 && v.Kind != formula.Date) || !numeric.Finite(count) {
+	if !ok || !strings.ContainsAny(typed[:1], "+-") || (unit == 0 && v.Unit == 0) || !numeric.Finite(count) {
 		return 0, false, nil
 	}
+	unit = cmp.Or(unit, v.Unit*v.FormulaUnit())
 	switch v.Unit {
 	case 0:
 		return 0, true, fmt.Errorf("%s has no known unit of time, so for %q write a value such as %s", v.Name, typed, v.Exact(v.Max))
 	case cell.Year:
 		return v.Latest + count*unit/cell.Year, true, nil
 	default:
-		return cell.AddDuration(v.Latest*v.Unit, count, cmp.Or(unit, cell.Day)) / v.Unit, true, nil
+		return cell.AddDuration(v.Latest*v.Unit, count, unit) / v.Unit, true, nil
 	}
 }
 

@@ -62,15 +62,20 @@ func review(r *analysis.Result, examine func() residual.Findings) Report {
 		f = residual.AllUntested(PriorOnly)
 	case r.Fitted() < r.Data.Count:
 		f = residual.AllUntested(Replay)
-	case r.Series != nil && r.Series.Learned:
-		f = residual.AllUntested(Modelled)
-		f.Untested.Outliers = ""
 	case r.Series != nil:
 		f = residual.AllUntested(Modelled)
+		f.Untested.Copies = ""
+		if r.Series.Learned {
+			f.Untested.Outliers = ""
+		}
+		if repeatsTimes(r) {
+			plain := examine()
+			f.Copies, f.Untested.Copies = plain.Copies, plain.Untested.Copies
+		}
 	default:
 		f = examine()
 	}
-	notes := sortNotes(slices.Concat(settingNotes(r), residualNotes(r.Data, f), spikeNotes(r)))
+	notes := sortNotes(slices.Concat(settingNotes(r), residualNotes(r.Data, f), seriesNotes(r)))
 	sample := r.Data.Sampled()
 	checks := []Check{
 		{Code: Curvature, Fault: "curvature", Reason: f.Untested.Bend, Sample: sample},

@@ -2,13 +2,17 @@
 package diagnose
 
 import (
+	"cmp"
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/residual"
 	"github.com/credible/credible/internal/text"
+	"github.com/credible/credible/regression"
 )
 
 func residualNotes(d *dataset.Data, f residual.Findings) (notes []Note) {
@@ -99,4 +103,48 @@ func spikeNotes(r *analysis.Result) []Note {
 		Remedy: "To fit every reading, use --steps none.",
 		Keys:   "To fit every reading, press = and type steps=none.",
 	}}
+}
+
+// seriesNotes reports what a series' answer rests on too heavily: a stray time, or a step at its last row.
+func seriesNotes(r *analysis.Result) []Note {
+	if r.Series == nil {
+		return nil
+	}
+	v := r.Series.Timeline.Variable
+	clock, rows := r.Data.Variables[v], slices.Clone(r.Shown)
+	slices.SortFunc(rows, func(a, b dataset.Row) int { return cmp.Compare(a.Point[v], b.Point[v]) })
+	notes, last := spikeNotes(r), len(rows)-1
+	for _, end := range [][3]int{{0, 1, last}, {last, last - 1, 0}} {
+		stray, next, far := rows[end[0]], rows[max(min(end[1], last), 0)].Point[v], rows[end[2]].Point[v]
+		if last > 5 && math.Abs(stray.Point[v]-next) > 5*math.Abs(far-next) {
+			notes = append(notes, Note{
+				Code:    Outlier,
+				Finding: fmt.Sprintf("The time on line %d, %s, is far from all the others.", stray.Line, clock.Format(stray.Point[v])),
+				Remedy:  fmt.Sprintf("If it is a slip, correct it or use --exclude %d.", stray.Line),
+				Keys:    "Check it in the Data view, where Space excludes a row.",
+			})
+		}
+	}
+	if slices.ContainsFunc(r.Series.Found.Steps, func(j regression.Jump) bool { return j.Time == rows[last].Point[v] }) {
+		notes = append(notes, Note{
+			Code:    Outlier,
+			Finding: "The last reading jumps, and is taken as the new level.",
+			Remedy:  fmt.Sprintf("If it failed, use --exclude %d.", rows[last].Line),
+			Keys:    "If it failed, exclude it with Space in the Data view.",
+		})
+	}
+	return notes
+}
+
+// repeatsTimes reports whether a series has few distinct times for its rows, as it does if rows were copied.
+func repeatsTimes(r *analysis.Result) bool {
+	type moment struct {
+		time  float64
+		track int
+	}
+	seen := map[moment]bool{}
+	for _, row := range r.Shown {
+		seen[moment{row.Point[r.Series.Timeline.Variable], r.Series.Timeline.TrackOf(row.Point)}] = true
+	}
+	return 10*len(seen) < 9*len(r.Shown)
 }

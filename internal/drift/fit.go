@@ -3,6 +3,7 @@ package drift
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"sync"
 
@@ -13,6 +14,9 @@ import (
 
 // maxNodes is the most nodes that are kept. Twelve times as many forecast no better.
 const maxNodes = 16
+
+// ErrTooShort reports a season that is stated but that the times cannot show.
+var ErrTooShort = errors.New("a season must be at least twice the usual time between readings")
 
 // Options say what a series may have. Their times are the caller's.
 type Options struct {
@@ -60,6 +64,11 @@ type Model struct {
 func Fit(ctx context.Context, readings []Reading, o Options) (*Model, error) {
 	fine, c := newTable(readings)
 	spacing, rounding := fine.spacing(), fine.rounding(o.LastPlace)
+	for _, s := range o.Seasons {
+		if s.Certain && s.Period < 1.9*spacing*c.span {
+			return nil, ErrTooShort
+		}
+	}
 	m := &Model{learned: o.Learn, others: o.Others, clock: c, cycles: newCycles(o.Seasons, c, spacing)}
 	var count, precision float64
 	fine.waves = newMatrix(len(fine.rows), waveCount(m.cycles))

@@ -1,10 +1,12 @@
 package drift
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 )
 
 const (
@@ -140,15 +142,16 @@ func (t *table) groupJumps(changes []change, picked []int) (jumps []jump) {
 	return jumps
 }
 
-// outage returns the first change after a run of zeros, which are failed readings
-// far more often than a new level. It is m if there is no such run, or if it is over a fifth of the series.
+// outage returns the first change after a run of failed readings: equal ones, at zero or below, that the
+// series drops to and either returns from or ends with. It is m if there is none, or if it is over a fifth of the series.
 func (t *table) outage(changes []change, m int) int {
-	end := m
-	for end < len(changes) && t.y[changes[end].from] == 0 && (end == m || !t.rows[changes[end].from].first) {
+	failed, end := t.y[changes[m].from], m+1
+	inTrack := func() bool { return end < len(changes) && !t.rows[changes[end].from].first }
+	for inTrack() && t.y[changes[end].from] == failed {
 		end++
 	}
-	last := end == len(changes) || t.rows[changes[end].from].first
-	if 5*(end-m) > len(changes) || (last && end-m > soon) {
+	before := t.y[changes[m-1].from]
+	if failed > 0 || (failed < 0 && before <= 0) || 5*(end-m) > len(changes) || (inTrack() && changes[end].size/changes[m].size > -0.5) {
 		return m
 	}
 	return end
@@ -193,6 +196,20 @@ func withoutGrowth(jumps []jump, changes []change) []jump {
 	return slices.DeleteFunc(jumps, func(j jump) bool {
 		return j.role == step && side(j) == commoner && math.Abs(j.size) < 3*usual
 	})
+}
+
+// clearest keeps the jumps that stand out most: one in ten times, or far more if they are all alike, as in a rotation.
+func clearest(jumps []jump, times int) []jump {
+	most := min(maxJumps, times/10)
+	sizes := make([]float64, len(jumps))
+	for i, j := range jumps {
+		sizes[i] = j.size
+	}
+	if mean, sd := stat.MeanStdDev(sizes, nil); len(jumps) > 3 && sd < math.Abs(mean)/4 {
+		most = min(10*maxJumps, times/3)
+	}
+	slices.SortStableFunc(jumps, func(a, b jump) int { return cmp.Compare(b.score, a.score) })
+	return jumps[:min(len(jumps), most)]
 }
 
 // mark gives the rows the roles of the jumps, and reports whether any role changed.

@@ -19,8 +19,7 @@ func (m *Model) findJumps(fine *table, lay func() *grid, o Options, rounding, sp
 				least = max(least, slices.MaxFunc(changes, func(a, b change) int { return cmp.Compare(a.score, b.score) }).score/4)
 			}
 			jumps = withoutGrowth(fine.groupJumps(changes, pickJumps(changes, least)), changes)
-			slices.SortStableFunc(jumps, func(a, b jump) int { return cmp.Compare(b.score, a.score) })
-			jumps = jumps[:min(len(jumps), maxJumps, len(changes)/10)]
+			jumps = clearest(jumps, len(changes))
 		}
 		for _, time := range o.Steps {
 			for k, c := range changes {

@@ -48,7 +48,7 @@ func newCycles(seasons []Season, c clock, spacing float64) (cycles []cycle) {
 				continue
 			}
 			next.harmonics = append(next.harmonics, k)
-			if k < readings/2*0.97 || readings < 1.9 { // at the highest frequency, the sine is zero at every row
+			if k < readings/2*0.97 { // at the highest frequency, the sine is zero at every row
 				next.harmonics = append(next.harmonics, -k)
 			}
 		}

@@ -25,7 +25,7 @@ func sizes(jumps []Jump) (shocks []Shock) {
 		}
 		if count := float64(len(seen)); count > 0 {
 			mean, variance := stat.PopMeanVariance(seen, nil)
-			shocks = append(shocks, Shock{count / float64(len(jumps)), mean, variance + mean*mean/(4*count)})
+			shocks = append(shocks, Shock{count / float64(len(jumps)), mean, variance + mean*mean/(4*count*count)})
 		}
 	}
 	return shocks
@@ -47,7 +47,12 @@ func (m *Model) lastStep(p Point) float64 {
 
 // Shocks returns what more steps and spikes like those seen may add to a reading
 // at a point. It is nil if they add nothing.
-func (m *Model) Shocks(p Point) []Shock { return m.shocks(m.ahead(p), m.lastStep(p)) }
+func (m *Model) Shocks(p Point) []Shock {
+	if r := m.rhythm(); r != nil && m.ahead(p) > 0 {
+		return r.shocks(m.ahead(p))
+	}
+	return m.shocks(m.ahead(p), m.lastStep(p))
+}
 
 // ShocksBetween is Shocks for a reading at a less one at b. Only the steps between them count, and spikes are left out.
 func (m *Model) ShocksBetween(a, b Point) []Shock {
@@ -121,11 +126,17 @@ func (ps *Paths) DrawJumps(readings []float64, random *rand.Rand) {
 	for range m.Steps {
 		perSpan += random.ExpFloat64() / float64(len(m.table.tracks))
 	}
+	gap := func() float64 { return random.ExpFloat64() / perSpan }
+	first := gap
+	if r := m.rhythm(); r != nil {
+		first, gap = r.draw(random)
+		perSpan = 0 // these are drawn one by one
+	}
 	var moved, next float64
 	for k, i := range ps.order {
 		p := ps.points[i]
 		if k == 0 || ps.points[ps.order[k-1]].track != p.track {
-			moved, next = 0, random.ExpFloat64()/perSpan
+			moved, next = 0, first()
 			if size := m.lastStep(p); size != 0 && random.Float64() < undone {
 				moved = -size
 			}
@@ -134,7 +145,8 @@ func (ps *Paths) DrawJumps(readings []float64, random *rand.Rand) {
 			moved += DrawShock([]Shock{compound(steps, expected, expected)}, random)
 			next = m.ahead(p)
 		}
-		for ; next < m.ahead(p); next += random.ExpFloat64() / perSpan {
+		for drawn := 0; next < m.ahead(p) && drawn < 1e5; drawn++ {
+			next += gap()
 			moved += DrawShock(steps, random)
 		}
 		if m.ahead(p) > 0 {

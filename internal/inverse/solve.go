@@ -143,7 +143,7 @@ func (in *Solver) Solve(row dataset.Row) (Solution, error) {
 	for _, x := range s.Crossings {
 		switch {
 		case x < v.Min || x > v.Max:
-		case l.cycles && in.result.Prepared.UnseenPhase(l.slice.At(x)):
+		case l.cycles && in.result.UnseenPhase(l.slice.At(x)):
 			s.Unseen = append(s.Unseen, x)
 		default:
 			supported++

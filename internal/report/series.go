@@ -47,6 +47,7 @@ type now struct {
 	Rate       Number `json:"rate"`
 	RateLower  Number `json:"rate_lower"`
 	RateUpper  Number `json:"rate_upper"`
+	Inputs     field  `json:"inputs"`
 }
 
 func newSeriesFields(r *analysis.Result) (out seriesFields) {
@@ -81,7 +82,8 @@ func newSeriesFields(r *analysis.Result) (out seriesFields) {
 		from, to := d.Interval(r.Settings.Level)
 		return Number(d.Centre()), Number(from), Number(to)
 	}
-	out.Now = &now{Time: value("", clock, state.Time)}
+	others := r.Data.Others(dataset.Slice{Axis: timeline.Variable})
+	out.Now = &now{Time: value("", clock, state.Time), Inputs: inputs(r.Data, state.Point, others)}
 	out.Now.Level, out.Now.LevelLower, out.Now.LevelUpper = estimate(state.Level)
 	out.Now.Rate, out.Now.RateLower, out.Now.RateUpper = estimate(state.Rate)
 	return out
@@ -94,7 +96,11 @@ func describeNow(r *analysis.Result) string {
 	slowest, fastest := state.Rate.Interval(level)
 	factor, per := clock.RateUnit()
 	slowest, fastest = factor*slowest, factor*fastest
-	return fmt.Sprintf("level %s (%s: %s), rate %s %s (%s)",
+	var where string
+	if others := r.Data.Others(dataset.Slice{Axis: r.Series.Timeline.Variable}); len(others) > 0 {
+		where = ", at " + r.Data.Describe(state.Point, others)
+	}
+	return fmt.Sprintf("level %s (%s: %s), rate %s %s (%s)%s",
 		text.Within(state.Level.Centre(), (upper-lower)/4), text.Level(level), text.Interval(lower, upper),
-		text.Within(factor*state.Rate.Centre(), (fastest-slowest)/4), per, text.Interval(slowest, fastest))
+		text.Within(factor*state.Rate.Centre(), (fastest-slowest)/4), per, text.Interval(slowest, fastest), where)
 }

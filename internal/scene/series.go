@@ -54,13 +54,10 @@ func (s *Scene) HeldTrack() *analysis.Result {
 
 // Now returns the state of a series at its newest row, with the other inputs as they are held.
 func (s *Scene) Now() analysis.Now {
-	r := s.HeldTrack()
-	now := r.Now()
 	if s.OverTime() {
-		now.Level = r.LevelAt(s.Point(now.Time))
-		now.Rate = r.RateAt(s.Point(now.Time))
+		return s.HeldTrack().Holding(s.Slice.Held).Now()
 	}
-	return now
+	return s.HeldTrack().Now()
 }
 
 // crests returns two places in each of count equal parts of x, at the crest and the trough of the seasons
