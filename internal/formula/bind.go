@@ -3,7 +3,6 @@ package formula
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/credible/credible/internal/text"
 )
@@ -52,15 +51,21 @@ type binder struct {
 	names     []string // of the columns
 	variables []Variable
 	inputSide bool
+	choosing  bool // whether this is a [Condition], which sees missing values and has one origin for all dates
+}
+
+func newBinder(columns []Column) *binder {
+	b := &binder{columns: columns}
+	for _, c := range columns {
+		b.names = append(b.names, c.Name)
+	}
+	return b
 }
 
 // Bind matches f to columns. Its error is an [*Error].
 func (f *Formula) Bind(columns []Column) (m *Model, err error) {
 	defer catch(f.text, &err)
-	b := &binder{columns: columns}
-	for _, c := range columns {
-		b.names = append(b.names, c.Name)
-	}
+	b := newBinder(columns)
 	f = parse(f.text, joinNames(f.text, b.names))
 	m = &Model{text: f.text, response: b.arithmetic(f.response)}
 	if len(b.variables) == 0 {
@@ -106,12 +111,14 @@ func (m *Model) keepUsed(all []Variable) {
 			visit(arg, input)
 		}
 	}
+	m.response.checkCalendar()
 	visit(m.response, false)
 	for _, t := range m.terms {
 		for _, f := range t {
 			if f.source.spell(Quote) == m.response.bare().spell(Quote) {
 				f.source.fail("the response cannot also be an input")
 			}
+			f.source.checkCalendar()
 			visit(f.source, true)
 		}
 	}
@@ -137,8 +144,11 @@ func (b *binder) resolve(e *expr, asCategory bool) *expr {
 
 // arithmetic returns a bound copy of an expression that must yield numbers.
 func (b *binder) arithmetic(e *expr) *expr {
+	if bound := b.logic(e); bound != nil {
+		return bound
+	}
 	switch {
-	case e.is(reference, "pi") && !slices.ContainsFunc(b.names, func(name string) bool { return strings.EqualFold(name, "pi") }):
+	case e.is(reference, "pi") && !b.hasColumn("pi"):
 		return &expr{span: e.span, kind: constant, name: "pi", number: math.Pi}
 	case e.kind == reference:
 		bound := b.resolve(e, false)
@@ -146,7 +156,7 @@ func (b *binder) arithmetic(e *expr) *expr {
 			e.fail("%s holds text, but numbers are needed here", bound.name)
 		}
 		return bound
-	case e.kind == dot || e.is(operation, ":") || e.is(operation, nestedIn) || (e.kind == call && slices.Contains(termFunctions, e.name)):
+	case e.kind == dot || e.is(operation, ":") || (e.kind == call && slices.Contains(termFunctions, e.name)):
 		e.fail("%s can stand only among the terms, not inside a calculation", e.spell(Quote))
 	case e.kind == call && functions[e.name] == nil && e.name != "I":
 		at, err := text.Find("function", e.name, functionNames())
@@ -163,6 +173,9 @@ func (b *binder) arithmetic(e *expr) *expr {
 	bound.args = nil
 	for _, arg := range e.args {
 		bound.args = append(bound.args, b.arithmetic(arg))
+	}
+	if e.is(operation, "-") {
+		return b.onCalendar(&bound)
 	}
 	return &bound
 }

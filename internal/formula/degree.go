@@ -49,7 +49,7 @@ func (f factor) curve() (source *expr, degree int) {
 	case polyFactor, splineFactor:
 		return f.source, f.size
 	case numberFactor:
-		if powers := monomial(f.source); len(powers) == 1 {
+		if powers := monomial(f.source); len(powers) == 1 && !powers[0].base.isLogical() {
 			return powers[0].base, powers[0].exponent
 		}
 	case categoryFactor, seasonFactor:

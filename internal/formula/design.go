@@ -62,6 +62,7 @@ func (m *Model) Design(s Survey) (d *Design, err error) {
 			d.epochs[v] = slices.Min(s.Values[v])
 		}
 	}
+	d.Model = d.settled(s.Levels, d.epochs)
 	d.expandTerms()
 	evaluator := d.NewEvaluator()
 	evaluator.start(s.Values, len(s.Values[0]))

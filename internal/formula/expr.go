@@ -21,6 +21,10 @@ const (
 	operation // name is the operator
 	call
 	duration // name is as typed, and number is in seconds
+	quoted   // name is with its quotes
+	denial
+	levelTest  // of a category, once bound; name is the operator
+	membership // %in% among numbers, once bound
 )
 
 // expr is a node of the syntax tree.
@@ -31,6 +35,11 @@ type expr struct {
 	number   float64
 	args     []*expr
 	variable int // of a reference, once bound
+
+	content  string    // of quoted text, or the level that a constant stands for
+	dated    bool      // whether a constant is a date: in seconds, and once settled in its calendar's days
+	calendar *expr     // the column from whose first day the dates within count
+	byLevel  []float64 // the outcomes of a settled level test
 }
 
 func binary(operator string, left, right *expr) *expr {
@@ -46,7 +55,7 @@ var functions = map[string]func(float64) float64{
 var termFunctions = []string{"poly", "spline", "season", "factor"}
 
 func functionNames() []string {
-	return slices.Concat(termFunctions, []string{"I"}, slices.Sorted(maps.Keys(functions)))
+	return slices.Concat(termFunctions, []string{"I", "is.na"}, slices.Sorted(maps.Keys(functions)))
 }
 
 // operators holds all that takes two numbers.
@@ -57,6 +66,14 @@ var operators = map[string]func(a, b float64) float64{
 	"/":   func(a, b float64) float64 { return a / b },
 	"^":   math.Pow,
 	"log": logarithm,
+	"==":  func(a, b float64) float64 { return known(a, b, a == b) },
+	"!=":  func(a, b float64) float64 { return known(a, b, a != b) },
+	"<":   func(a, b float64) float64 { return known(a, b, a < b) },
+	"<=":  func(a, b float64) float64 { return known(a, b, a <= b) },
+	">":   func(a, b float64) float64 { return known(a, b, a > b) },
+	">=":  func(a, b float64) float64 { return known(a, b, a >= b) },
+	"&":   both,
+	"|":   either,
 }
 
 // logarithm is exact on the powers of the usual bases.
@@ -92,7 +109,7 @@ func (e *expr) spell(quote func(string) string) string {
 func (e *expr) write(b *strings.Builder, quote func(string) string) {
 	before, between, after := "", e.name, ""
 	switch e.kind {
-	case constant, duration:
+	case constant, duration, quoted:
 		before = cmp.Or(e.name, text.Exact(e.number))
 	case reference:
 		before = quote(e.name)
@@ -102,9 +119,11 @@ func (e *expr) write(b *strings.Builder, quote func(string) string) {
 		before, after = "(", ")"
 	case negation:
 		before = "-"
+	case denial:
+		before = "!"
 	case call:
 		before, between, after = e.name+"(", ",", ")"
-	case operation:
+	case operation, levelTest, membership:
 	}
 	b.WriteString(before)
 	for i, arg := range e.args {
@@ -117,6 +136,14 @@ func (e *expr) write(b *strings.Builder, quote func(string) string) {
 }
 
 func unquoted(name string) string { return name }
+
+// walk visits e and then all that is within it.
+func (e *expr) walk(visit func(*expr)) {
+	visit(e)
+	for _, arg := range e.args {
+		arg.walk(visit)
+	}
+}
 
 // variables returns the bound variables that e refers to, in order.
 func (e *expr) variables() []int {
@@ -148,16 +175,18 @@ func (e *expr) evaluate(variable func(int) []float64, allocate func() []float64)
 		return out
 	}
 	first := e.args[0].evaluate(variable, allocate)
-	if len(e.args) == 2 {
+	function := e.test()
+	if function == nil && len(e.args) == 2 {
 		second, operator := e.args[1].evaluate(variable, allocate), operators[e.name]
 		for i := range out {
 			out[i] = operator(first[i], second[i])
 		}
 		return out
 	}
-	function := functions[e.name]
 	if e.kind == negation {
 		function = func(x float64) float64 { return -x }
+	} else if function == nil {
+		function = functions[e.name]
 	}
 	for i := range out {
 		out[i] = function(first[i])

@@ -243,6 +243,7 @@ func FuzzFormula(f *testing.F) {
 	for _, seed := range []string{
 		"y ~ x*g + poly(z, 2) - 1", "log(y) ~ (.)^2", "y ~ spline(x,2):season(t,7,2) + I(x^2*z)", "y~`my col`+factor(id)",
 		"log(y, 2) ~ g/x + z %in% g + sin(pi*x)",
+		`y ~ I((x > 3) * (x - 3)) + (g == "a"):z`, `y ~ I(!g %in% c('a', "b") | t >= "2020-01-01" && z %in% 1:3)`,
 	} {
 		f.Add(seed)
 	}

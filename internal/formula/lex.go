@@ -50,6 +50,7 @@ const (
 	nameToken
 	numberToken
 	symbolToken
+	quotedToken
 )
 
 type token struct {
@@ -62,11 +63,16 @@ type token struct {
 // nestedIn is the operator that nests the terms on its left within those on its right.
 const nestedIn = "%in%"
 
+// longSymbols maps each symbol of several characters to its meaning. None is the start of another.
+var longSymbols = map[string]string{"**": "^", nestedIn: nestedIn, "==": "==", "!=": "!=", "<=": "<=", ">=": ">=", "&&": "&", "||": "|"}
+
 const namePattern = `(?:[\pL_]|\.[\pL_])[\pL\pM\pN_.]*`
 
 var (
 	plainName    = regexp.MustCompile(`^` + namePattern)
 	numberPrefix = regexp.MustCompile(`^(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?`)
+	quotedText   = regexp.MustCompile(`^(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')`)
+	escaped      = regexp.MustCompile(`\\(["'\\])`)
 	quotedName   = regexp.MustCompile("^`(?:[^`]|``)+`")
 )
 
@@ -107,18 +113,24 @@ func nextToken(rest string, at int) token {
 		}
 		return t
 	}
-	if strings.HasPrefix(rest, "**") {
-		return token{span: span{at, at + 2}, kind: symbolToken, text: "^"}
+	if match := quotedText.FindString(rest); match != "" {
+		return token{span: span{at, at + len(match)}, kind: quotedToken, text: match}
 	}
-	if strings.HasPrefix(rest, nestedIn) {
-		return token{span: span{at, at + len(nestedIn)}, kind: symbolToken, text: nestedIn}
+	for typed, meant := range longSymbols {
+		if strings.HasPrefix(rest, typed) {
+			return token{span: span{at, at + len(typed)}, kind: symbolToken, text: meant}
+		}
 	}
 	symbol, size := utf8.DecodeRuneInString(rest)
 	t := token{span: span{at, at + size}, kind: symbolToken, text: string(symbol)}
 	switch {
 	case symbol == '`':
 		t.fail("this backtick is not closed, or holds no name")
-	case !strings.ContainsRune("~+-*/:^(),.=", symbol):
+	case symbol == '"' || symbol == '\'':
+		t.fail("this quote is not closed")
+	case strings.ContainsRune("“”‘’", symbol):
+		t.fail(`write straight quotes, as in "north", or backticks around a name with odd characters`)
+	case !strings.ContainsRune("~+-*/:^(),.=<>&|!", symbol):
 		t.fail("unexpected %q; put backticks around a name with odd characters, as in `Temp (°C)`", symbol)
 	}
 	return t

@@ -2,6 +2,7 @@ package formula
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/credible/credible/internal/cell"
 )
@@ -26,9 +27,9 @@ func parse(text string, tokens []token) *Formula {
 	if p.peek().kind == endToken || p.at("~") {
 		p.peek().fail("a formula starts with the response, as in y ~ x")
 	}
-	response := p.sum()
+	response := p.expression()
 	p.expect("~", "expected ~ between the response and the inputs, as in y ~ x")
-	terms := p.sum()
+	terms := p.expression()
 	if p.peek().kind != endToken {
 		p.unexpected("expected + between terms")
 	}
@@ -64,16 +65,34 @@ func (p *parser) expect(symbol, message string) token {
 }
 
 func (p *parser) unexpected(message string) {
-	if t := p.peek(); t.kind == nameToken || t.kind == numberToken {
+	switch t := p.peek(); {
+	case p.at("=") && !strings.Contains(message, "~"):
+		message = "write == to test for equality; the other comparisons are != < <= > >="
+	case t.kind == nameToken && slices.Contains([]string{"and", "or", "in"}, strings.ToLower(t.text)):
+		message += "; write & for and, | for or, and %in% for in"
+	case t.kind == nameToken || t.kind == numberToken:
 		message += "; put backticks around a name with spaces, as in `my column`"
 	}
 	p.peek().fail("%s", message)
 }
 
+func (p *parser) expression() *expr  { return p.chain(p.conjunction, "|") }
+func (p *parser) conjunction() *expr { return p.chain(p.comparison, "&") }
 func (p *parser) sum() *expr         { return p.chain(p.product, "+", "-") }
 func (p *parser) product() *expr     { return p.chain(p.nesting, "*", "/") }
 func (p *parser) nesting() *expr     { return p.chain(p.interaction, nestedIn) }
 func (p *parser) interaction() *expr { return p.chain(p.signed, ":") }
+
+func (p *parser) comparison() *expr {
+	e := p.sum()
+	if p.at(comparisons...) {
+		e = binary(p.take().text, e, p.sum())
+	}
+	if p.at(comparisons...) {
+		p.peek().fail("join two comparisons with &, as in 1 < x & x < 3")
+	}
+	return e
+}
 
 // chain reads operands joined by left-associative operators.
 func (p *parser) chain(operand func() *expr, operators ...string) *expr {
@@ -90,6 +109,10 @@ func (p *parser) signed() *expr {
 		p.peek().fail("the formula is nested more than %d deep", maxDepth)
 	}
 	defer func() { p.depth-- }()
+	if p.at("!") { // which takes in a whole comparison
+		sign, operand := p.take(), p.comparison()
+		return &expr{span: span{sign.from, operand.to}, kind: denial, args: []*expr{operand}}
+	}
 	if p.at("+", "-") {
 		sign, operand := p.take(), p.signed()
 		if sign.text == "+" {
@@ -114,11 +137,13 @@ func (p *parser) primary() *expr {
 			return p.call(t)
 		}
 		return &expr{span: t.span, kind: reference, name: t.text}
+	case t.kind == quotedToken:
+		return &expr{span: p.take().span, kind: quoted, name: t.text, content: escaped.ReplaceAllString(t.text[1:len(t.text)-1], "$1")}
 	case p.at("."):
 		return &expr{span: p.take().span, kind: dot}
 	case p.at("("):
 		p.take()
-		inner := p.sum()
+		inner := p.expression()
 		closing := p.expect(")", "expected ) to close the bracket")
 		return &expr{span: span{t.from, closing.to}, kind: brackets, args: []*expr{inner}}
 	default:
@@ -152,7 +177,7 @@ func (p *parser) call(name token) *expr {
 		if name.text == "season" && len(e.args) == 1 && p.peek().kind == numberToken && p.tokens[1].kind == nameToken {
 			e.args = append(e.args, p.duration())
 		} else {
-			e.args = append(e.args, p.sum())
+			e.args = append(e.args, p.expression())
 		}
 	}
 	e.span = span{name.from, p.expect(")", "expected ) to close "+name.text+"(").to}

@@ -102,6 +102,8 @@ func (s *Section) enclose(e *expr, x numeric.Interval) (values numeric.Interval,
 	switch {
 	case e.kind == constant:
 		return numeric.Exactly(e.number), 0
+	case e.isLogical():
+		return s.encloseLogic(e, x)
 	case e.kind == reference && e.variable != s.axis:
 		return numeric.Exactly(s.inUnits(e.variable, s.held[e.variable])), 0
 	case e.kind == reference: // even steps across the data, and ever longer ones beyond

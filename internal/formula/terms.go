@@ -143,6 +143,14 @@ func (b *binder) terms(e *expr) (set termSet) {
 		set.intercept = withoutIntercept
 	case e.kind == constant:
 		e.fail("only 0 and 1 can be terms; put a calculation inside I(), or backticks around a name")
+	case e.kind == brackets && e.args[0].isComparison():
+		set.add(e.span, term{b.factor(e)})
+	case e.isComparison() || e.isConnective():
+		e.fail("put a comparison or logic inside I(), as in I(x > 3); to fit each group on its own, use --by")
+	case e.kind == quoted:
+		e.fail("quotes are for levels and dates; put backticks around a name, as in %s", "`"+e.content+"`")
+	case e.is(operation, nestedIn) && e.args[1].is(call, "c"):
+		set.add(e.span, term{b.factor(e)})
 	case e.kind == brackets:
 		return b.terms(e.args[0])
 	case e.kind == negation:
