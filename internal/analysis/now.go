@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/credible/credible/internal/dataset"
@@ -48,20 +47,13 @@ func (r *Result) Holding(held dataset.Point) *Result {
 // RateAt returns the rate of a series at a point, per unit of the formula's time:
 // the formula's slope there plus the wandering rate. It answers NaN where there is none.
 func (r *Result) RateAt(p dataset.Point) regression.Distribution {
-	rate, _ := r.Posterior.Sum(r.Input(dataset.Row{Point: p, Design: r.slopeAt(p)}), regression.RateTerm)
-	return r.RateInUnits(p, rate.Times(r.Data.Variables[r.Series.Timeline.Variable].FormulaUnit()))
+	rate, _ := r.slope(Contrast{Slope: true, Axis: r.Series.Timeline.Variable}, p, r.slopeAt(p))
+	return r.RateInUnits(p, rate)
 }
 
-// slopeAt returns the derivative of the design along the time, in its stored units.
+// slopeAt returns the derivative of the design along the time, per unit of the formula.
 func (r *Result) slopeAt(p dataset.Point) []float64 {
-	v := r.Series.Timeline.Variable
-	clock, line := r.Data.Variables[v], dataset.Slice{Axis: v, Held: p}
-	reach := 1e-6 * cmp.Or(clock.Max-clock.Min, 1)
-	before, after := p[v]-reach, p[v]+reach
-	rows := r.Queries(line.Along([]float64{before, after}))
-	slope := floats.SubTo(make([]float64, len(rows[0].Design)), rows[1].Design, rows[0].Design)
-	floats.Scale(1/(after-before), slope)
-	return slope
+	return r.slopes([]dataset.Row{Query(p)}, r.Series.Timeline.Variable)[0]
 }
 
 // Parts is the mean of a series at one point, taken apart. The three add up to it.
@@ -143,7 +135,7 @@ func (r *Result) describeRate() string {
 	if r.Series.Found.Rate > Likely {
 		var average float64
 		for j, x := range r.slopeAt(now.Point) {
-			average += x * clock.FormulaUnit() * r.Posterior.Weight(j).Centre()
+			average += x * r.Posterior.Weight(j).Centre()
 		}
 		average *= r.Transform().Slope(now.Level.Fitted.Centre())
 		if change := rate - average; math.Abs(change) > 2*width {

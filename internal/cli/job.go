@@ -203,7 +203,13 @@ func (j *job) answer(notes ...diagnose.Note) report.Answer {
 // ownFlags returns the flags that were given and that the recipe does not hold.
 func (j *job) ownFlags() (words []string) {
 	j.command.Flags().Visit(func(f *pflag.Flag) {
-		if _, inRecipe := f.Value.(editFlag); inRecipe || f.Value.Type() == "bool" || f.Name == "format" {
+		if _, inRecipe := f.Value.(editFlag); inRecipe || f.Name == "ascii" || f.Name == "format" {
+			return
+		}
+		if f.Value.Type() == "bool" {
+			if f.Value.String() == "true" {
+				words = append(words, "--"+f.Name)
+			}
 			return
 		}
 		values := []string{f.Value.String()}

@@ -89,10 +89,13 @@ func (a *app) predictCommand() *cobra.Command {
 		Example: `  credible predict example:lesson --at 0 --at 2
   credible predict example:lesson --grid -3:3:61 --format csv
   credible predict example:disk --at 2026-05-20 --above 100
+  credible predict example:growth --at days=30,site=river --minus site=hill
+  credible predict example:sine --slope --grid 0:6:7
   credible predict train.csv 'y ~ a + b' --on test.csv`,
 	}
 	where := addWhereFlags(c)
 	above := c.Flags().String("above", "", "also give the probability of exceeding `Y`")
+	contrast := addContrastFlags(c)
 	format := addFormatFlag(c)
 	c.RunE = a.run(addModelFlags(c).addSliceFlags(c), func(j *job) (err error) {
 		threshold := math.NaN()
@@ -100,6 +103,9 @@ func (a *app) predictCommand() *cobra.Command {
 			if threshold, err = parseResponse("above", *above); err != nil {
 				return err
 			}
+		}
+		if contrast.asked(c) {
+			return j.answerAll(format, where.on, func(j *job, p *report.Printer) error { return j.predictChanges(p, where, contrast, threshold) })
 		}
 		return j.answerAll(format, where.on, func(j *job, printer *report.Printer) error { return j.predict(printer, where, threshold) })
 	})
@@ -117,8 +123,16 @@ func (j *job) predict(printer *report.Printer, where *whereFlags, threshold floa
 		out.batches = append(out.batches, printer.EncodePredictions(layout, predictions))
 		return err
 	}}
-	var notes []diagnose.Note
-	var err error
+	notes, err := a.answerWhere(where, &layout)
+	if err != nil {
+		return err
+	}
+	return printer.ConcludePredictions(j.answer(notes...), threshold, a.total.score)
+}
+
+// answerWhere answers at the inputs asked, and returns the notes on them. It first tells the layout of any file.
+func (a *answerer) answerWhere(where *whereFlags, layout *report.Predictions) (notes []diagnose.Note, err error) {
+	j := a.job
 	switch {
 	case where.on != "":
 		if layout.File, err = j.openInputs(); err == nil {
@@ -136,8 +150,5 @@ func (j *job) predict(printer *report.Printer, where *whereFlags, threshold floa
 	default:
 		err = usagef("say where to predict, with --at VALUE, --grid FROM:TO:COUNT or --on FILE")
 	}
-	if err != nil {
-		return err
-	}
-	return printer.ConcludePredictions(j.answer(notes...), threshold, a.total.score)
+	return notes, err
 }

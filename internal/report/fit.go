@@ -17,6 +17,7 @@ type fitObject struct {
 	Covariance  [][]Number `json:"covariance"`
 	Precision   [][]Number `json:"precision,omitempty"`
 	LogEvidence Number     `json:"log_evidence"`
+	RSquared    Number     `json:"r_squared"`
 	LeaveOneOut looObject  `json:"loo"`
 }
 
@@ -28,18 +29,19 @@ type looObject struct {
 }
 
 type weight struct {
-	Name   string  `json:"name"`
-	Mean   Number  `json:"mean"`
-	SD     Number  `json:"sd"`
-	Lower  Number  `json:"lower"`
-	Upper  Number  `json:"upper"`
-	Median *Number `json:"median,omitempty"` // only where there is no mean
+	Name     string  `json:"name"`
+	Mean     Number  `json:"mean"`
+	SD       Number  `json:"sd"`
+	Lower    Number  `json:"lower"`
+	Upper    Number  `json:"upper"`
+	Positive Number  `json:"positive"`
+	Median   *Number `json:"median,omitempty"` // only where there is no mean
 }
 
 // Fit writes the weights, the noise, the evidence and the checks.
 func (p *Printer) Fit(a Answer, checks *analysis.Checks) error {
 	r, level, evidence := a.Result, a.Result.Settings.Level, a.Result.Posterior.LogEvidence()
-	fit := fitObject{LogEvidence: Number(evidence)}
+	fit := fitObject{LogEvidence: Number(evidence), RSquared: Number(r.RSquared())}
 	if p.Format == JSON {
 		fit.assumptions = a.assumptions()
 	}
@@ -48,25 +50,28 @@ func (p *Printer) Fit(a Answer, checks *analysis.Checks) error {
 		fit.LeaveOneOut.LogDensity = Number(math.NaN())
 	}
 	var rows Batch
-	addCells := func(name string, centre, sd, lower, upper float64) {
+	addCells := func(name string, centre, sd, lower, upper float64, positive string) {
 		scale := (upper - lower) / 4
 		p.add(&rows, []field{
 			label("weight", name), word(centreName(r), text.Within(centre, scale)), word("sd", text.Number(sd)),
 			word(text.Level(level)+" lower", text.Within(lower, scale)), word("upper", text.Within(upper, scale)),
+			word("positive", positive),
 		})
 	}
 	for j, name := range r.Data.Weights {
 		w := r.Posterior.Weight(j)
 		lower, upper := w.Interval(level)
+		positive := w.Above(0)
 		switch p.Format {
 		case Table:
-			addCells(name, w.Centre(), w.SD(), lower, upper)
+			addCells(name, w.Centre(), w.SD(), lower, upper, text.Chance(positive))
 		case CSV:
 			p.add(&rows, []field{
 				word("name", name), number("mean", w.Mean()), number("sd", w.SD()), number("lower", lower), number("upper", upper),
+				number("positive", positive), number("r_squared", float64(fit.RSquared)),
 			})
 		case JSON:
-			fit.Weights = append(fit.Weights, weight{name, Number(w.Mean()), Number(w.SD()), Number(lower), Number(upper), nil})
+			fit.Weights = append(fit.Weights, weight{name, Number(w.Mean()), Number(w.SD()), Number(lower), Number(upper), Number(positive), nil})
 			if math.IsNaN(w.Mean()) {
 				fit.Weights[j].Median = new(Number(w.Centre()))
 			}
@@ -82,11 +87,14 @@ func (p *Printer) Fit(a Answer, checks *analysis.Checks) error {
 		if !numeric.Finite(centre) {
 			centre = r.NoiseEstimate()
 		}
-		addCells("noise σ", centre, sigma.SD(), lower, upper)
+		addCells("noise σ", centre, sigma.SD(), lower, upper, "")
 	}
 	p.Preface(r)
 	_ = p.stream("", rows) // conclude returns the error
 	p.say("")
+	if numeric.Finite(r.RSquared()) {
+		p.say("R squared      %s", text.Share(r.RSquared()))
+	}
 	if numeric.Finite(evidence) {
 		p.say("log evidence   %s", text.Within(evidence, 1))
 	}
@@ -103,7 +111,7 @@ func fitCells(r *analysis.Result, checks *analysis.Checks) []field {
 		word("coverage", text.Percent(checks.Score.Coverage())),
 	}
 	if r.Series == nil {
-		return cells
+		return append(cells, word("R squared", text.Share(r.RSquared())))
 	}
 	state := r.Now()
 	return append(cells,
