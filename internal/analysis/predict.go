@@ -49,14 +49,14 @@ type Predictive struct {
 	// Latent is the curve itself, and Observation a new reading with the row's error.
 	Latent, Observation Quantity
 
-	typicalError float64
+	pointError float64
 }
 
 // Reading returns the distribution of the mean of some replicate readings, taken on the scale of the fit.
-// Their error is the typical one if it is NaN.
+// Their error is that of the point if it is NaN.
 func (p Predictive) Reading(rowError, replicates float64) Quantity {
 	if math.IsNaN(rowError) {
-		rowError = p.typicalError
+		rowError = p.pointError
 	}
 	return Quantity{p.Latent.Fitted.WithNoise(rowError / math.Sqrt(replicates)), p.Latent.transform}
 }
@@ -76,9 +76,17 @@ func (r *Result) At(row dataset.Row) (Predictive, error) {
 		place := r.Data.Describe(row.Point, r.Data.Inputs)
 		return Predictive{}, &PointError{row.Line, fmt.Errorf("%s is too far from the data to predict", place)}
 	}
-	p := Predictive{Latent: r.InUnits(latent), typicalError: r.Posterior.TypicalError()}
+	p := Predictive{Latent: r.InUnits(latent), pointError: r.ErrorAt(row.Point)}
 	p.Observation = p.Reading(row.Error, 1)
 	return p, nil
+}
+
+// ErrorAt returns the error of a new reading at a point: the typical one, if the point lacks what that is made from.
+func (r *Result) ErrorAt(p dataset.Point) float64 {
+	if known := r.Data.Errors.At(p); !math.IsNaN(known) {
+		return known
+	}
+	return r.Posterior.TypicalError()
 }
 
 // Input returns an evaluated row in the engine's terms.
@@ -99,7 +107,7 @@ func (r *Result) Paths(rows []dataset.Row) (*regression.Paths, error) {
 	for i, row := range rows {
 		inputs[i], errors[i] = r.Input(row), row.Error
 		if math.IsNaN(row.Error) {
-			errors[i] = r.Posterior.TypicalError()
+			errors[i] = r.ErrorAt(row.Point)
 		}
 	}
 	paths, err := r.Posterior.Paths(inputs, errors)

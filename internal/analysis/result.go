@@ -278,7 +278,7 @@ func (r *Result) DescribeNoise() string {
 		description += "; " + r.describeGrowth(growth)
 	}
 	if r.Data.Spec.Errors != "" {
-		description += "; each row's noise is σ × " + r.Data.Spec.Errors
+		description += "; each row's noise is σ × " + r.Data.SpellErrors()
 	}
 	if r.Transformed() {
 		description += "; σ and the weights are of " + r.Data.Design.Response()

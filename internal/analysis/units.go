@@ -107,6 +107,7 @@ func (r *Result) LacksSD() bool { return r.Transformed() || r.TailsDominate() }
 
 // Target returns a row that asks where the curve reaches a reading.
 func (r *Result) Target(held dataset.Point, reading float64) (dataset.Row, error) {
+	held, _ = r.Data.Errors.With(held, r.Data.Design.Reading(), reading) // the error may be made from the reading itself
 	row := Query(held)
 	row.Y = r.Transform().Apply(reading)
 	if r.Transformed() && !numeric.Finite(row.Y) {

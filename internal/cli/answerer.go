@@ -22,8 +22,8 @@ type answers struct {
 	score              analysis.Score
 }
 
-func (a *answers) count(row dataset.Row, extrapolated bool) {
-	if math.IsNaN(row.Error) {
+func (a *answers) count(data *dataset.Data, row dataset.Row, extrapolated bool) {
+	if math.IsNaN(row.Error) && math.IsNaN(data.Errors.At(row.Point)) {
 		a.typical++
 	}
 	a.rows++

@@ -117,7 +117,7 @@ func (j *job) predict(printer *report.Printer, where *whereFlags, threshold floa
 	a := &answerer{job: j, printer: printer, write: printer.Predictions, compute: func(rows []dataset.Row, out *answers) error {
 		predictions, score, err := j.result.Predict(rows, threshold)
 		for i := range predictions {
-			out.count(rows[i], predictions[i].Extrapolated)
+			out.count(j.result.Data, rows[i], predictions[i].Extrapolated)
 		}
 		out.score.Merge(score)
 		out.batches = append(out.batches, printer.EncodePredictions(layout, predictions))

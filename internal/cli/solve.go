@@ -83,7 +83,7 @@ func (j *job) solve(printer *report.Printer, values []float64, at []string, file
 			if solutions[i], err = solver.Solve(row); err != nil {
 				return err
 			}
-			out.count(row, solutions[i].Extrapolated)
+			out.count(j.result.Data, row, solutions[i].Extrapolated)
 		}
 		out.batches = append(out.batches, printer.EncodeSolutions(layout, solutions))
 		return nil

@@ -72,9 +72,7 @@ func (l *loader) clean(raw *table.Batch) (*batch, census, error) {
 	l.spec.Edits.apply(raw, l.fields)
 	variables := len(l.model.Variables())
 	b := &batch{lines: raw.Lines, values: raw.Values[:variables], levels: slices.Clone(raw.Levels[:variables])}
-	if l.spec.Errors != "" {
-		b.errors = raw.Values[variables]
-	}
+	b.errors = l.errors.of(raw)
 	b.places = l.places(raw)
 	var c census
 	for _, line := range raw.Skipped {
@@ -94,9 +92,9 @@ func (l *loader) clean(raw *table.Batch) (*batch, census, error) {
 				c.dropped.Add(line)
 			}
 		}
-		removeRows(raw, remove) // in place, so b's values and errors follow
+		removeRows(raw, remove) // in place, so b's values follow
 		b.lines, b.places = raw.Lines, l.places(raw)
-		b.errors = b.errors[:min(len(b.errors), len(b.lines))]
+		b.errors = l.errors.of(raw)
 	}
 	c.count = len(b.lines)
 	if i := slices.IndexFunc(b.errors, func(e float64) bool { return !regression.ValidScale(e) }); i >= 0 {

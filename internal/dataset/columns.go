@@ -12,13 +12,13 @@ import (
 )
 
 // Columns returns the columns that a formula may name: the table's, and then
-// the row number. Row names and the column of errors are reserved.
-func Columns(t *table.Table, errorColumn string) []formula.Column {
+// the row number. Row names and the columns that errors are made from are reserved.
+func Columns(t *table.Table, errors string) []formula.Column {
 	var columns []formula.Column
 	for i, c := range t.Columns() {
 		column := formula.Column{Name: c.Name}
 		rowNames := i == 0 && slices.Contains([]string{"row", "rownames", "Unnamed: 0"}, c.Name)
-		column.Reserved = c.Kind == table.Empty || c.Index || rowNames || strings.EqualFold(c.Name, errorColumn)
+		column.Reserved = c.Kind == table.Empty || c.Index || rowNames
 		switch c.Kind {
 		case table.Date:
 			column.Kind = formula.Date
@@ -32,7 +32,9 @@ func Columns(t *table.Table, errorColumn string) []formula.Column {
 	for slices.ContainsFunc(columns, func(c formula.Column) bool { return strings.EqualFold(c.Name, rowNumber) }) {
 		rowNumber += "_number"
 	}
-	return append(columns, formula.Column{Name: rowNumber, Reserved: true})
+	columns = append(columns, formula.Column{Name: rowNumber, Reserved: true})
+	reserveErrors(columns, errors)
+	return columns
 }
 
 func columnNames(columns []formula.Column) []string {

@@ -21,7 +21,8 @@ type Data struct {
 	Design    *formula.Design
 	Weights   []string
 	Variables []Variable
-	Inputs    []int // which variables are inputs
+	Inputs    []int   // which variables are inputs
+	Errors    *Errors // nil without any
 	Solver    *regression.Solver
 	Timeline  *Timeline // nil if no input can be a time
 	// Strata are the sums of sampled data by their signal; nil unless the sample hints that the noise grows with it.
@@ -58,7 +59,7 @@ type Row struct {
 	Extreme bool
 }
 
-// Point holds a value for each variable. Only the inputs matter to a prediction.
+// Point holds a value for each variable. Only the inputs matter to a prediction, and any [Errors.Extras] that follow.
 type Point []float64
 
 // Sampled reports whether Rows is only a sample.
@@ -188,8 +189,9 @@ func transpose[R ~[]float64](rows []R) [][]float64 {
 	if len(rows) == 0 {
 		return nil
 	}
-	n, values := len(rows), make([]float64, len(rows)*len(rows[0]))
-	columns := make([][]float64, len(rows[0]))
+	width := len(slices.MinFunc(rows, func(a, b R) int { return len(a) - len(b) }))
+	n, values := len(rows), make([]float64, len(rows)*width)
+	columns := make([][]float64, width)
 	for j := range columns {
 		columns[j] = values[j*n : (j+1)*n : (j+1)*n]
 		for i, row := range rows {

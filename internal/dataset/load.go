@@ -19,7 +19,7 @@ import (
 // Spec says what to read from a table.
 type Spec struct {
 	Formula string // "" for the obvious one
-	Errors  string // the column of each row's error, if there is one
+	Errors  string // the column or expression that gives each row's error, if there is one
 	Time    string // the input that is the time, if the user named one
 	By      string // the column that names each row's group, if there is one
 	Group   string // the group that [Load] returns; "" for the first
@@ -58,8 +58,9 @@ type loader struct {
 	spec    Spec
 	reading Reading
 	model   *formula.Model
-	// fields are the model's variables, then the column of errors if there is
-	// one, and then any other required columns.
+	errors  *Errors
+	// fields are the model's variables, then those that only the errors
+	// use, and then any other required columns.
 	fields []formula.Variable
 	// group, unless nil, gives the rows of one group in place of the table's.
 	group func(ctx context.Context, visit func(*table.Batch) error) error
@@ -88,7 +89,8 @@ func WithLateColumns(ctx context.Context, t *table.Table, s Spec) (*table.Table,
 	for i, c := range t.Columns() {
 		if c.Kind == table.Empty {
 			late[i], columns[i].Reserved = true, false
-			lateErrors = lateErrors || strings.EqualFold(c.Name, s.Errors) || strings.EqualFold(c.Name, s.By)
+			lateErrors = lateErrors || strings.Contains(strings.ToLower(s.Errors), strings.ToLower(c.Name)) ||
+				strings.EqualFold(c.Name, s.By)
 		}
 	}
 	model, err := bind(t, s, columns)
@@ -105,6 +107,7 @@ func bind(t *table.Table, s Spec, columns []formula.Column) (*formula.Model, err
 	}
 	var err error
 	if s.Formula == "" {
+		freeInput(t, columns, s.Errors)
 		if s.Formula, err = defaultFormula(t, columns); err != nil {
 			return nil, err
 		}
@@ -179,26 +182,15 @@ func (l *loader) load(ctx context.Context) (*Data, error) {
 }
 
 func newLoader(t *table.Table, s Spec, r Reading) (*loader, error) {
-	var extras []formula.Variable
-	if s.Errors != "" {
-		columns := Columns(t, s.Errors)
-		at, err := text.Find("column", s.Errors, columnNames(columns))
-		if err != nil {
-			return nil, fmt.Errorf("%s: --errors: %w", t.Name(), err)
-		}
-		s.Errors = columns[at].Name
-		if columns[at].Kind != formula.Number {
-			const message = "errors must be numbers; name another column with --errors"
-			return nil, &source.Error{File: t.Name(), Column: s.Errors, Message: message}
-		}
-		extras = append(extras, formula.Variable{Column: at, Name: s.Errors})
-	}
 	model, err := Bind(t, s)
 	if err != nil {
 		return nil, err
 	}
 	s.Formula = model.Text()
-	l := &loader{table: t, spec: s, reading: r, model: model, fields: slices.Concat(model.Variables(), extras)}
+	l := &loader{table: t, spec: s, reading: r, model: model, fields: slices.Clone(model.Variables())}
+	if err := l.addErrors(); err != nil {
+		return nil, err
+	}
 	for _, v := range s.Required {
 		if !slices.ContainsFunc(l.fields, func(f formula.Variable) bool { return f.Column == v.Column }) {
 			l.fields = append(l.fields, v)
@@ -226,6 +218,7 @@ func (l *loader) finish(d *Data, p *pass) error {
 			return err
 		}
 	}
+	d.Errors = l.errors
 	if d.Sampled() {
 		d.Timeline = p.history.result(d.Timeline)
 	}

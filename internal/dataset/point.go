@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/credible/credible/internal/cell"
 	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/text"
 )
@@ -112,6 +113,11 @@ func SplitAssignments(typed string) []Assignment {
 func (d *Data) ParsePoint(typed string, s Slice) (point Point, given []int, err error) {
 	point = slices.Clone(s.Held)
 	for _, a := range SplitAssignments(typed) {
+		if number, ok := cell.ParseNumber(a.Value); ok {
+			if point, ok = d.Errors.With(point, a.Name, number); ok {
+				continue
+			}
+		}
 		v := s.Axis
 		if a.Name != "" {
 			if v, err = d.FindInput(a.Name); err != nil {

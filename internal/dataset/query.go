@@ -19,7 +19,7 @@ type Query struct {
 	table    *table.Table
 	held     Point
 	fields   []table.Field
-	targets  []int // the variable that each field fills; len(Variables) for the error
+	targets  []int // the variable that each field fills, or the place in a Point of one of the errors' extras
 	required int   // how many of the fields a row must have
 	// groupColumn is the table's column that names the groups, or −1.
 	groupColumn int
@@ -38,7 +38,7 @@ type Query struct {
 // must have a column; a wanted one without a column keeps its held value. A row with
 // a gap in either kind is dropped. The response and the errors are read if they are there.
 func (d *Data) NewQuery(t *table.Table, required, wanted []int, held Point) (*Query, error) {
-	q := &Query{data: d, table: t, held: held, HasResponse: true}
+	q := &Query{data: d, table: t, held: d.Errors.extended(held), HasResponse: true}
 	columns := Columns(t, "")[:len(t.Columns())]
 	if len(required) == 1 && len(columns) == 1 && !t.HasHeader() { // a bare list can only be the values needed
 		columns[0].Name = d.Variables[required[0]].Name
@@ -50,13 +50,15 @@ func (d *Data) NewQuery(t *table.Table, required, wanted []int, held Point) (*Qu
 		}
 	}
 	extras := slices.DeleteFunc(d.Responses(), func(v int) bool { return slices.Contains(required, v) || slices.Contains(wanted, v) })
-	if d.Spec.Errors != "" {
-		extras = append(extras, len(d.Variables))
+	for k := range d.Errors.ExtraNames() {
+		extras = append(extras, len(d.Variables)+k)
 	}
 	for i, target := range slices.Concat(required, wanted, extras) {
-		v := formula.Variable{Name: d.Spec.Errors}
+		var v formula.Variable
 		if target < len(d.Variables) {
 			v = d.Variables[target].Variable
+		} else {
+			v.Name = d.Errors.Extras[target-len(d.Variables)].Name
 		}
 		at, err := text.Find("column", v.Name, columnNames(columns))
 		switch {
@@ -147,14 +149,13 @@ func ReadQuery[T any](ctx context.Context, q *Query, work func(rows []Row) (T, e
 }
 
 func (q *Query) rows(b *table.Batch) ([]Row, error) {
-	count, variables := len(b.Lines), len(q.data.Variables)
-	errors := slices.Repeat([]float64{math.NaN()}, count)
+	count := len(b.Lines)
 	var values [][]float64 // by variable
 	for _, x := range q.held {
 		values = append(values, slices.Repeat([]float64{x}, count))
 	}
 	for f, target := range q.targets {
-		if target < variables && b.Levels[f] == nil {
+		if b.Levels[f] == nil {
 			values[target] = b.Values[f]
 			continue
 		}
@@ -164,13 +165,7 @@ func (q *Query) rows(b *table.Batch) ([]Row, error) {
 		}
 		numbers := map[float64]float64{} // of levels
 		for i, x := range b.Values[f] {
-			switch {
-			case math.IsNaN(x):
-			case target == variables && x <= 0:
-				return nil, fault(i, fmt.Errorf("an error must be positive, not %s", text.Exact(x)))
-			case target == variables:
-				errors[i] = x
-			default:
+			if !math.IsNaN(x) {
 				if _, known := numbers[x]; !known {
 					var err error
 					if numbers[x], err = q.data.Variables[target].Parse(b.Levels[f][int(x)]); err != nil {
@@ -184,7 +179,11 @@ func (q *Query) rows(b *table.Batch) ([]Row, error) {
 	rows := make([]Row, count)
 	y, _ := q.data.Design.NewEvaluator().Response(values, count) // a row without a finite response is only predicted
 	for i, point := range transpose(values) {
-		rows[i] = Row{Line: b.Lines[i], Point: point, Y: y[i], Error: errors[i]}
+		own, err := q.data.Errors.own(point)
+		if err != nil {
+			return nil, &source.Error{File: q.table.Name(), Line: b.Lines[i], Column: q.data.Spec.Errors, Message: err.Error()}
+		}
+		rows[i] = Row{Line: b.Lines[i], Point: point, Y: y[i], Error: own}
 		if last := len(q.fields) - 1; q.LabelColumn != "" && !math.IsNaN(b.Values[last][i]) {
 			rows[i].Label = b.Levels[last][int(b.Values[last][i])]
 		}

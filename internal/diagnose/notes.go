@@ -254,6 +254,6 @@ func TypicalErrorNotes(r *analysis.Result, readings int) []Note {
 		Code: TypicalError,
 		Finding: fmt.Sprintf("For %s without a value of %s, the typical one was used: %s.",
 			text.Count(readings, "reading"), r.Data.Spec.Errors, text.Number(r.Data.Solver.TypicalError())),
-		Remedy: "To give each its own, use --on with that column.",
+		Remedy: "To give each its own, use --on with a column for it, or set " + text.List(r.Data.Errors.ExtraNames(), 4) + " with --hold.",
 	}}
 }

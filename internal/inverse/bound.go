@@ -127,14 +127,23 @@ func (l *line) bound(r Range) bound {
 	return bound{mean.Over(distance), band.Over(distance)}
 }
 
-// margin returns how far the band of a reading may reach beyond the latent one.
-func (w *weights) margin(of reading) float64 {
+// margin returns how far the band of a reading may reach beyond the latent one. There is no limit if its error varies along the line.
+func (l *line) margin(of reading) float64 {
+	w := l.weights
 	if w == nil {
 		return 0
 	}
 	rowError := of.rowError
 	if rowError == 0 {
-		rowError = w.posterior.TypicalError()
+		if l.errorVaries() {
+			return math.Inf(1)
+		}
+		rowError = l.result.ErrorAt(l.slice.Held)
 	}
 	return w.spare * w.noise * rowError / math.Sqrt(of.replicates)
+}
+
+func (l *line) errorVaries() bool {
+	errors := l.result.Data.Errors
+	return errors.Uses(l.axis) && !math.IsNaN(errors.At(l.slice.At(l.centre)))
 }

@@ -139,7 +139,7 @@ func (p *passage) chance(l *line, of reading) (Chance, error) {
 	for i := range rows {
 		rows[i].Error = of.rowError / math.Sqrt(of.replicates)
 		if of.rowError == 0 {
-			rows[i].Error = l.result.Posterior.TypicalError() / math.Sqrt(of.replicates)
+			rows[i].Error = l.result.ErrorAt(rows[i].Point) / math.Sqrt(of.replicates)
 		}
 		var err error
 		if end, err = l.result.At(rows[i]); err != nil {

@@ -37,6 +37,16 @@ func featuresOf(r *analysis.Result, axis int) features {
 	if r.Series != nil && r.Series.Timeline.Variable == axis {
 		landmarks, period = append(landmarks, formula.Landmarks(xs, min(len(xs), 600), len(xs))...), r.Series.Found.ShortestWave
 	}
+	if r.Data.Errors.Uses(axis) { // the band bends where the curve does not, most of all near zero
+		landmarks = append(landmarks, 0)
+		for power := -20; power <= 20; power++ {
+			step := math.Ldexp(v.Max-v.Min, power)
+			landmarks = append(landmarks, -step, step)
+			if power >= -6 {
+				landmarks = append(landmarks, v.Min-step, v.Max+step)
+			}
+		}
+	}
 	slices.Sort(landmarks)
 	near := func(a, b float64) bool { return math.Abs(a-b) <= 1e-12*max(math.Abs(a), math.Abs(b)) }
 	return features{period: period, landmarks: slices.CompactFunc(landmarks, near)}

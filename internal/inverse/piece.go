@@ -125,7 +125,7 @@ func (p *piece) curve(value func(analysis.Predictive) float64) *numeric.Curve {
 
 // reading says which band is meant; the zero value is the latent one.
 type reading struct {
-	rowError   float64 // 0 for the typical one, since NaN cannot be a key
+	rowError   float64 // 0 for that of each point, since NaN cannot be a key
 	replicates float64
 }
 

@@ -124,6 +124,12 @@ func (in *Solver) Solve(row dataset.Row) (Solution, error) {
 	if math.IsNaN(row.Y) {
 		return s, &analysis.PointError{Line: row.Line, Err: fmt.Errorf("%s has no finite value here", in.result.Data.Design.Response())}
 	}
+	if data := in.result.Data; !data.Errors.Uses(in.axis) { // then rows with different errors can share a line
+		if math.IsNaN(row.Error) {
+			row.Error = data.Errors.At(row.Point)
+		}
+		row.Point = row.Point[:len(data.Variables)]
+	}
 	l := in.line(row.Point)
 	if !l.defined {
 		place := in.result.Data.Describe(row.Point, in.result.Data.Inputs)
@@ -136,7 +142,7 @@ func (in *Solver) Solve(row dataset.Row) (Solution, error) {
 			return s, err
 		}
 	} else {
-		(&search{Solution: &s, line: l, reading: of, margin: l.weights.margin(of)}).run()
+		(&search{Solution: &s, line: l, reading: of, margin: l.margin(of)}).run()
 		in.noteLimits(&s, l)
 	}
 	v, supported := in.result.Data.Variables[in.axis], 0
@@ -205,5 +211,8 @@ func remember[K comparable, V any](mutex *sync.Mutex, cache map[K]*V, key K, bui
 func (in *Solver) line(held dataset.Point) *line {
 	slice := dataset.Slice{Axis: in.axis, Held: held}
 	key := in.result.Data.Assignments(held, in.result.Data.Others(slice))
+	if extras := held[len(in.result.Data.Variables):]; len(extras) > 0 {
+		key += fmt.Sprint(extras)
+	}
 	return remember(&in.mutex, in.lines, key, func() *line { return in.newLine(slice) })
 }

@@ -57,7 +57,7 @@ var Options = []Option{
 		Name: "noise", Placeholder: "NOISE", Choices: []string{"learn"},
 		Usage: "a known sd, learn (the default), exponential(MEAN), half-normal(SD) or inv-gamma(A,B)",
 	}, func(r *Recipe) *regression.Noise { return &r.Settings.Noise }, parseNoise, SpellNoise),
-	word(OfData, "errors", "COLUMN", "each row's own error; --noise 1 takes them at face value",
+	word(OfData, "errors", "COLUMN", "each row's error, also as in sqrt(x); --noise 1 takes them at face value",
 		func(r *Recipe) *string { return &r.Spec.Errors }),
 	word(OfData, "by", "COLUMN", "fit each group of rows on its own", func(r *Recipe) *string { return &r.Spec.By }),
 	word(OfData, "group", "NAME", "only this one of the groups", func(r *Recipe) *string { return &r.Spec.Group }),

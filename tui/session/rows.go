@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/credible/credible/internal/numeric"
 	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/scene"
+	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/plotdata"
 )
@@ -161,6 +163,12 @@ func rowAt(f *Fit, point plotdata.Point) dataset.Row {
 
 // appendRow adds a row to the group on screen, if there is one.
 func appendRow(s *Session, cells map[string]string) {
+	for _, name := range errorColumns(s.View.Fit.Data) {
+		if cells[name] == "" {
+			s.complain(fmt.Errorf("the error of a new row needs %s; press a, and end the values with ,%[1]s=NUMBER", name))
+			return
+		}
+	}
 	if d := s.View.Fit.Data; d.Groups != nil {
 		cells[d.Spec.By] = d.Spec.Group
 	}
@@ -177,10 +185,18 @@ func spellRow(d *dataset.Data, row dataset.Row) map[string]string {
 	for _, v := range editable(d) {
 		cells[d.Variables[v].Name] = d.Variables[v].Exact(row.Point[v])
 	}
-	if d.Spec.Errors != "" {
+	if d.Errors.IsExtraColumn() {
 		cells[d.Spec.Errors] = text.Exact(row.Error)
 	}
 	return cells
+}
+
+// errorColumns returns the columns that only the errors use.
+func errorColumns(d *dataset.Data) []string {
+	return slices.DeleteFunc(d.Errors.ExtraNames(), func(name string) bool {
+		isVariable := slices.ContainsFunc(d.Variables, func(v dataset.Variable) bool { return v.Name == name })
+		return isVariable || !slices.ContainsFunc(d.Table().Columns(), func(c table.Column) bool { return c.Name == name })
+	})
 }
 
 // askRow lets the user type over a row's values.
@@ -192,19 +208,23 @@ func askRow(s *Session, title string, row dataset.Row, apply func(cells map[stri
 	for _, v := range variables {
 		names = append(names, d.Variables[v].Name)
 	}
-	if d.Spec.Errors != "" {
-		names = append(names, d.Spec.Errors)
+	names = append(names, errorColumns(d)...)
+	if d.Errors.IsExtraColumn() {
 		initial += "," + d.Spec.Errors + "=" + text.Exact(row.Error)
 	}
 	hint := "edit the values, or type them in order: " + strings.Join(names, " ")
 	s.Dialog = &Prompt{Title: title, Initial: initial, Hint: hint, Submit: func(typed string) error {
 		edited := dataset.Row{Point: slices.Clone(row.Point), Error: row.Error}
+		extras := map[string]string{}
 		for _, a := range positional(typed, names...) {
 			at, err := text.Find("column", a.Name, names)
 			switch {
 			case err != nil:
-			case at == len(variables):
+			case at == len(variables) && d.Errors.IsExtraColumn():
 				edited.Error, err = recipe.ParseScale(a.Value)
+			case at >= len(variables):
+				extras[names[at]] = a.Value
+				_, err = recipe.ParseResponse(a.Value)
 			default:
 				edited.Point[variables[at]], err = d.Variables[variables[at]].Parse(a.Value)
 			}
@@ -212,7 +232,8 @@ func askRow(s *Session, title string, row dataset.Row, apply func(cells map[stri
 				return err
 			}
 		}
-		apply(spellRow(d, edited))
+		maps.Copy(extras, spellRow(d, edited))
+		apply(extras)
 		return nil
 	}}
 }
