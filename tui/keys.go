@@ -29,6 +29,7 @@ func globalBindings(tabs []views.View) (groups []views.Group) {
 			bind("left right shift+left shift+right", "←→", "prior scale; Shift: by ten", priors...).InFooter("prior"),
 			bind("down up shift+down shift+up", "↑↓", "noise; Shift: by ten", noises...).InFooter("noise"),
 			bind("n", "n", "noise known or learned", session.ToggleNoise),
+			bind("N", "N", "noise even, or growing", session.ToggleUneven).InFooter("even/growing").For((*session.Fit).MayBeUneven),
 			bind("t", "t", "tune τ by the evidence", session.ToggleTuning),
 			bind("=", "=", "type exact values", session.TypeSettings),
 		}},

@@ -140,16 +140,28 @@ func (r *Result) addUneven() error {
 	return nil
 }
 
-// describeGrowth says in words how the noise grows.
-func (r *Result) describeGrowth(g *regression.NoiseGrowth) string {
-	how := "with the signal"
+// Shape is how the noise grows, in words: briefly, and as the end of "it grows". The latter is "" if it does not.
+type Shape struct{ Brief, How string }
+
+// ShapeOf names the shape that the rows speak for.
+func ShapeOf(g *regression.NoiseGrowth) Shape {
 	switch {
 	case g.Top < 1.2*g.Bottom:
-		return "no sign that it grows with the signal"
+		return Shape{"no growth found", ""}
 	case g.Proportional > Likely:
-		how = "in proportion to the signal"
+		return Shape{"grows as signal", "in proportion to the signal"}
 	case g.Root > Likely:
-		how = "as the root of the signal"
+		return Shape{"grows as √signal", "as the root of the signal"}
+	default:
+		return Shape{"grows with signal", "with the signal"}
+	}
+}
+
+// describeGrowth says in words how the noise grows.
+func (r *Result) describeGrowth(g *regression.NoiseGrowth) string {
+	how := ShapeOf(g).How
+	if how == "" {
+		return "no sign that it grows with the signal"
 	}
 	spell := func(sd float64) string { return text.Digits(text.Round(sd, 2), 6) }
 	return fmt.Sprintf("it grows %s, from σ = %s to %s", how, spell(g.Bottom), spell(g.Top))

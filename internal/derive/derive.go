@@ -57,10 +57,10 @@ func product(factors ...*big.Rat) *big.Rat {
 
 func inverseSquare(x float64) *big.Rat { return new(big.Rat).Inv(product(decimal(x), decimal(x))) }
 
-// New returns the derivation, or nil unless the model is small and its noise known.
+// New returns the derivation, or nil unless the model is small and its noise known and of one shape.
 func New(r *analysis.Result) *Derivation {
 	p, prior := len(r.Data.Weights), r.Model.Prior
-	if !r.Posterior.Noise().Known() || p > maxDerivedWeights || r.Data.Count > maxDerivedRows {
+	if !r.Posterior.Noise().Known() || r.Posterior.NoiseGrowth() != nil || p > maxDerivedWeights || r.Data.Count > maxDerivedRows {
 		return nil
 	}
 	// Each matrix has one more column, for the precision times the mean.

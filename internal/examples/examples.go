@@ -49,6 +49,7 @@ func All() []Example {
 			Name: "calibration", About: "synthetic: a sensor's readings, with errors", Formula: "signal ~ concentration",
 			Errors: "error", CSV: calibration,
 		},
+		{Name: "assay", About: "synthetic: three decades, with noise that grows", Formula: "area ~ conc", CSV: assay},
 		{Name: "disk", About: "synthetic: a disk filling up, in per cent", Formula: "used ~ date", CSV: disk},
 		{Name: "server", About: "synthetic: gigabytes, with a weekly season and a cleanup", Formula: "used ~ date", CSV: server},
 		{Name: "growth", About: "synthetic: plant height at three sites", Formula: "height ~ days * site", CSV: growth},
@@ -97,6 +98,15 @@ func calibration() string {
 		concentration := float64(i / 2 * 2)
 		rowError := 0.02 + 0.004*concentration
 		return fmt.Sprintf("%g,%.3f,%.3f", concentration, 0.05+0.192*concentration+rowError*random.NormFloat64(), rowError)
+	})
+}
+
+// assay has standards in triplicate, whose noise is 4% of the signal above a small floor.
+func assay() string {
+	standards := []float64{1, 3, 10, 30, 100, 300, 600, 1000}
+	return generate("conc,area", 3*len(standards), 6, func(i int, random *rand.Rand) string {
+		area := 5 + 20*standards[i/3]
+		return fmt.Sprintf("%g,%.1f", standards[i/3], area+math.Hypot(1.5, 0.04*area)*random.NormFloat64())
 	})
 }
 

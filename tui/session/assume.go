@@ -138,6 +138,10 @@ func ToggleTuning(s *Session) {
 		s.View.Say("The prior of a series cannot be tuned. Press i for the plain model first.")
 		return
 	}
+	if s.Present().Recipe.Settings.Uneven == recipe.Learn || s.View.Fit.Uneven != nil {
+		s.View.Say("The prior cannot be tuned under uneven noise. Press N for even noise first.")
+		return
+	}
 	if s.Present().Recipe.Settings.Prior.Kind() != regression.ScalePrior {
 		s.complain(fmt.Errorf("%w; press = to state one", analysis.ErrNotTunable))
 		return

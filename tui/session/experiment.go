@@ -90,6 +90,7 @@ func ToggleBaseline(s *Session) {
 			next.baseline = nil
 		} else {
 			next.baseline = &pinned
+			next.pinnedProbe = s.View.Camera.Probe
 		}
 	})
 }

@@ -36,6 +36,9 @@ type Fit struct {
 	SpreadName                     string           // what stands for a standard deviation
 	CentreName                     string           // what the curve is
 	Noise, LogEvidence, PriorShare float64
+	RSquared                       float64 // NaN where it is withheld
+	Uneven                         *Uneven // nil if the noise is even
+	ContrastScale                  string  // what slopes and differences are of, unless that is what is charted
 	NoiseKnown, TailsDominate      bool
 
 	scene        *scene.Scene
@@ -90,6 +93,11 @@ func (f *Fit) solve(previous *Fit, examined bool) error {
 	f.typicalError = r.Data.Solver.TypicalError()
 	f.Noise, f.NoiseKnown, f.TailsDominate = r.NoiseEstimate(), r.Posterior.Noise().Known(), r.TailsDominate()
 	f.LogEvidence, f.PriorShare = r.Posterior.LogEvidence(), r.Posterior.PriorShare()
+	f.RSquared = r.RSquared()
+	f.Uneven = newUneven(r)
+	if scale := r.Contrasted(); scale != f.Response() {
+		f.ContrastScale = scale
+	}
 	if examined {
 		f.report = diagnose.Review(r)
 	} else {
@@ -178,8 +186,12 @@ func (f *Fit) PriorName() string {
 
 // NoiseName spells the noise briefly.
 func (f *Fit) NoiseName() string {
+	name := "σ learned"
 	if f.NoiseKnown {
-		return "σ = " + text.Number(f.Noise)
+		name = "σ = " + text.Number(f.Noise)
 	}
-	return "σ learned"
+	if f.Uneven != nil {
+		name += ", uneven"
+	}
+	return name
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/text"
 )
 
@@ -17,6 +18,7 @@ type loaded struct {
 	prepared   *analysis.Prepared
 	input      string // see [State.inputName]
 	spec       dataset.Spec
+	stratified bool  // whether the shape of the noise can be learned, even if the rows give no hint of one
 	size       int64 // of the input, when it was read
 	passedOver passedOver
 }
@@ -84,7 +86,9 @@ func (r *fitter) set(h history) {
 
 // hasData reports whether the data in hand are those of the present state.
 func (r *fitter) hasData() bool {
-	return r.loaded.input == r.history.present.inputName() && r.loaded.spec.Equal(r.history.present.Recipe.Spec)
+	present := r.history.present
+	enough := r.loaded.stratified || present.Recipe.Settings.Uneven != recipe.Learn
+	return enough && r.loaded.input == present.inputName() && r.loaded.spec.Equal(present.Recipe.Spec)
 }
 
 func (r *fitter) changing() bool { return r.load.running() && !r.hasData() }
@@ -123,6 +127,9 @@ func (r *fitter) startLoad() {
 	r.loading, r.progress = request, progress
 	r.grown = false
 	reading := dataset.Reading{Progress: func(done, total int64) { progress.Store(1000 * done / max(total, done, 1)) }}
+	if r.history.present.Recipe.Settings.Uneven == recipe.Learn {
+		reading.Noise = dataset.NoiseUneven
+	}
 	newFormula := r.latest != nil && r.loaded.spec.Formula != request.spec.Formula
 	var arrived arrival
 	var bad passedOver
@@ -146,6 +153,7 @@ func (r *fitter) startLoad() {
 		}
 		request.prepared = analysis.Prepare(data)
 		request.size, request.passedOver = arrived.size, bad
+		request.stratified = reading.Noise == dataset.NoiseUneven || !data.Sampled() || data.Strata != nil
 		r.loaded = request
 		r.advance()
 	})

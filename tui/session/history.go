@@ -8,12 +8,13 @@ import (
 
 // State is everything that undo restores.
 type State struct {
-	Recipe    recipe.Recipe
-	Curves    bool // whether posterior curves are drawn
-	Simulated bool // whether readings are simulated at the probe
-	baseline  *Fit
-	shelved   recipe.Series // to return to from the plain model
-	edition   int           // which reading of the source; 0 until it is reloaded
+	Recipe      recipe.Recipe
+	Curves      bool // whether posterior curves are drawn
+	Simulated   bool // whether readings are simulated at the probe
+	baseline    *Fit
+	pinnedProbe float64       // where the probe was when the baseline was pinned
+	shelved     recipe.Series // to return to from the plain model
+	edition     int           // which reading of the source; 0 until it is reloaded
 }
 
 // history is an immutable list of states with a place in it.

@@ -98,8 +98,12 @@ func (c change) ofPrior() string {
 func (c change) ofNoise() string {
 	at, sigma := c.atProbe(), c.after.Noise
 	if !c.after.NoiseKnown {
-		return fmt.Sprintf("σ is now learned: about %s (%s). The bands include that doubt: %s.",
-			text.Digits(sigma, 3), text.Interval(c.after.result.Posterior.Noise().Interval(c.after.Settings.Level)), at.observation)
+		name := "σ"
+		if c.after.Uneven != nil {
+			name = "σ at the lowest signal"
+		}
+		return fmt.Sprintf("%s is now learned: about %s (%s). The bands include that doubt: %s.",
+			name, text.Digits(sigma, 3), text.Interval(c.after.result.Posterior.Noise().Interval(c.after.Settings.Level)), at.observation)
 	}
 	start := "Noise σ " + fromTo(c.before.Noise, sigma)
 	if !c.before.NoiseKnown {
@@ -109,6 +113,8 @@ func (c change) ofNoise() string {
 	switch {
 	case c.after.Fitted == 0:
 		meaning = "With no data, noise only adds to readings."
+	case c.after.Uneven != nil:
+		meaning = "That is at the lowest signal; its growth is still learned."
 	case c.after.Series != nil && c.after.Series.Learned:
 		meaning = "What is not noise is put down to drift."
 	case slices.ContainsFunc(c.after.report.Notes, func(n diagnose.Note) bool { return n.Code == diagnose.NoiseMismatch }):
@@ -185,7 +191,7 @@ func (c change) ofBaseline() string {
 	if c.after.State.baseline == nil {
 		return "Baseline removed."
 	}
-	return "Pinned as the baseline. Change anything to see before and after; b removes it."
+	return "Pinned as the baseline. Change anything to see before and after, or move the probe for a difference; b removes it."
 }
 
 func (c change) ofFormula() string {
@@ -201,6 +207,9 @@ func (c change) ofFormula() string {
 
 func (c change) ofSlice() string {
 	f := c.after
+	if words := describeDifference(f, c.view.Camera.Probe); words != "" {
+		return words
+	}
 	return fmt.Sprintf("Along %s, holding %s. Press v to change those.", f.Axis.Name, f.Data.Describe(f.Slice.Held, f.Data.Others(f.Slice)))
 }
 
@@ -214,6 +223,9 @@ func describeProbe(f *Fit, x float64) string {
 	r, ok := f.readAt(x)
 	if !ok {
 		return "The model has no value at " + f.Place(x) + "."
+	}
+	if words := describeDifference(f, x); words != "" {
+		return words
 	}
 	p := r.Prediction
 	latent, observation := text.Interval(p.Latent.Lower, p.Latent.Upper), text.Interval(p.Observation.Lower, p.Observation.Upper)

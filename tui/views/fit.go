@@ -22,6 +22,7 @@ var (
 	latentPen      = chart.Pen{Colour: chart.Latent, ASCII: '-'}
 	observationPen = chart.Pen{Colour: chart.Observation, ASCII: '*'}
 	curvePen       = chart.Pen{Colour: chart.Draws, ASCII: '\'', Quiet: true}
+	evenPen        = chart.Pen{Colour: chart.Muted, ASCII: '.', Gap: 1, Quiet: true}
 	baselinePen    = chart.Pen{Colour: chart.Baseline, ASCII: '~', Gap: 1, Quiet: true}
 )
 
@@ -169,11 +170,19 @@ func (v *Fit) drawCharts(s *chart.Screen) {
 	if f.TailsDominate && l.lower.Dx() < 60 {
 		title = "Half 68% interval"
 	}
-	area := s.Heading(l.lower, title,
-		chart.Line{s.Stroke(latentPen), chart.In(chart.Latent, " latent")},
-		chart.Line{s.Stroke(observationPen), chart.In(chart.Observation, " observation")})
+	legend := []chart.Line{
+		{s.Stroke(latentPen), chart.In(chart.Latent, " latent")},
+		{s.Stroke(observationPen), chart.In(chart.Observation, " observation")},
+	}
+	var even []plotdata.Point // what even noise would claim
+	if f.Uneven != nil && f.Uneven.Even > 0 {
+		legend = slices.Insert(legend, 0, chart.Line{s.Stroke(evenPen), muted(" if even")})
+		even = plotdata.Series(series.bands, func(plotdata.Band) float64 { return f.Uneven.Even })
+	}
+	area := s.Heading(l.lower, title, legend...)
 	v.Lower = s.Plot(area, l.gutter, camera.Frame.X, camera.Frame.SD)
 	v.Lower.Cursor(camera.Probe, chart.Muted)
+	v.Lower.Curve(even, evenPen)
 	latentSD := func(b plotdata.Band) float64 { return b.Latent.SD }
 	v.Lower.Curve(plotdata.Series(series.baseline, latentSD), baselinePen)
 	v.Lower.Curve(plotdata.Series(series.bands, func(b plotdata.Band) float64 { return b.Observation.SD }), observationPen)

@@ -3,6 +3,7 @@ package views
 import (
 	"cmp"
 	"image"
+	"math"
 	"slices"
 
 	"github.com/credible/credible/internal/analysis"
@@ -54,12 +55,14 @@ func (k probeKey) sections(w session.Worker) ([]section, error) {
 	if f.Timed {
 		rows -= scoreRows
 	}
-	withIntervals := rows >= 26 || (len(f.Data.Weights) <= 2 && !f.Timed && f.Baseline() == nil && rows >= 20)
+	withIntervals := rows >= 26 || (len(f.Data.Weights) <= 2 && !f.Timed && !f.MayBeUneven() && f.Baseline() == nil && rows >= 20)
 	others := []section{assumptions(f), probeSection(w, f, k.probe, withIntervals)}
 	if held := heldSection(f); len(held.entries) > 0 {
 		held.limit(max(2, rows/8))
 		others = append(others, held)
 	}
+	const leastPosterior = 3
+	others = slices.Insert(others, 2, k.contrastSections(w, rows-height(others...)-leastPosterior)...)
 	return slices.Insert(others, 1, posteriorSection(w, f, rows-height(others...)-1)), nil
 }
 
@@ -82,7 +85,12 @@ func assumptions(f *session.Fit) section {
 	} else if f.Grows() {
 		remark = " typical"
 	}
-	sec.addKeyed("↑↓", "noise σ", chart.Bold(text.Number(f.Noise)), muted(remark))
+	name := "noise σ"
+	if f.Uneven != nil {
+		name = "least σ"
+	}
+	sec.addKeyed("↑↓", name, chart.Bold(text.Number(f.Noise)), muted(remark))
+	sec.addUneven(f)
 	if f.Data.Spec.Errors != "" {
 		sec.add(chart.Plain("   × each row's"), chart.Plain(f.Data.Spec.Errors))
 	}
@@ -128,6 +136,9 @@ func posteriorSection(w session.Worker, f *session.Fit, rows int) section {
 		}
 	}
 	sec.limit(rows - 1)
+	if len(sec.entries) < rows-1 && !math.IsNaN(f.RSquared) {
+		sec.add(chart.Plain("R²"), beforeAndAfter(text.Share(cmp.Or(pinned, f).RSquared), text.Share(f.RSquared))...)
+	}
 	if pinned != nil && pinned.Transform() != f.Transform() { // each evidence is on the scale of its fit
 		pinned = nil
 	}

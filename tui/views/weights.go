@@ -117,6 +117,7 @@ func newWeightsPicture(w session.Worker, key weightsKey, previous weightsPicture
 			{Text: pointer(plotted) + f.Data.Weights[j], Style: chart.Style{Bold: plotted}},
 			chart.Plain(text.Within(weight.Centre(), scale)),
 			chart.Plain(text.Interval(weight.Interval(level))),
+			chart.Plain(text.Chance(weight.Above(0))),
 			chart.Plain(text.Number(scale)),
 		}
 	}
@@ -203,7 +204,11 @@ func (v *Weights) Draw(s *chart.Screen, area image.Rectangle) {
 		below = 0
 	}
 	list, side := chart.SplitTop(side, min(len(f.Data.Weights)+2, side.Dy()-below))
-	p.drawList(s, s.Heading(list, "Weights"))
+	var explained []chart.Line
+	if !math.IsNaN(f.RSquared) {
+		explained = []chart.Line{{muted("R² "), chart.Plain(text.Share(f.RSquared))}}
+	}
+	p.drawList(s, s.Heading(list, "Weights", explained...))
 	if side.Dy() > below {
 		_, side = chart.SplitTop(side, 1)
 	}
@@ -213,7 +218,11 @@ func (v *Weights) Draw(s *chart.Screen, area image.Rectangle) {
 		s.Place(s.Heading(side, "Derivation", chart.Line{muted("precisions add")}), p.derivation)
 	default:
 		side, _ = chart.SplitTop(side, 16)
-		side = s.Heading(side, "Noise σ", chart.Line{chart.Plain(text.Number(f.Noise)), muted(" (" + p.noiseInterval + ")")})
+		title := "Noise σ"
+		if f.Uneven != nil {
+			title = "Least noise σ"
+		}
+		side = s.Heading(side, title, chart.Line{chart.Plain(text.Number(f.Noise)), muted(" (" + p.noiseInterval + ")")})
 		s.Density(side, "σ", p.noiseRange, p.noiseDensity)
 	}
 }
@@ -236,7 +245,7 @@ func priorSection(f *session.Fit) section {
 
 func (p *weightsPicture) drawList(s *chart.Screen, area image.Rectangle) {
 	f := p.key.fit
-	rows := []chart.Line{{chart.Plain(""), muted("mean"), muted(text.Level(f.Settings.Level) + " interval"), muted(f.WidthName())}}
+	rows := []chart.Line{{chart.Plain(""), muted("mean"), muted(text.Level(f.Settings.Level) + " interval"), muted("positive"), muted(f.WidthName())}}
 	first := scrollTo(p.key.pair.up, len(f.Data.Weights), area.Dy()-1)
 	for j := first; j < min(len(f.Data.Weights), first+area.Dy()-1); j++ {
 		rows = append(rows, p.rows[j])

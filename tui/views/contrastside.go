@@ -1,0 +1,53 @@
+package views
+
+import (
+	"strings"
+
+	"github.com/credible/credible/internal/text"
+	"github.com/credible/credible/tui/chart"
+	"github.com/credible/credible/tui/session"
+)
+
+// contrastSections returns the slope at the probe, and its difference from the pinned point, where they exist.
+// If room is short, the difference takes the place of the slope.
+func (k probeKey) contrastSections(w session.Worker, rows int) (sections []section) {
+	f := k.fit
+	if slope, ok := w.Slope(f, k.probe); ok {
+		sec := contrastSection(f, slope)
+		if pinned := f.Baseline(); pinned != nil && k.size.Y >= 26 {
+			if was, ok := w.Slope(pinned, k.probe); ok && was.Name == slope.Name {
+				sec.add(chart.In(chart.Baseline, "  was "+was.Value()), chart.In(chart.Baseline, text.Interval(was.Latent.Lower, was.Latent.Upper)))
+			}
+		}
+		sections = append(sections, sec)
+	}
+	if difference, ok := w.Difference(f, k.probe); ok {
+		sec := contrastSection(f, difference)
+		sec.add(chart.In(chart.Baseline, "from "+difference.From))
+		sections = append(sections, sec)
+	}
+	for height(sections...) > rows && len(sections) > 0 {
+		sections = sections[1:]
+	}
+	return sections
+}
+
+func contrastSection(f *session.Fit, c session.Contrast) section {
+	sec := section{title: strings.ToUpper(c.Name[:1]) + c.Name[1:], legend: []chart.Line{{muted(c.Upward)}}}
+	if scale := f.ContrastScale; scale != "" {
+		sec.add(muted("of " + scale))
+	}
+	sec.add(chart.Plain(strings.TrimSpace(c.Value()+" "+c.Unit)), muted(text.Interval(c.Latent.Lower, c.Latent.Upper)))
+	return sec
+}
+
+// addUneven adds the rows that say how the noise varies.
+func (sec *section) addUneven(f *session.Fit) {
+	switch {
+	case f.Uneven != nil:
+		sec.addKeyed("N", "shape", chart.Bold(f.Uneven.Shape))
+		sec.add(chart.Plain("   σ at the top"), chart.Plain(text.Number(f.Uneven.Top)))
+	case f.MayBeUneven():
+		sec.addKeyed("N", "shape", chart.Span{Text: "even", Style: switchedOn})
+	}
+}
