@@ -123,7 +123,7 @@ func (r *Result) Changes(c Contrast, rows []dataset.Row, threshold float64) ([]C
 		switch {
 		case !c.Slope:
 			latent, err = r.Posterior.Difference(r.Input(row), r.Input(others[i]))
-			observation = latent.WithNoise(math.Hypot(r.errorAt(row), r.errorAt(others[i])))
+			observation = latent.WithNoise(math.Hypot(r.errorOf(row), r.errorOf(others[i])))
 		case c.Minus != nil:
 			floats.Sub(slopes[i], otherSlopes[i])
 			fallthrough
@@ -221,9 +221,10 @@ func (r *Result) Contrasted() string {
 	return r.Data.Design.Response()
 }
 
-func (r *Result) errorAt(row dataset.Row) float64 {
+// errorOf returns the error of a new reading at a row.
+func (r *Result) errorOf(row dataset.Row) float64 {
 	if math.IsNaN(row.Error) {
-		return r.Posterior.TypicalError()
+		return r.ErrorAt(row.Point)
 	}
 	return row.Error
 }

@@ -33,6 +33,7 @@ func TestSlopesMatchThoseOfTheCurve(t *testing.T) {
 	for _, terms := range []string{
 		"poly(x, 5) * z", "spline(x, 4) * z", "spline(log(x), 3) + z", "season(x, 3.5, 2) * x + z", "log(x) + log10(x*z) + sqrt(x)",
 		"log2(x):exp(-x/z) + abs(x - 4)", "sin(x) * cos(x^2/9) + z", "I(x^z) + I(z^x) + I(z/x) + log(x, 3) + log(z, x + 1)",
+		"x * I(x > 3) + x:I(!(x > 6)) + z",
 	} {
 		r := fixture.Fit(t, csv, "y ~ "+terms, regression.Flat(), regression.Known(1))
 		for _, x := range []float64{0.7, 2.3, 5.1, 8.8, 12} {
