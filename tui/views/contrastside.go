@@ -13,7 +13,7 @@ import (
 func (k probeKey) contrastSections(w session.Worker, rows int) (sections []section) {
 	f := k.fit
 	if slope, ok := w.Slope(f, k.probe); ok {
-		sec := contrastSection(f, slope)
+		sec := k.contrastSection(slope)
 		if pinned := f.Baseline(); pinned != nil && k.size.Y >= 26 {
 			if was, ok := w.Slope(pinned, k.probe); ok && was.Name == slope.Name {
 				sec.add(chart.In(chart.Baseline, "  was "+was.Value()), chart.In(chart.Baseline, text.Interval(was.Latent.Lower, was.Latent.Upper)))
@@ -22,7 +22,7 @@ func (k probeKey) contrastSections(w session.Worker, rows int) (sections []secti
 		sections = append(sections, sec)
 	}
 	if difference, ok := w.Difference(f, k.probe); ok {
-		sec := contrastSection(f, difference)
+		sec := k.contrastSection(difference)
 		sec.add(chart.In(chart.Baseline, "from "+difference.From))
 		sections = append(sections, sec)
 	}
@@ -32,12 +32,20 @@ func (k probeKey) contrastSections(w session.Worker, rows int) (sections []secti
 	return sections
 }
 
-func contrastSection(f *session.Fit, c session.Contrast) section {
+func (k probeKey) contrastSection(c session.Contrast) section {
 	sec := section{title: strings.ToUpper(c.Name[:1]) + c.Name[1:], legend: []chart.Line{{muted(c.Upward)}}}
-	if scale := f.ContrastScale; scale != "" {
-		sec.add(muted("of " + scale))
+	if k.fit.ContrastScale != "" {
+		sec.add(muted("of " + k.fit.ContrastScale))
 	}
-	sec.add(chart.Plain(strings.TrimSpace(c.Value()+" "+c.Unit)), muted(text.Interval(c.Latent.Lower, c.Latent.Upper)))
+	value, interval := strings.TrimSpace(c.Value()+" "+c.Unit), text.Interval(c.Latent.Lower, c.Latent.Upper)
+	if labelled := text.Level(k.fit.Settings.Level) + ": " + interval; len(value)+len(labelled)+2 <= k.size.X {
+		interval = labelled
+	}
+	if len(value)+len(interval) >= k.size.X {
+		sec.add(chart.Plain(value))
+		value = ""
+	}
+	sec.add(chart.Plain(value), muted(interval))
 	return sec
 }
 

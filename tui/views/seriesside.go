@@ -29,7 +29,10 @@ func (k probeKey) seriesSections(w session.Worker) []section {
 		held.limit(max(1, rows/10))
 		all = append(all, held)
 	}
-	const leastFound = 3
+	leastFound := height(found) // unless a pin asks for a difference
+	if f.Baseline() != nil {
+		leastFound = 3
+	}
 	all = slices.Insert(all, 3, k.contrastSections(w, rows-height(all...)-leastFound)...)
 	found.limit(max(rows-height(all...)-1, 2))
 	all = slices.Insert(all, 1, found)

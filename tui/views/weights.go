@@ -41,6 +41,22 @@ type weightsKey struct {
 	theme       chart.Theme
 }
 
+// narrow reports whether the list of weights must be brief to leave room for their names.
+func (k weightsKey) narrow() bool { return k.side.Dx() < 64 }
+
+func (k weightsKey) spellChance(p float64) string {
+	switch {
+	case !k.narrow():
+		return text.Chance(p)
+	case p > 0.99:
+		return ">99%"
+	case p < 0.01:
+		return "<1%"
+	default:
+		return text.Fixed(100*p, 0) + "%"
+	}
+}
+
 // weightsPicture is all that the view reads from the posterior.
 type weightsPicture struct {
 	key        weightsKey
@@ -93,7 +109,7 @@ func (v *Weights) Prepare(s *chart.Screen, area image.Rectangle) {
 		key.zoom = v.asked.zoom
 	}
 	if area.Dx() >= 68 {
-		key.chart, key.side = chart.Beside(area, min(max(44, area.Dx()*2/5), 76))
+		key.chart, key.side = chart.Beside(area, min(max(48, area.Dx()*2/5), 76))
 	}
 	v.asked = key
 	previous := v.picture.Value
@@ -117,7 +133,7 @@ func newWeightsPicture(w session.Worker, key weightsKey, previous weightsPicture
 			{Text: pointer(plotted) + f.Data.Weights[j], Style: chart.Style{Bold: plotted}},
 			chart.Plain(text.Within(weight.Centre(), scale)),
 			chart.Plain(text.Interval(weight.Interval(level))),
-			chart.Plain(text.Chance(weight.Above(0))),
+			chart.Plain(key.spellChance(weight.Above(0))),
 			chart.Plain(text.Number(scale)),
 		}
 	}
@@ -245,7 +261,13 @@ func priorSection(f *session.Fit) section {
 
 func (p *weightsPicture) drawList(s *chart.Screen, area image.Rectangle) {
 	f := p.key.fit
-	rows := []chart.Line{{chart.Plain(""), muted("mean"), muted(text.Level(f.Settings.Level) + " interval"), muted("positive"), muted(f.WidthName())}}
+	positive := "positive"
+	if p.key.narrow() {
+		positive = "> 0"
+	}
+	rows := []chart.Line{{
+		chart.Plain(""), muted("mean"), muted(text.Level(f.Settings.Level) + " interval"), muted(positive), muted(f.WidthName()),
+	}}
 	first := scrollTo(p.key.pair.up, len(f.Data.Weights), area.Dy()-1)
 	for j := first; j < min(len(f.Data.Weights), first+area.Dy()-1); j++ {
 		rows = append(rows, p.rows[j])
