@@ -105,10 +105,7 @@ func (r *Result) Paths(rows []dataset.Row) (*regression.Paths, error) {
 	}
 	inputs, errors := make([]regression.Input, len(rows)), make([]float64, len(rows))
 	for i, row := range rows {
-		inputs[i], errors[i] = r.Input(row), row.Error
-		if math.IsNaN(row.Error) {
-			errors[i] = r.ErrorAt(row.Point)
-		}
+		inputs[i], errors[i] = r.Input(row), r.errorOf(row)
 	}
 	paths, err := r.Posterior.Paths(inputs, errors)
 	for i := 0; err != nil && i < len(rows); i++ {

@@ -85,6 +85,9 @@ func Write(w io.Writer, s *scene.Scene, frame scene.Frame, name string) error {
 	upper, lower := newPanel(s, letters, frame.X, frame.Y), newPanel(s, letters, frame.X, frame.SD)
 	upper.Y.Label.Text = s.Data.Design.Reading()
 	lower.X.Label.Text, lower.Y.Label.Text = s.Axis.Name, "predictive "+s.SpreadName()
+	if s.Result.LacksSD() { // the longer name fills the axis
+		lower.Y.Label.Text = s.SpreadName()
+	}
 	if s.Axis.Kind == formula.Date { // short ticks leave out the year
 		lower.X.Label.Text += ", from " + s.Axis.Within(frame.X.Min, formula.SecondsPerDay)
 	}
