@@ -24,6 +24,7 @@ type assumptions struct {
 	Formula   string   `json:"formula"`
 	Data      string   `json:"data"`
 	Response  string   `json:"response"`
+	Reading   string   `json:"reading,omitempty"`
 	By        string   `json:"by,omitempty"`
 	Group     string   `json:"group,omitempty"`
 	Rows      int      `json:"rows"`
@@ -104,6 +105,9 @@ func (a Answer) assumptions() assumptions {
 			Prior: recipe.SpellNoise(sigma.Prior().Noise), Errors: data.Spec.Errors, Description: r.DescribeNoise(),
 		},
 		seriesFields: newSeriesFields(r), Command: a.Command.String(), Notes: []note{},
+	}
+	if r.Transformed() {
+		out.Reading = data.Design.Reading()
 	}
 	if g := r.Posterior.NoiseGrowth(); g != nil {
 		out.Noise.Uneven = &uneven{g.Bottom, g.Top, g.Proportional, g.Root}

@@ -215,7 +215,7 @@ func (c change) ofSlice() string {
 
 func (c change) ofRow(line int, what string) string {
 	at := c.atProbe()
-	return fmt.Sprintf("%s %s. At %s: mean %s, %s. Your file is untouched.", rowName(line), what,
+	return fmt.Sprintf("%s %s. At %s: "+c.after.CentreName+" %s, %s. Your file is untouched.", rowName(line), what,
 		c.after.Place(c.view.Camera.Probe), fromTo(at.before.Prediction.Centre, at.after.Prediction.Centre), at.latent)
 }
 

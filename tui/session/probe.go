@@ -111,7 +111,7 @@ func showSolution(v *ViewState, f *Fit, solution inverse.Solution) {
 // showOutlook moves the probe to the next crossing of a series, or else to its latest, and describes that.
 func showOutlook(v *ViewState, f *Fit, solution inverse.Solution, target string) {
 	if len(solution.Crossings) == 0 {
-		words := "The mean stays " + solution.Side() + " " + target
+		words := "The " + f.CentreName + " stays " + solution.Side() + " " + target
 		if solution.Recurs() {
 			words = target + " is " + solution.Lines(f.Axis)[0].Crossing
 		}

@@ -115,14 +115,14 @@ func assumptions(f *session.Fit) section {
 func posteriorSection(w session.Worker, f *session.Fit, rows int) section {
 	pinned, weights := f.Baseline(), f.Data.Weights
 	sec := section{title: "Posterior", legend: []chart.Line{{muted("mean ± sd")}}}
-	if !f.Transform().None() {
-		sec.legend = []chart.Line{{muted("of " + f.Data.Design.Response())}}
-	}
 	if f.Series != nil {
 		sec.title = "On average"
 	}
 	if f.TailsDominate {
 		sec.legend[0][0].Text = "± half 68% interval"
+	}
+	if !f.Transform().None() {
+		sec.legend = []chart.Line{{muted("of " + f.Data.Design.Response())}}
 	}
 	for j, name := range weights {
 		if len(sec.entries) > rows { // it will be cut, and need only be counted

@@ -224,7 +224,11 @@ func (v *Weights) Draw(s *chart.Screen, area image.Rectangle) {
 	if !math.IsNaN(f.RSquared) {
 		explained = []chart.Line{{muted("R² "), chart.Plain(text.Share(f.RSquared))}}
 	}
-	p.drawList(s, s.Heading(list, "Weights", explained...))
+	heading := "Weights"
+	if !f.Transform().None() {
+		heading += " of " + f.Data.Design.Response()
+	}
+	p.drawList(s, s.Heading(list, heading, explained...))
 	if side.Dy() > below {
 		_, side = chart.SplitTop(side, 1)
 	}
