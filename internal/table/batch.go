@@ -53,6 +53,9 @@ type fieldReader struct {
 	values  []float64
 	levels  *levelSet // nil unless the field is read as text
 	missing bool
+
+	defers   bool // whether a fault waits to see if its row stays
+	deferred []lineFault
 }
 
 func (t *Table) newBatcher(r Request) *batcher {
@@ -60,6 +63,7 @@ func (t *Table) newBatcher(r Request) *batcher {
 	for i, field := range r.Fields {
 		f := &b.fields[i]
 		f.valueReader, f.forgive = t.newValueReader(field.Column), r.Forgive
+		f.defers = r.Sift != nil && t.bad == nil && !slices.Contains(r.Sift.Needed, i)
 		if field.AsText || f.Kind == Text {
 			f.levels = &levelSet{byName: map[string]*level{}, byCell: map[string]*level{}}
 		}
@@ -97,6 +101,7 @@ func (b *batcher) parse(ctx context.Context, c chunk, index int) (*Batch, error)
 // numbers it tries the quickest conversion first, except right after a long one.
 func (f *fieldReader) readAll(ctx context.Context, g *grid) (done int, err error) {
 	f.values, f.missing = slices.Grow(f.values[:0], len(g.rows))[:len(g.rows)], false
+	f.deferred = f.deferred[:0]
 	if f.levels != nil {
 		return f.readLevels(ctx, g)
 	}
@@ -138,7 +143,9 @@ func (f *fieldReader) readCell(ctx context.Context, g *grid, i int) error {
 	value, ok, err := f.read(ctx, content)
 	if !ok && err == nil {
 		if f.forgive == nil || !f.forgive(g.lines[i]) {
-			if fault := f.fault(content, g.lines[i]); !g.bad.admit(fault) {
+			if fault := f.fault(content, g.lines[i]); f.defers {
+				f.deferred = append(f.deferred, lineFault{g.lines[i], fault})
+			} else if !g.bad.admit(fault) {
 				return fault
 			}
 		}

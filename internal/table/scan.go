@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/credible/credible/internal/cell"
@@ -20,6 +21,7 @@ type Request struct {
 	Forgive func(line int) bool
 	// Progress, if set, is called after each merge with bytes of the source. The total is 0 if unknown.
 	Progress func(done, total int64)
+	Sift     *Sift // nil to keep every row
 }
 
 // Workers returns how many goroutines a scan uses at most. The cap keeps memory small.
@@ -33,6 +35,9 @@ func Workers() int { return min(runtime.GOMAXPROCS(0), 8) }
 // The first error in file order ends the scan, and a panic in work counts as
 // one. No call of work outlasts Scan.
 func Scan[T any](ctx context.Context, t *Table, r Request, work func(worker int, b *Batch) (T, error), merge func(T) error) error {
+	if r.Sift != nil {
+		r.Fields = slices.Concat(r.Fields, r.Sift.Fields)
+	}
 	mayForget, err := t.validate(r)
 	if err != nil {
 		return err
@@ -81,6 +86,7 @@ type scan[T any] struct {
 
 	turn  sync.Mutex           // keeps the queue in the order of the tickets
 	queue chan chan outcome[T] // its capacity bounds the results that await merging
+	last  place                // of the latest ticket
 }
 
 type outcome[T any] struct {
@@ -95,12 +101,12 @@ func (s *scan[T]) run(ctx context.Context, worker int) {
 	parser := s.table.newBatcher(s.request)
 	for ctx.Err() == nil {
 		reply := make(chan outcome[T], 1)
-		t, ok := s.enqueue(ctx, &b, reply)
+		t, at, ok := s.enqueue(ctx, &b, reply)
 		if !ok {
 			return
 		}
 		out := outcome[T]{read: t.read, last: t.last}
-		out.result, out.err = s.process(ctx, worker, parser, t, &b)
+		out.result, out.err = s.process(ctx, worker, parser, t, at, &b)
 		reply <- out
 		if out.err != nil {
 			return
@@ -109,7 +115,7 @@ func (s *scan[T]) run(ctx context.Context, worker int) {
 }
 
 // process parses a ticket's block and works on its batch.
-func (s *scan[T]) process(ctx context.Context, worker int, parser *batcher, t ticket, b *block) (result T, err error) {
+func (s *scan[T]) process(ctx context.Context, worker int, parser *batcher, t ticket, at place, b *block) (result T, err error) {
 	defer parallel.Recover(&err)
 	c, err := s.chunks.cut(ctx, t, b)
 	var batch *Batch
@@ -122,22 +128,28 @@ func (s *scan[T]) process(ctx context.Context, worker int, parser *batcher, t ti
 	if err != nil {
 		return result, explain(ctx, s.table.Name(), err)
 	}
+	if s.request.Sift != nil {
+		if err := s.sift(ctx, worker, parser, batch, at); err != nil {
+			return result, err
+		}
+	}
 	return s.work(worker, batch)
 }
 
 // enqueue takes the next ticket and reserves its place in the order of merging.
-func (s *scan[T]) enqueue(ctx context.Context, b *block, reply chan outcome[T]) (ticket, bool) {
+func (s *scan[T]) enqueue(ctx context.Context, b *block, reply chan outcome[T]) (ticket, place, bool) {
 	s.turn.Lock()
 	defer s.turn.Unlock()
 	t, ok := s.chunks.take(ctx, b)
 	if !ok {
-		return t, false
+		return t, place{}, false
 	}
+	s.last = place{ready: s.last.done, done: make(chan struct{})}
 	select {
 	case s.queue <- reply:
-		return t, true
+		return t, s.last, true
 	case <-ctx.Done():
-		return t, false
+		return t, place{}, false
 	}
 }
 
