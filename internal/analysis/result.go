@@ -298,6 +298,9 @@ func (r *Result) DescribeRows() string {
 	if r.Settings.Repeat > 1 {
 		description += " × " + text.Integer(r.Settings.Repeat)
 	}
+	if r.Data.Filtered > 0 {
+		description += ", " + text.Integer(r.Data.Filtered) + " filtered out"
+	}
 	if r.Data.ExcludedCount > 0 {
 		description += ", " + text.Integer(r.Data.ExcludedCount) + " excluded"
 	}

@@ -105,8 +105,15 @@ func (l *loader) clean(raw *table.Batch) (*batch, census, error) {
 	return b, c, nil
 }
 
-// places returns the line that each row would be on in a file of its group alone.
+// places returns the line that each row would be on in a file of its group alone, or of the chosen rows.
 func (l *loader) places(raw *table.Batch) []int {
+	if l.group == nil && l.choice != nil {
+		places := slices.Clone(raw.Lines)
+		for i, filtered := range raw.Values[len(l.fields)][:len(places)] {
+			places[i] -= int(filtered)
+		}
+		return places
+	}
 	if l.group == nil {
 		return raw.Lines
 	}

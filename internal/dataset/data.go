@@ -37,8 +37,10 @@ type Data struct {
 	// Dropped rows miss a value, and Skipped ones are totals or notes.
 	Dropped, Skipped Tally
 	ExcludedCount    int
+	Filtered         int // how many rows the filter left out; they count as nothing else
 
-	table *table.Table
+	table       *table.Table
+	chosenCells map[string]string
 }
 
 // MaxRows is the most rows that are kept in full.

@@ -17,6 +17,7 @@ func (p *pass) describe() (*Data, error) {
 		Name: p.table.Name(), Spec: p.spec, table: p.table, Design: p.design, Count: p.count,
 		Dropped: p.dropped, Skipped: p.skipped, Excluded: p.excluded, ExcludedCount: p.excludedCount,
 	}
+	p.describeChoice(d, p.filtered)
 	for v, variable := range p.model.Variables() {
 		d.Variables = append(d.Variables, Variable{Variable: variable})
 		if variable.Input {

@@ -56,6 +56,9 @@ func split(ctx context.Context, t *table.Table, s Spec, r Reading) (*Groups, err
 	if err != nil {
 		return nil, err
 	}
+	if err := l.choose(ctx); err != nil {
+		return nil, err
+	}
 	g := &Groups{Spec: l.spec, loader: l}
 	if err := g.read(ctx, formula.Variable{Column: by, Name: s.By, Kind: formula.Category}); err != nil {
 		return nil, errors.Join(err, g.Close())
@@ -75,6 +78,7 @@ func (g *Groups) read(ctx context.Context, by formula.Variable) error {
 	request.Last = l.reading.Once
 	fields := append(slices.DeleteFunc(slices.Clone(l.fields), l.isRowNumber), by)
 	g.rows, g.latest = newPartition(l.table, request.Fields), slices.Repeat([]float64{math.Inf(-1)}, len(fields))
+	sieve := l.newSieve(&request, fields, true)
 	var matched []int
 	add := func(b *table.Batch) error {
 		edits.apply(b, fields)
@@ -98,8 +102,11 @@ func (g *Groups) read(ctx context.Context, by formula.Variable) error {
 		if err := table.Scan(ctx, l.table, request, cloneBatch, add); err != nil {
 			return err
 		}
-		return add(edits.addedBatch(len(fields)))
+		return add(sieve.added(edits, len(fields)))
 	})
+	if err == nil {
+		matched, err = sieve.conclude(matched)
+	}
 	if err := cmp.Or(err, l.checkExcluded(matched)); err != nil {
 		return err
 	}

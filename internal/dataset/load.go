@@ -24,6 +24,7 @@ type Spec struct {
 	By      string // the column that names each row's group, if there is one
 	Group   string // the group that [Load] returns; "" for the first
 	Whole   bool   // whether a table is split only if By says so
+	Filter  Filter
 	Edits   Edits
 	// Required holds more columns that a row must have a value in.
 	Required []formula.Variable
@@ -32,7 +33,7 @@ type Spec struct {
 // Equal reports whether two specs read the same rows in the same way.
 func (s Spec) Equal(other Spec) bool {
 	return s.Formula == other.Formula && s.Errors == other.Errors && s.Time == other.Time &&
-		s.By == other.By && s.Group == other.Group && s.Whole == other.Whole &&
+		s.By == other.By && s.Group == other.Group && s.Whole == other.Whole && s.Filter == other.Filter &&
 		s.Edits.Equal(other.Edits) && slices.Equal(s.Required, other.Required)
 }
 
@@ -62,6 +63,7 @@ type loader struct {
 	// fields are the model's variables, then those that only the errors
 	// use, and then any other required columns.
 	fields []formula.Variable
+	choice *choice // nil without a filter
 	// group, unless nil, gives the rows of one group in place of the table's.
 	group func(ctx context.Context, visit func(*table.Batch) error) error
 }
@@ -90,7 +92,7 @@ func WithLateColumns(ctx context.Context, t *table.Table, s Spec) (*table.Table,
 		if c.Kind == table.Empty {
 			late[i], columns[i].Reserved = true, false
 			lateErrors = lateErrors || strings.Contains(strings.ToLower(s.Errors), strings.ToLower(c.Name)) ||
-				strings.EqualFold(c.Name, s.By)
+				strings.EqualFold(c.Name, s.By) || s.Filter.mayRead(c.Name)
 		}
 	}
 	model, err := bind(t, s, columns)
@@ -117,15 +119,20 @@ func bind(t *table.Table, s Spec, columns []formula.Column) (*formula.Model, err
 	if err == nil {
 		model, err = parsed.Bind(columns)
 	}
+	return model, suggestBackticks(err, columns)
+}
+
+// suggestBackticks rewrites a fault that lies inside a column's name.
+func suggestBackticks(err error, columns []formula.Column) error {
 	if fault := new(formula.Error); errors.As(err, &fault) {
-		for _, c := range columns { // a fault inside a column's name means that the name needs quoting
+		for _, c := range columns {
 			at, quoted := strings.Index(fault.Formula, c.Name), formula.Quote(c.Name)
-			if at >= 0 && at <= fault.From && fault.From < at+len(c.Name) && !strings.Contains(fault.Formula+fault.Message, quoted) {
+			if quoted != c.Name && at >= 0 && at <= fault.From && fault.From < at+len(c.Name) && !strings.Contains(fault.Formula+fault.Message, quoted) {
 				fault.From, fault.To, fault.Message = at, at+len(c.Name), "put backticks around this name: "+quoted
 			}
 		}
 	}
-	return model, err
+	return err
 }
 
 // Load reads a table, or one group of it if [Split] finds groups. Memory does not grow
@@ -148,6 +155,9 @@ func Load(ctx context.Context, t *table.Table, s Spec, r Reading) (*Data, error)
 	}
 	l, err := newLoader(t, s, r)
 	if err != nil {
+		return nil, err
+	}
+	if err := l.choose(ctx); err != nil {
 		return nil, err
 	}
 	return l.load(ctx)
@@ -214,7 +224,7 @@ func (l *loader) checkExcluded(matched []int) error {
 // finish evaluates the design at the rows that were kept, and builds the solver.
 func (l *loader) finish(d *Data, p *pass) error {
 	if l.group == nil { // otherwise the split has checked every group's lines
-		if err := l.checkExcluded(p.matched); err != nil {
+		if err := cmp.Or(l.checkExcluded(p.matched), d.Design.CheckLevels()); err != nil {
 			return err
 		}
 	}

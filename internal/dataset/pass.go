@@ -21,6 +21,7 @@ type pass struct {
 	brief      bool                 // whether it stops once it has more than MaxRows rows
 	last       bool                 // whether no pass is planned after it
 	complete   bool
+	filtered   int
 	census
 
 	accumulators []accumulator // all of those below
@@ -95,6 +96,7 @@ func (p *pass) run(ctx context.Context) (err error) {
 	request, numbered := p.request()
 	request.Last = p.last && !slices.ContainsFunc(p.fields, func(f formula.Variable) bool { return f.Kind != formula.Number })
 	absorb := p.numbering(numbered)
+	sieve := p.newSieve(&request, slices.DeleteFunc(slices.Clone(p.fields), p.isRowNumber), false)
 	switch {
 	case numbered >= 0 && p.fields[numbered].Kind == formula.Category:
 		return errors.New("the row number cannot be a category: every row would have its own weight")
@@ -106,7 +108,11 @@ func (p *pass) run(ctx context.Context) (err error) {
 		err = table.Scan(ctx, p.table, request, p.summarise, p.merge)
 	}
 	if err == nil && p.group == nil {
-		err = absorb(p.spec.Edits.addedBatch(len(request.Fields)))
+		err = absorb(sieve.added(p.spec.Edits, len(request.Fields)))
+	}
+	if err == nil && sieve != nil {
+		p.filtered = sieve.filtered
+		p.matched, err = sieve.conclude(p.matched)
 	}
 	p.complete = err == nil
 	if errors.Is(err, errSurveyed) {
@@ -126,7 +132,9 @@ func (p *pass) numbering(field int) func(*table.Batch) error {
 			numbers[i] = rows
 		}
 		if field >= 0 {
-			b.Values, b.Levels = slices.Insert(b.Values, field, slices.Clone(numbers)), slices.Insert(b.Levels, field, nil)
+			own := slices.Clone(numbers)
+			p.restoreNumbers(b, own)
+			b.Values, b.Levels = slices.Insert(b.Values, field, own), slices.Insert(b.Levels, field, nil)
 		}
 		if p.group != nil {
 			b.Values = append(b.Values, numbers)

@@ -38,6 +38,12 @@ func (c *Condition) CheckLevels(levels [][]string) (err error) {
 	return nil
 }
 
+// Names reports whether the condition compares anything with a level.
+func (c *Condition) Names(level string) (found bool) {
+	c.root.walk(func(e *expr) { found = found || (len(e.args) == 0 && e.names(level)) })
+	return found
+}
+
 // Tester applies a condition to batches of rows. Each goroutine needs its own.
 type Tester struct {
 	root      *expr

@@ -30,6 +30,8 @@ type assumptions struct {
 	Rows      int      `json:"rows"`
 	Dropped   int      `json:"dropped"`
 	Excluded  int      `json:"excluded"`
+	Filtered  int      `json:"filtered"`
+	Filter    string   `json:"filter,omitempty"`
 	Repeat    int      `json:"repeat"`
 	PriorOnly bool     `json:"prior_only"`
 	Level     float64  `json:"level"`
@@ -98,6 +100,7 @@ func (a Answer) assumptions() assumptions {
 	out := assumptions{
 		Formula: data.Spec.Formula, Data: data.Name, Response: data.Design.Response(), By: data.Spec.By, Group: data.Spec.Group,
 		Rows: data.Count, Dropped: data.Dropped.Count, Excluded: data.ExcludedCount,
+		Filtered: data.Filtered, Filter: data.Spec.Filter.String(),
 		Repeat: s.Repeat, PriorOnly: s.PriorOnly, Level: s.Level, Ranges: []extent{},
 		Prior: prior{priorKinds[r.Model.Prior.Kind()], Number(r.Model.Prior.Scale()), s.Tune, []ownPrior{}, r.DescribePrior()},
 		Noise: noise{
@@ -160,6 +163,9 @@ func (p *Printer) prefaceData(r *analysis.Result) {
 		name += ", " + spec.By + " " + spec.Group
 	}
 	p.say("data   %s: %s", name, r.DescribeRows())
+	if filter := r.Data.Spec.Filter.String(); filter != "" {
+		p.say("filter %s", filter)
+	}
 	for i, line := range ranges {
 		p.say("%s%s", []string{"range  ", strings.Repeat(" ", 7)}[min(i, 1)], line)
 	}
