@@ -65,6 +65,7 @@ func globalBindings(tabs []views.View) (groups []views.Group) {
 			bind("space", "Space", "exclude the marked row", session.ExcludeSelected),
 			bind("enter", "Enter", "edit the marked row", session.EditSelected),
 			bind("a", "a", "add a row", session.AddRow),
+			bind("/", "/", "choose rows by a filter", session.EditFilter),
 		}},
 		{Title: "General", Bindings: []views.Binding{
 			bind("1 2 3 4 5 6 shift+tab tab", "1-6 Tab", "views", append(each(showTab, 0, 1, 2, 3, 4, 5), each(turn, -1, 1)...)...),

@@ -83,7 +83,7 @@ type Trial struct {
 }
 
 func rowsKey(f *Fit) string {
-	return fmt.Sprint(f.State.Recipe.Source, f.Response(), f.Data.Count, f.Data.Dropped, f.Timed, f.GroupName())
+	return fmt.Sprint(f.State.Recipe.Source, f.Response(), f.Data.Count, f.Data.Dropped, f.Timed, f.GroupName(), f.Data.Spec.Filter)
 }
 
 // Trial returns the model that was checked.

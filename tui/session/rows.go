@@ -117,6 +117,8 @@ func showingRow(line int, what string) narrator {
 		c.view.Selected = line
 		if i := c.view.SelectedDot(); i >= 0 {
 			c.view.Camera.show(c.after, c.after.Dots[i].Point)
+		} else if c.after.Data.Filtered > c.before.Data.Filtered {
+			return rowName(line) + " " + what + ", but the filter leaves it out. Press / to change that, or u to undo."
 		}
 		return c.ofRow(line, what)
 	}
@@ -161,13 +163,16 @@ func rowAt(f *Fit, point plotdata.Point) dataset.Row {
 	return row
 }
 
-// appendRow adds a row to the group on screen, if there is one.
+// appendRow adds a row to the group on screen, if there is one, with any other cells that the filter needs.
 func appendRow(s *Session, cells map[string]string) {
 	for _, name := range errorColumns(s.View.Fit.Data) {
 		if cells[name] == "" {
 			s.complain(fmt.Errorf("the error of a new row needs %s; press a, and end the values with ,%[1]s=NUMBER", name))
 			return
 		}
+	}
+	for name, value := range s.View.Fit.Data.ChosenCells() {
+		cells[name] = cmp.Or(cells[name], value)
 	}
 	if d := s.View.Fit.Data; d.Groups != nil {
 		cells[d.Spec.By] = d.Spec.Group
