@@ -190,6 +190,8 @@ func (s *Section) encloseLogic(e *expr, x numeric.Interval) (values numeric.Inte
 		}
 	}
 	switch mayHold, mayFail := slices.Contains(outcomes, 1), slices.Contains(outcomes, 0); {
+	case mayHold && mayFail && s.ignoresJumps:
+		return numeric.Between(0, 1), steps
 	case mayHold && mayFail:
 		return numeric.Between(0, 1), math.Inf(1)
 	case mayHold || mayFail:

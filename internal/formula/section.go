@@ -23,6 +23,7 @@ type Section struct {
 	held         []float64
 	centre, half float64     // of the data, along the axis
 	fixed        [][]float64 // [atom][index]; nil for an atom that varies
+	ignoresJumps bool
 }
 
 // Section returns the design along an axis whose data lie within half of a centre.
@@ -72,6 +73,30 @@ func (s *Section) Steps(x numeric.Interval) (most float64) {
 		most = max(most, steps)
 	}
 	return most
+}
+
+// OnlyJumps reports whether all that makes x need infinitely many steps is a comparison that changes there.
+func (s *Section) OnlyJumps(x numeric.Interval) bool {
+	smooth := *s
+	smooth.ignoresJumps = true
+	return math.IsInf(s.Steps(x), 1) && numeric.Finite(smooth.Steps(x))
+}
+
+// direction returns 1 or −1 if e is the axis or its negative, plus something that is held; otherwise 0.
+func (s *Section) direction(e *expr) float64 {
+	switch e = e.bare(); {
+	case e.kind == reference && e.variable == s.axis:
+		return 1
+	case !e.is(operation, "+") && !e.is(operation, "-"):
+		return 0
+	case !slices.Contains(e.args[1].variables(), s.axis):
+		return s.direction(e.args[0])
+	case slices.Contains(e.args[0].variables(), s.axis):
+		return 0
+	case e.name == "-":
+		return -s.direction(e.args[1])
+	}
+	return s.direction(e.args[1])
 }
 
 // width is 0 for an interval that is empty or has wholly overflowed.
@@ -187,12 +212,13 @@ func (s *Section) Enclose(from, to float64) []numeric.Polynomial {
 			return nil
 		}
 		sources[a] = numeric.Polynomial{values}
-		if atom.source.kind == reference {
-			rate := math.Copysign(1, to-from)
+		if direction := s.direction(atom.source); direction != 0 {
+			rate := direction * math.Copysign(1, to-from)
 			if s.design.variables[s.axis].Kind == Date {
 				rate /= SecondsPerDay
 			}
-			sources[a] = numeric.Polynomial{numeric.Exactly(s.inUnits(s.axis, from)), numeric.Exactly(rate)}
+			start, _ := s.enclose(atom.source, numeric.Exactly(from))
+			sources[a] = numeric.Polynomial{start, numeric.Exactly(rate)}
 		}
 		switch atom.kind {
 		case splineFactor:

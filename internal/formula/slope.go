@@ -76,7 +76,7 @@ func (e *Evaluator) partSlope(p part, axis int) []float64 {
 // derivative returns that of x along a variable, in a new slice.
 func (e *Evaluator) derivative(x *expr, axis int) []float64 {
 	x = x.bare()
-	if !slices.Contains(x.variables(), axis) {
+	if !slices.Contains(x.variables(), axis) || x.isLogical() { // a comparison is level on each side of its step
 		return make([]float64, e.rows)
 	}
 	if x.kind == reference {
@@ -91,8 +91,6 @@ func (e *Evaluator) derivative(x *expr, axis int) []float64 {
 		for i := range slope {
 			slope[i] = operatorSlope(x.name, first[i], second[i], slope[i], other[i])
 		}
-	case derivatives[x.name] == nil: // a logical value
-		clear(slope)
 	default:
 		for i, u := range first {
 			slope[i] *= derivatives[x.name](u)
@@ -114,7 +112,7 @@ func operatorSlope(name string, a, b, da, db float64) (slope float64) {
 		return (da - a/b*db) / b
 	case "log":
 		return (da/a - logarithm(a, b)*db/b) / math.Log(b)
-	case "^":
+	default: // a power
 		if b != 0 {
 			slope = b * math.Pow(a, b-1) * da
 		}
@@ -122,8 +120,6 @@ func operatorSlope(name string, a, b, da, db float64) (slope float64) {
 			slope += math.Pow(a, b) * math.Log(a) * db
 		}
 		return slope
-	default: // a comparison is level on each side of its step
-		return 0
 	}
 }
 

@@ -87,6 +87,7 @@ func (s *search) visit(at *stretch, backwards bool) {
 		}
 		s.visit(first, backwards)
 		s.visit(second, backwards)
+	case at.indivisible() && s.line.section.OnlyJumps(numeric.Between(at.From, at.To)): // the curve takes no value in between
 	default:
 		s.skipped = append(s.skipped, at.Range)
 		if bound.mean.Holds(s.Y) {
