@@ -83,8 +83,9 @@ func textbook(xs, ys, errors []float64, x, newError float64) distuv.StudentsT {
 	var total, spread, squares float64
 	for i, w := range weights {
 		total += w
-		spread += w * math.Pow(xs[i]-centre, 2)
-		squares += w * math.Pow(ys[i]-intercept-slope*xs[i], 2)
+		offset, residual := xs[i]-centre, ys[i]-intercept-slope*xs[i]
+		spread += w * offset * offset
+		squares += w * residual * residual
 	}
 	variance := squares / spare * (newError*newError + 1/total + (x-centre)*(x-centre)/spread)
 	return distuv.StudentsT{Mu: intercept + slope*x, Sigma: math.Sqrt(variance), Nu: spare}

@@ -214,7 +214,8 @@ func (v *Data) tableRows(count int) []chart.Line {
 		case math.Abs(out.Score) > 3:
 			style.Fore = chart.Warning
 		}
-		rows = append(rows, line(style, name, text.Digits(f.Transform().Undo(dot.Row.Y), 7), residual, text.Fixed(out.Score, 1), text.Fixed(out.Influence, 3)))
+		reading := text.Digits(f.Transform().Undo(dot.Row.Y), 7)
+		rows = append(rows, line(style, name, reading, residual, text.Fixed(out.Score, 1), text.Fixed(out.Influence, 3)))
 	}
 	return rows
 }
