@@ -83,6 +83,9 @@ func (m *model) drawHeader(s *chart.Screen, area image.Rectangle) {
 	if group := f.GroupName(); group != "" {
 		model.Text = group + "  " + model.Text
 	}
+	if f.Data.Filtered > 0 { // which must show even where the count of rows does not fit
+		model.Text += "  [filtered]"
+	}
 	if !m.static {
 		needed := 1 + 9*len(offered(m.session, m.views))
 		if f.Timed { // for the count of rows, which a backtest changes

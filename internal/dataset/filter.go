@@ -96,3 +96,13 @@ func (l *loader) noneChosen(rows int) error {
 
 // ChosenCells returns cells that a new row needs in order to meet the condition, as one of the rows that meet it has them.
 func (d *Data) ChosenCells() map[string]string { return d.chosenCells }
+
+// Filtered returns how many rows of all the groups the filter left out, whether or not their group has any other.
+func (g *Groups) Filtered() (rows int) {
+	if c := g.loader.choice; c != nil {
+		for _, tally := range c.groups {
+			rows += tally.filtered
+		}
+	}
+	return rows
+}

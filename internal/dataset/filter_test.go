@@ -144,3 +144,15 @@ func TestAFaultyFilterSaysWhy(t *testing.T) {
 		}
 	}
 }
+
+func TestALevelInAFormulaMustBeInSomeGroup(t *testing.T) {
+	opened, _ := table.Open(t.Context(), source.Bytes("rows.csv", []byte(survey)), table.Options{})
+	for _, by := range []string{"", "year"} {
+		for level, known := range map[string]bool{"b": true, "c": false} {
+			_, err := Load(t.Context(), opened, Spec{Formula: fmt.Sprintf("x ~ row + I(g == %q)", level), By: by}, Reading{})
+			if (err == nil) != known {
+				t.Errorf("level %s by %q: %v", level, by, err)
+			}
+		}
+	}
+}

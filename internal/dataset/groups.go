@@ -66,6 +66,9 @@ func split(ctx context.Context, t *table.Table, s Spec, r Reading) (*Groups, err
 	g.Names = slices.Clone(g.rows.groups().names)
 	sortLevels(g.Names)
 	g.Unnamed, g.Skipped = g.rows.unnamed, g.rows.skipped
+	if err := g.checkLevels(); err != nil {
+		return nil, errors.Join(err, g.Close())
+	}
 	return g, nil
 }
 

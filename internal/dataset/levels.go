@@ -95,3 +95,27 @@ func sortLevels(levels []string) {
 	}
 	slices.SortStableFunc(levels, func(a, b string) int { return cmp.Compare(values[a], values[b]) })
 }
+
+// checkLevels reports a level that the formula compares with and that no row has.
+func (d *Data) checkLevels() error {
+	var levels [][]string
+	for _, v := range d.Variables {
+		levels = append(levels, v.Levels)
+	}
+	return d.Design.CheckLevels(levels)
+}
+
+// checkLevels reports a level that the formula compares with and that no group has.
+func (g *Groups) checkLevels() error {
+	var levels [][]string
+	field := 0
+	for _, v := range g.loader.model.Variables() {
+		var names []string
+		if !g.loader.isRowNumber(v) {
+			names = g.rows.levels[field].names
+			field++
+		}
+		levels = append(levels, names)
+	}
+	return g.loader.model.CheckLevels(levels)
+}

@@ -224,7 +224,7 @@ func (l *loader) checkExcluded(matched []int) error {
 // finish evaluates the design at the rows that were kept, and builds the solver.
 func (l *loader) finish(d *Data, p *pass) error {
 	if l.group == nil { // otherwise the split has checked every group's lines
-		if err := cmp.Or(l.checkExcluded(p.matched), d.Design.CheckLevels()); err != nil {
+		if err := cmp.Or(l.checkExcluded(p.matched), d.checkLevels()); err != nil {
 			return err
 		}
 	}

@@ -24,6 +24,7 @@ func NewCalculation(typed string, columns []Column) (c *Calculation, err error) 
 		}
 	}
 	root = b.arithmetic(root)
+	root.checkCalendar()
 	for _, v := range b.variables {
 		if v.Kind != Number {
 			root.fail("%s holds a %s, but numbers are needed here", v.Name, v.Kind)

@@ -254,12 +254,12 @@ func (m *Model) settled(levels [][]string, epochs []float64) *Model {
 	return &out
 }
 
-// CheckLevels reports a level that a comparison names and the data lack. Its error is an [*Error].
-func (d *Design) CheckLevels() (err error) {
-	defer catch(d.text, &err)
-	d.response.checkLevels(d.levels)
-	for _, a := range d.atoms {
-		a.source.checkLevels(d.levels)
+// CheckLevels reports a level that a comparison names and that is not among those of its variable. Its error is an [*Error].
+func (m *Model) CheckLevels(levels [][]string) (err error) {
+	defer catch(m.text, &err)
+	m.response.checkLevels(levels)
+	for _, f := range slices.Concat(m.terms...) {
+		f.source.checkLevels(levels)
 	}
 	return nil
 }

@@ -88,7 +88,7 @@ func TestMisplacedLogicIsRefused(t *testing.T) {
 	} {
 		d, _, err := design(text)
 		if err == nil {
-			err = d.CheckLevels()
+			err = d.CheckLevels([][]string{nil, {"a", "b", "c"}})
 		}
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v, want %q", text, err, want)

@@ -94,6 +94,9 @@ func (g *Groups) preface() {
 	}
 	p.say("data   %s: %s in %s by %s", dataName(g.data.Table()), text.Count(g.data.Rows(), "row"),
 		text.Count(len(g.data.Names), "group"), spec.By)
+	if filter := spec.Filter.String(); filter != "" {
+		p.say("filter %s: %s filtered out", filter, text.Count(g.data.Filtered(), "row"))
+	}
 	if g.data.HasDate() {
 		p.say("dates  day 0 is each group's first; slopes are per day")
 	}
