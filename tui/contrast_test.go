@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"fmt"
+	"math"
 	"strings"
 	"testing"
 
@@ -45,5 +47,29 @@ func TestUnevenNoiseCanBeAskedOfASample(t *testing.T) {
 	u.keys("u")
 	if u.fit().Uneven != nil {
 		t.Error("undo left the noise uneven")
+	}
+}
+
+// BenchmarkUnevenKey times a key and its opposite under uneven noise, with a pinned point.
+func BenchmarkUnevenKey(b *testing.B) {
+	for _, rows := range []int{24, 10_000, 200_000} {
+		var table strings.Builder
+		table.WriteString("x,y\n")
+		for i := range rows {
+			x := math.Pow(1000, wobble(-i-1)+0.5)
+			fmt.Fprintf(&table, "%.3f,%.3f\n", x, x*(1+0.2*wobble(i)))
+		}
+		u := open(b, writeFile(b, table.String()), "y ~ x").resize(240, 60).keys("b L")
+		u.theme = trueColour
+		u.session.Jobs.Patient = false
+		for _, keys := range [][2]string{{"left", "right"}, {"h", "l"}, {"N", "N"}} {
+			b.Run(fmt.Sprintf("rows=%d/%s", rows, keys[0]), func(b *testing.B) {
+				for i := 0; b.Loop(); i++ {
+					_, cmd := u.Update(keyMessage(keys[i%2]))
+					u.land(cmd)
+					u.View()
+				}
+			})
+		}
 	}
 }

@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"slices"
+
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/credible/credible/tui/session"
@@ -21,7 +23,10 @@ func globalBindings(tabs []views.View) (groups []views.Group) {
 			session.Zoom(s, factor)
 		}
 	}
-	help := func(s *session.Session) { s.Dialog = &views.Help{Groups: helpGroups(groups, tabs[s.Tab])} }
+	help := func(s *session.Session) {
+		last := len(groups) - 1 // the general keys, which belong on the first page of a small screen
+		s.Dialog = &views.Help{Groups: helpGroups(slices.Concat(groups[:1], groups[last:], groups[1:last]), tabs[s.Tab])}
+	}
 	priors, noises := each(session.StepPrior, -1, 1, -10, 10), each(session.StepNoise, -1, 1, -10, 10)
 	zooms := append(views.Each(zoom, 1/1.5, 1.5), session.RefitAxes)
 	return []views.Group{
