@@ -93,7 +93,8 @@ func TestRSquared(t *testing.T) {
 	}{
 		{"y ~ x", "", 0.25}, {"y ~ 0 + x", "", 169. / 196}, {"y ~ 1", "", 0}, {"y ~ x", "e", 1. / 7}, {"level ~ x", "", math.NaN()},
 	} {
-		data := fixture.Must(dataset.Load(t.Context(), fixture.Table(t, csv), dataset.Spec{Formula: c.formula, Errors: c.errors}, dataset.Reading{}))
+		spec := dataset.Spec{Formula: c.formula, Errors: c.errors}
+		data := fixture.Must(dataset.Load(t.Context(), fixture.Table(t, csv), spec, dataset.Reading{}))
 		got := fixture.Must(analysis.Prepare(data).Fit(recipe.Settings{Prior: regression.Scale(0.1), Repeat: 1, Level: 0.95})).RSquared()
 		if math.IsNaN(got) != math.IsNaN(c.want) || math.Abs(got-c.want) > 1e-14 {
 			t.Errorf("%s with errors %q: R² is %v, want %v", c.formula, c.errors, got, c.want)

@@ -105,7 +105,9 @@ func (a *app) predictCommand() *cobra.Command {
 			}
 		}
 		if contrast.asked(c) {
-			return j.answerAll(format, where.on, func(j *job, p *report.Printer) error { return j.predictChanges(p, where, contrast, threshold) })
+			return j.answerAll(format, where.on, func(j *job, p *report.Printer) error {
+				return j.predictChanges(p, where, contrast, threshold)
+			})
 		}
 		return j.answerAll(format, where.on, func(j *job, printer *report.Printer) error { return j.predict(printer, where, threshold) })
 	})

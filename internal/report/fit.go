@@ -71,7 +71,9 @@ func (p *Printer) Fit(a Answer, checks *analysis.Checks) error {
 				number("positive", positive), number("r_squared", float64(fit.RSquared)),
 			})
 		case JSON:
-			fit.Weights = append(fit.Weights, weight{name, Number(w.Mean()), Number(w.SD()), Number(lower), Number(upper), Number(positive), nil})
+			fit.Weights = append(fit.Weights, weight{
+				name, Number(w.Mean()), Number(w.SD()), Number(lower), Number(upper), Number(positive), nil,
+			})
 			if math.IsNaN(w.Mean()) {
 				fit.Weights[j].Median = new(Number(w.Centre()))
 			}

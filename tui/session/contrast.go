@@ -24,6 +24,9 @@ type Contrast struct {
 func (Worker) Slope(f *Fit, x float64) (Contrast, bool) {
 	c, ok := f.contrastAt(x, analysis.Contrast{Slope: true, Axis: f.Slice.Axis})
 	if f.Axis.Unit == 0 {
+		if f.result.GivesRatios() {
+			c.Unit = "a unit"
+		}
 		return c, ok
 	}
 	var factor float64

@@ -231,8 +231,8 @@ func (r *fitter) startFit() {
 func (r *fitter) startChecks(f *Fit) {
 	const few = 100 // rows that can be checked in the same frame
 	wait, delay := glance/2, time.Duration(0)
-	if f.Series != nil && !r.jobs.Patient {
-		wait, delay = 0, 20*glance // its bands take longer, and its forecasts cannot be stopped part way
+	if (f.Series != nil || f.Uneven != nil) && !r.jobs.Patient {
+		wait, delay = 0, 20*glance // a mixture's bands take longer, and its checks cannot be stopped part way
 	} else if len(f.result.Shown) > few && !r.jobs.Patient {
 		wait, delay = 0, 4*glance // the frame has the cores first
 	}

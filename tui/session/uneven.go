@@ -14,10 +14,10 @@ import (
 
 // Uneven is noise that may grow with the signal.
 type Uneven struct {
-	Shape string // how it grows, in a word or two
-	// Bottom and Top are the sd at the least and greatest signal, and Even the one sd that least squares gives every row.
+	Shape analysis.Shape
+	// Top is the sd at the greatest signal, and Even the one sd that least squares gives every row.
 	// Under a transform no one sd stands for even noise on the chart, and Even is 0.
-	Bottom, Top, Even float64
+	Top, Even float64
 }
 
 func newUneven(r *analysis.Result) *Uneven {
@@ -29,7 +29,7 @@ func newUneven(r *analysis.Result) *Uneven {
 	if r.Transformed() {
 		even = 0
 	}
-	return &Uneven{analysis.ShapeOf(growth).Brief, growth.Bottom, growth.Top, even}
+	return &Uneven{analysis.ShapeOf(growth), growth.Top, even}
 }
 
 // MayBeUneven reports whether the noise is modelled as growing, or was made even by choice.
@@ -77,6 +77,7 @@ func (c change) ofUneven() string {
 	}
 	evenBottom, evenTop := ends(even)
 	bottom, top := ends(uneven)
-	return fmt.Sprintf("Even noise claims a reading to %s at the lowest signal and %s at the highest (%s). Free to grow, it is %s and %s. %s",
+	return fmt.Sprintf(
+		"Even noise claims a reading to %s at the lowest signal and %s at the highest (%s). Free to grow, it is %s and %s. %s",
 		evenBottom, evenTop, text.Level(c.after.Settings.Level), bottom, top, back)
 }

@@ -16,20 +16,29 @@ func (k probeKey) contrastSections(w session.Worker, rows int) (sections []secti
 		sec := k.contrastSection(slope)
 		if pinned := f.Baseline(); pinned != nil && k.size.Y >= 26 {
 			if was, ok := w.Slope(pinned, k.probe); ok && was.Name == slope.Name {
-				sec.add(chart.In(chart.Baseline, "  was "+was.Value()), chart.In(chart.Baseline, text.Interval(was.Latent.Lower, was.Latent.Upper)))
+				interval := text.Interval(was.Latent.Lower, was.Latent.Upper)
+				sec.add(chart.In(chart.Baseline, "  was "+was.Value()), chart.In(chart.Baseline, interval))
 			}
 		}
 		sections = append(sections, sec)
 	}
-	if difference, ok := w.Difference(f, k.probe); ok {
-		sec := k.contrastSection(difference)
-		sec.add(chart.In(chart.Baseline, "from "+difference.From))
-		sections = append(sections, sec)
+	if difference, ok := k.differenceSection(w); ok {
+		sections = append(sections, difference)
 	}
 	for height(sections...) > rows && len(sections) > 0 {
 		sections = sections[1:]
 	}
 	return sections
+}
+
+func (k probeKey) differenceSection(w session.Worker) (section, bool) {
+	difference, ok := w.Difference(k.fit, k.probe)
+	if !ok {
+		return section{}, false
+	}
+	sec := k.contrastSection(difference)
+	sec.add(chart.In(chart.Baseline, "from "+difference.From))
+	return sec, true
 }
 
 func (k probeKey) contrastSection(c session.Contrast) section {
@@ -53,8 +62,10 @@ func (k probeKey) contrastSection(c session.Contrast) section {
 func (sec *section) addUneven(f *session.Fit) {
 	switch {
 	case f.Uneven != nil:
-		sec.addKeyed("N", "shape", chart.Bold(f.Uneven.Shape))
-		sec.add(chart.Plain("   σ at the top"), chart.Plain(text.Number(f.Uneven.Top)))
+		sec.addKeyed("N", "shape", chart.Bold(f.Uneven.Shape.Brief))
+		if f.Uneven.Shape.How != "" {
+			sec.add(chart.Plain("   σ at the top"), chart.Plain(text.Number(f.Uneven.Top)))
+		}
 	case f.MayBeUneven():
 		sec.addKeyed("N", "shape", chart.Span{Text: "even", Style: switchedOn})
 	}

@@ -29,11 +29,13 @@ func (k probeKey) seriesSections(w session.Worker) []section {
 		held.limit(max(1, rows/10))
 		all = append(all, held)
 	}
-	leastFound := height(found) // unless a pin asks for a difference
-	if f.Baseline() != nil {
-		leastFound = 3
+	contrasts := k.contrastSections(w, rows-height(all...)-height(found))
+	all = slices.Insert(all, 3, contrasts...)
+	if len(contrasts) == 0 { // a difference was asked for, so it may take the place of the state now
+		if difference, ok := k.differenceSection(w); ok {
+			all = slices.Replace(all, 1, 3, all[2], difference)
+		}
 	}
-	all = slices.Insert(all, 3, k.contrastSections(w, rows-height(all...)-leastFound)...)
 	found.limit(max(rows-height(all...)-1, 2))
 	all = slices.Insert(all, 1, found)
 	if room := rows - height(all...) - len(all) - 2; room >= 3 {

@@ -297,6 +297,9 @@ func (p *weightsPicture) drawPair(s *chart.Screen, area image.Rectangle) {
 		remark = "prior: flat"
 	} else if !plot.Curve(p.prior, priorPen) && p.priorSD > 0 {
 		remark = "prior off chart: sd " + text.Digits(p.priorSD, 4)
+		if len(remark) >= plot.Area.Dx() {
+			remark = "prior off chart"
+		}
 	}
 	plot.Curve(p.baseline, baselinePen)
 	if math.Abs(p.correlation) > 0.97 || p.sd < p.y.Width()/25 { // too thin to shade
