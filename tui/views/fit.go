@@ -151,8 +151,8 @@ func (v *Fit) drawCharts(s *chart.Screen) {
 	v.Upper = s.Plot(l.upper, l.gutter, camera.Frame.X, camera.Frame.Y)
 	v.Upper.Bands(series.bands)
 	v.Upper.Cursor(camera.Probe, chart.Muted)
-	v.Upper.Curve(plotdata.Series(series.baseline, func(b plotdata.Band) float64 { return b.Latent.Interval.Min }), baselinePen)
-	v.Upper.Curve(plotdata.Series(series.baseline, func(b plotdata.Band) float64 { return b.Latent.Interval.Max }), baselinePen)
+	v.Upper.Curve(plotdata.Series(series.pinned, func(b plotdata.Band) float64 { return b.Latent.Interval.Min }), baselinePen)
+	v.Upper.Curve(plotdata.Series(series.pinned, func(b plotdata.Band) float64 { return b.Latent.Interval.Max }), baselinePen)
 	series.overlay(v.Upper, v.state)
 	if middle := series.middle(); middle.Width() > 0 && !v.Upper.Shades(middle) && f.Series == nil {
 		v.Upper.Remark(muted("bands too thin to shade; + zooms"))
@@ -184,7 +184,7 @@ func (v *Fit) drawCharts(s *chart.Screen) {
 	v.Lower.Cursor(camera.Probe, chart.Muted)
 	v.Lower.Curve(even, evenPen)
 	latentSD := func(b plotdata.Band) float64 { return b.Latent.SD }
-	v.Lower.Curve(plotdata.Series(series.baseline, latentSD), baselinePen)
+	v.Lower.Curve(plotdata.Series(series.pinned, latentSD), baselinePen)
 	v.Lower.Curve(plotdata.Series(series.bands, func(b plotdata.Band) float64 { return b.Observation.SD }), observationPen)
 	v.Lower.Curve(plotdata.Series(series.bands, latentSD), latentPen)
 	v.Lower.Axis(f.Layout.AxisLabel(), f.Layout.Ticks, f.Layout.Extent())

@@ -22,24 +22,27 @@ type seriesKey struct {
 
 // series is a fit evaluated across a chart.
 type series struct {
-	fit             *session.Fit
-	bands, baseline []plotdata.Band
-	curves          [][]plotdata.Point // drawn from the posterior
-	groups          [][]plotdata.Point // the mean of each group; nil for the one that the bands belong to
+	seriesKey
+	bands, pinned []plotdata.Band
+	curves        [][]plotdata.Point // drawn from the posterior
+	groups        [][]plotdata.Point // the mean of each group; nil for the one that the bands belong to
 }
 
 func (p *prediction) request(jobs *session.Jobs, k seriesKey) {
 	if k.columns > 0 {
-		p.derived.Request(jobs, k, k.evaluate)
+		previous := p.derived.Value
+		p.derived.Request(jobs, k, func(w session.Worker) (series, error) { return k.evaluate(w, previous), nil })
 	}
 }
 
-func (k seriesKey) evaluate(w session.Worker) (series, error) {
+func (k seriesKey) evaluate(w session.Worker, previous series) series {
 	scene := w.Scene(k.fit)
 	xs := scene.Samples(k.x, k.columns)
-	all := series{fit: k.fit, bands: scene.Bands(xs)}
-	if k.baseline != nil {
-		all.baseline = w.Scene(k.baseline).Bands(w.Scene(k.baseline).Samples(k.x, k.columns))
+	all := series{seriesKey: k, bands: scene.Bands(xs)}
+	if k.baseline == previous.baseline && k.x == previous.x && k.columns == previous.columns {
+		all.pinned = previous.pinned
+	} else if k.baseline != nil {
+		all.pinned = w.Scene(k.baseline).Bands(w.Scene(k.baseline).Samples(k.x, k.columns))
 	}
 	if k.fit.State.Curves {
 		all.curves = scene.Curves(xs, session.CurveCount)
@@ -51,7 +54,7 @@ func (k seriesKey) evaluate(w session.Worker) (series, error) {
 			all.groups[group] = scene.GroupMean(group, xs)
 		}
 	}
-	return all, nil
+	return all
 }
 
 // of returns the latest series, or none if they cannot share a fit's axes.
