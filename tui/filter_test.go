@@ -7,7 +7,8 @@ import (
 )
 
 func TestAFilterIsEditedUndoneAndSaved(t *testing.T) {
-	const rows = "day,site,x,y\n2026-01-01,a,1,2\n2026-01-02,b,2,9\n2026-01-03,a,3,4.2\n2026-01-04,a,4,5\n2026-01-05,b,5,1\n2026-01-06,a,6,7\n"
+	const rows = "day,site,x,y\n2026-01-01,a,1,2\n2026-01-02,b,2,9\n2026-01-03,a,3,4.2\n" +
+		"2026-01-04,a,4,5\n2026-01-05,b,5,1\n2026-01-06,a,6,7\n"
 	u := open(t, writeFile(t, rows), "y ~ x")
 	t.Chdir(t.TempDir())
 	u.keys("/").answer(`site = "a"`).sees("write ==").keys("esc")

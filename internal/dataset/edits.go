@@ -91,7 +91,8 @@ func (d *Data) Save(ctx context.Context, w io.Writer) (table.Options, error) {
 	changes := table.Changes{Omits: edits.Excluded.Contains, Cells: edits.cells, Added: edits.addedBatch(0).Lines}
 	columns := Columns(d.table, "")
 	last := len(columns) - 1 // the row number, which is saved only if it is used
-	if d.Errors.readsColumn(last) || slices.ContainsFunc(d.Variables, func(v Variable) bool { return v.Column == last }) {
+	if d.Spec.Filter.reads(d.table, last) ||
+		d.Errors.readsColumn(last) || slices.ContainsFunc(d.Variables, func(v Variable) bool { return v.Column == last }) {
 		changes.RowNumber, changes.NumberWithin = columns[last].Name, d.Spec.By
 	}
 	return d.table.Save(ctx, w, changes)

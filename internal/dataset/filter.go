@@ -39,6 +39,12 @@ func (f Filter) Condition(t *table.Table) (*formula.Condition, error) {
 	return condition, suggestBackticks(err, columns)
 }
 
+// reads reports whether the condition names a column of a table.
+func (f Filter) reads(t *table.Table, column int) bool {
+	c, _ := f.Condition(t) // data were loaded with it
+	return c != nil && slices.ContainsFunc(c.Variables(), func(v formula.Variable) bool { return v.Column == column })
+}
+
 // mayRead reports whether the filter could depend on a column.
 func (f Filter) mayRead(column string) bool {
 	return f.Since != "" || f.Until != "" || strings.Contains(strings.ToLower(f.Where), strings.ToLower(column))
@@ -91,7 +97,8 @@ func (l *loader) noneChosen(rows int) error {
 	if w := l.choice.window; w != nil {
 		remedy = "the times are those in " + w.time.Name + "; " + remedy
 	}
-	return fmt.Errorf("%s: %w: the filter (%s) leaves none of %s; %s", l.table.Name(), ErrNoRows, l.spec.Filter, text.Count(rows, "row"), remedy)
+	const format = "%s: %w: the filter (%s) leaves none of %s; %s"
+	return fmt.Errorf(format, l.table.Name(), ErrNoRows, l.spec.Filter, text.Count(rows, "row"), remedy)
 }
 
 // ChosenCells returns cells that a new row needs in order to meet the condition, as one of the rows that meet it has them.

@@ -2,13 +2,14 @@ package dataset
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/credible/credible/internal/source"
 	"github.com/credible/credible/internal/table"
@@ -72,14 +73,15 @@ func TestAFilterGivesTheDataOfAFileWithOnlyThoseRows(t *testing.T) {
 				if err != nil {
 					t.Fatal(filter, err)
 				}
-				others := len(slices.DeleteFunc(slices.Clone(all), func(v visit) bool { return keeps(v) || (spec.By != "" && v.kind != "q") }))
+				uncounted := func(v visit) bool { return keeps(v) || (spec.By != "" && v.kind != "q") }
+				others := len(slices.DeleteFunc(slices.Clone(all), uncounted))
 				if got.Count != want.Count || got.Filtered != others || got.Dropped.Count != 0 {
 					t.Errorf("%v: %d rows and %d filtered, want %d and %d", filter, got.Count, got.Filtered, want.Count, others)
 				}
 				if !reflect.DeepEqual(got.Variables, want.Variables) || !reflect.DeepEqual(placed(got), placed(want)) {
 					t.Errorf("%v of %d rows: the variables or samples differ: %v, want %v", filter, rows, got.Variables, want.Variables)
 				}
-				if a, b := flatMeans(t, got), flatMeans(t, want); !slices.EqualFunc(a, b, func(a, b float64) bool { return math.Abs(a-b) < 1e-10 }) {
+				if a, b := flatMeans(t, got), flatMeans(t, want); !floats.EqualApprox(a, b, 1e-10) {
 					t.Errorf("%v: weights %v, want %v", filter, a, b)
 				}
 			}
@@ -154,5 +156,15 @@ func TestALevelInAFormulaMustBeInSomeGroup(t *testing.T) {
 				t.Errorf("level %s by %q: %v", level, by, err)
 			}
 		}
+	}
+}
+
+func TestSavedRowsKeepTheNumbersThatAFilterReads(t *testing.T) {
+	spec := Spec{Formula: "y ~ x", Filter: Filter{Where: "row > 4"}, Edits: Edits{Excluded: Lines{{3, 3}}}}
+	var saved strings.Builder
+	options, err := loadText(t, survey, table.Options{}, spec).Save(t.Context(), &saved)
+	spec.Edits = Edits{}
+	if d := loadText(t, saved.String(), options, spec); err != nil || d.Count != 4 || d.Filtered != 3 {
+		t.Errorf("%d rows and %d filtered, %v", d.Count, d.Filtered, err)
 	}
 }

@@ -127,7 +127,8 @@ func suggestBackticks(err error, columns []formula.Column) error {
 	if fault := new(formula.Error); errors.As(err, &fault) {
 		for _, c := range columns {
 			at, quoted := strings.Index(fault.Formula, c.Name), formula.Quote(c.Name)
-			if quoted != c.Name && at >= 0 && at <= fault.From && fault.From < at+len(c.Name) && !strings.Contains(fault.Formula+fault.Message, quoted) {
+			within := at >= 0 && at <= fault.From && fault.From < at+len(c.Name)
+			if within && quoted != c.Name && !strings.Contains(fault.Formula+fault.Message, quoted) {
 				fault.From, fault.To, fault.Message = at, at+len(c.Name), "put backticks around this name: "+quoted
 			}
 		}

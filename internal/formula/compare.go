@@ -23,7 +23,8 @@ func (b *binder) truthValue(e *expr) *expr {
 
 // isCategory reports whether an unbound expression is a column of text.
 func (b *binder) isCategory(e *expr) bool {
-	if e = e.bare(); e.kind != reference {
+	e = e.bare()
+	if e.kind != reference {
 		return false
 	}
 	column, err := text.Find("column", e.name, b.names)
@@ -61,7 +62,8 @@ func literal(e *expr) *expr {
 	if bound.number, ok = cell.ParseNumber(e.content); ok {
 		return bound
 	}
-	if bound.number, bound.dated = cell.ParseDate(e.content); !bound.dated {
+	bound.number, bound.dated = cell.ParseDate(e.content)
+	if !bound.dated {
 		e.fail(`%s is not a number or a date such as "2026-04-01"; text can be compared only with a column of text`, e.name)
 	}
 	return bound

@@ -133,8 +133,8 @@ func (e *expr) settled(levels [][]string, epochs []float64) *expr {
 		case e.kind == constant && e.dated:
 			out.number = (e.number - epoch) / SecondsPerDay
 		}
-		if calendar := e.calendar; calendar != nil {
-			epoch = epochs[calendar.variable]
+		if e.calendar != nil {
+			epoch = epochs[e.calendar.variable]
 		}
 		out.args = make([]*expr, len(e.args))
 		for i, arg := range e.args {

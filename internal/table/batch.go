@@ -143,7 +143,8 @@ func (f *fieldReader) readCell(ctx context.Context, g *grid, i int) error {
 	value, ok, err := f.read(ctx, content)
 	if !ok && err == nil {
 		if f.forgive == nil || !f.forgive(g.lines[i]) {
-			if fault := f.fault(content, g.lines[i]); f.defers {
+			fault := f.fault(content, g.lines[i])
+			if f.defers {
 				f.deferred = append(f.deferred, lineFault{g.lines[i], fault})
 			} else if !g.bad.admit(fault) {
 				return fault
