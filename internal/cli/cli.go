@@ -75,7 +75,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root := a.dashboardCommand()
 	root.Version, root.SilenceErrors, root.SilenceUsage = buildVersion(), true, true
 	root.PersistentFlags().BoolVar(&a.ascii, "ascii", localeIsNotUTF8(), "write only ASCII (implied by a locale that is not UTF-8)")
-	root.AddCommand(a.fitCommand(), a.predictCommand(), a.solveCommand(), a.compareCommand(),
+	root.AddCommand(a.fitCommand(), a.predictCommand(), a.solveCommand(), a.limitsCommand(), a.compareCommand(),
 		a.plotCommand(), a.sampleCommand(), a.checkCommand(), a.examplesCommand())
 	return root
 }
