@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -22,19 +23,21 @@ when the trend itself gets there. With log(y) or sqrt(y), values are those of y.
 		Example: `  credible solve example:disk --y 100
   credible solve example:disk --y 100 --at +30d --at +90d
   credible solve example:calibration --y 0.8 --y 1.4 --replicates 3
-  credible solve standards.xlsx 'signal ~ concentration' --on readings.csv`,
+  credible solve standards.xlsx 'signal ~ concentration' --on readings.csv
+  credible solve standards.csv 'signal ~ concentration' --on readings.csv --replicates sample`,
 	}
 	targets := c.Flags().StringArray("y", nil, "a `VALUE` of the response; repeatable")
 	at := c.Flags().StringArray("at", nil, "also give the chance of reaching it by `INPUT`, such as +30d; repeatable")
 	on := new(string)
 	addOnFlags(c, on, "solve for the response in each row of `FILE`")
-	replicates := c.Flags().Int("replicates", 1, "each value is the mean of `M` readings")
+	pooling := c.Flags().String("replicates", "1", "each value is the mean of `M` readings; or a column of --on whose samples are pooled")
 	c.MarkFlagsMutuallyExclusive("y", "on")
 	c.MarkFlagsOneRequired("y", "on")
 	format := addFormatFlag(c)
 	c.RunE = a.run(addModelFlags(c).addSliceFlags(c), func(j *job) error {
-		if *replicates < 1 {
-			return usagef("--replicates: write a whole number from 1 up")
+		replicates, err := parseReplicates(*pooling, *on != "")
+		if err != nil {
+			return err
 		}
 		var values []float64
 		for _, typed := range *targets {
@@ -45,7 +48,7 @@ when the trend itself gets there. With log(y) or sqrt(y), values are those of y.
 			values = append(values, y)
 		}
 		return j.answerAll(format, *on, func(j *job, printer *report.Printer) error {
-			return j.solve(printer, values, *at, *on, *replicates)
+			return j.solve(printer, values, *at, *on, replicates)
 		})
 	})
 	return c
@@ -68,19 +71,18 @@ func (j *job) askBy(solver *inverse.Solver, at []string) error {
 }
 
 // solve answers for typed values, or else for the rows of a file.
-func (j *job) solve(printer *report.Printer, values []float64, at []string, file string, replicates int) error {
-	solver, err := inverse.New(j.result, j.slice.Axis, replicates)
+func (j *job) solve(printer *report.Printer, values []float64, at []string, file string, r replicates) error {
+	all := solvers{}
+	err := j.addSolver(all, r.each(), at)
 	if err != nil {
 		return err
 	}
-	if err := j.askBy(solver, at); err != nil {
-		return fmt.Errorf("--at: %w", err)
-	}
-	layout := report.Solutions{Result: j.result, Slice: j.slice, Replicates: replicates}
+	solver := all[r.each()]
+	layout := report.Solutions{Result: j.result, Slice: j.slice, Replicates: r.count}
 	a := &answerer{job: j, printer: printer, write: printer.Solutions, compute: func(rows []dataset.Row, out *answers) (err error) {
 		solutions := make([]inverse.Solution, len(rows))
 		for i, row := range rows {
-			if solutions[i], err = solver.Solve(row); err != nil {
+			if solutions[i], err = all[cmp.Or(layout.Counts[row.Line], r.count)].Solve(row); err != nil {
 				return err
 			}
 			out.count(j.result.Data, row, solutions[i].Extrapolated)
@@ -102,10 +104,14 @@ func (j *job) solve(printer *report.Printer, values []float64, at []string, file
 	} else if layout.File, err = j.openQuery(j.result.Data.Responses(), j.result.Data.Others(j.slice)); err == nil {
 		given = append(given, slices.DeleteFunc(j.result.Data.Others(j.slice), func(v int) bool { return !layout.File.Has(v) })...)
 		solver.ManyValues = len(given) == 1 && j.result.Data.Spec.Errors == ""
-		notes, err = a.answerFile(layout.File)
+		if r.column == "" {
+			notes, err = a.answerFile(layout.File)
+		} else {
+			notes, err = a.answerSamples(&layout, r.column, all, at)
+		}
 	}
 	if err != nil {
 		return err
 	}
-	return printer.ConcludeSolutions(j.answer(slices.Concat(notes, j.heldNotes(given), solver.Notes())...), layout)
+	return printer.ConcludeSolutions(j.answer(slices.Concat(notes, j.heldNotes(given), all.notes())...), layout)
 }

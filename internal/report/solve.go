@@ -13,7 +13,8 @@ import (
 type Solutions struct {
 	Result     *analysis.Result
 	Slice      dataset.Slice
-	Replicates int
+	Replicates int            // 0 if samples were pooled
+	Counts     map[int]int    // then the readings of each, by its line
 	File       *dataset.Query // nil if the values were typed
 }
 
@@ -27,10 +28,15 @@ func (p *Printer) EncodeSolutions(l Solutions, solutions []inverse.Solution) (b 
 		observationHeading = "mean of " + text.Count(l.Replicates, "observation") + " " + level
 	}
 	readingName := data.Design.Reading()
+	digits := 15
+	if l.Counts != nil { // a mean has more digits than were typed
+		digits = 7
+	}
 	var fields []field
 	add := func(s *inverse.Solution, rest ...field) {
 		fields = append(append(fields[:0], number("y", s.Value)), rest...)
 		fields = appendOrigin(append(fields, inputs(data, s.Point, others)), l.File, s.Row)
+		fields = l.appendCount(fields, s)
 		p.add(&b, fields)
 	}
 	encode := func(s *inverse.Solution) {
@@ -51,7 +57,8 @@ func (p *Printer) EncodeSolutions(l Solutions, solutions []inverse.Solution) (b 
 			return
 		}
 		for _, line := range s.Lines(axis) {
-			fields = append(appendRowCells(fields[:0], data, l.File, others, s.Row), word(readingName, text.Digits(s.Value, 15)),
+			fields = l.appendCount(appendRowCells(fields[:0], data, l.File, others, s.Row), s)
+			fields = append(fields, word(readingName, text.Digits(s.Value, digits)),
 				word(axis.Name, line.Crossing), word(latentHeading, line.Latent), word(observationHeading, line.Observation))
 			if line.Remark != "" {
 				fields = append(fields, label("", line.Remark))
@@ -65,6 +72,13 @@ func (p *Printer) EncodeSolutions(l Solutions, solutions []inverse.Solution) (b 
 		b.reserve(i+1, len(solutions))
 	}
 	return b
+}
+
+func (l Solutions) appendCount(fields []field, s *inverse.Solution) []field {
+	if l.Counts == nil {
+		return fields
+	}
+	return append(fields, number("count", float64(l.Counts[s.Line])))
 }
 
 // rank puts the rows of a file in its order, and typed values in the order of their first crossing ahead, with none last.
@@ -142,7 +156,7 @@ func (p *Printer) Solutions(b ...Batch) error { return p.stream("solutions", b..
 func (p *Printer) ConcludeSolutions(a Answer, l Solutions) error {
 	return p.conclude(struct {
 		Input      string `json:"input"`
-		Replicates int    `json:"replicates"`
+		Replicates int    `json:"replicates,omitempty"`
 		assumptions
 	}{l.Result.Data.Variables[l.Slice.Axis].Name, l.Replicates, a.assumptions()}, a.Notes)
 }
