@@ -52,7 +52,8 @@ func TestLinesMatchTheQuadratic(t *testing.T) {
 		a, b := stat.LinearRegression(xs, ys, nil, false)
 		mean, sxx, squares := stat.Mean(xs, nil), stat.Variance(xs, nil)*float64(n-1), 0.0
 		for i, x := range xs {
-			squares += math.Pow(ys[i]-a-b*x, 2)
+			residual := ys[i] - a - b*x
+			squares += residual * residual
 		}
 		unit, base := math.Sqrt(squares/float64(n-2))/math.Abs(b), 1/float64(m)+1/float64(n)
 		root := func(from, c float64) float64 {

@@ -40,12 +40,17 @@ func (p *Printer) Limits(a Answer, c Calibration) error {
 		found.members = append(found.members, number(limit.Name, limit.At))
 	}
 	found.members = append(found.members, number("quantified_to", c.QuantifiedTo), inputs(data, c.Slice.Held, data.Others(c.Slice)))
+	var none []struct{} // without rows no array has been written
+	if len(c.Standards) == 0 && p.part == nil {
+		none = []struct{}{}
+	}
 	return p.conclude(struct {
-		Limits     field  `json:"limits"`
-		Input      string `json:"input"`
-		Replicates int    `json:"replicates"`
+		Standards  []struct{} `json:"standards,omitzero"`
+		Limits     field      `json:"limits"`
+		Input      string     `json:"input"`
+		Replicates int        `json:"replicates"`
 		assumptions
-	}{found, axis.Name, c.Replicates, a.assumptions()}, a.Notes)
+	}{none, found, axis.Name, c.Replicates, a.assumptions()}, a.Notes)
 }
 
 func (p *Printer) sayLimits(a Answer, c Calibration) {
