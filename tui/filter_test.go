@@ -14,7 +14,10 @@ func TestAFilterIsEditedUndoneAndSaved(t *testing.T) {
 	u.keys("/").answer(`site = "a"`).sees("write ==").keys("esc")
 	u.keys("/").answer(`site == "aa"`).sees("unknown level")
 	u.keys("/").answer(`site %in% c("a", "a"), since 4d`).sees("3 rows, 3 filtered out")
-	u.keys("u").sees("6 rows").keys("U a").answer("7 8").sees("4 rows, 3 filtered out")
+	u.keys("u").sees("6 rows").keys("U a").answer("7 8").sees("[filtered]")
+	if got := u.fit().Rows; got != "4 rows, 3 filtered out" {
+		t.Errorf("after adding a row: %s", got)
+	}
 	u.keys("w").answer("out")
 	saved, command := string(must(os.ReadFile("out-data.csv"))), u.session.Command().String()
 	if saved != rows+"2026-01-03,a,7,8\n" || !strings.Contains(command, `--where 'site %in% c("a", "a")' --since 4d`) {

@@ -90,7 +90,8 @@ func (e *expr) choices() []*expr {
 func (e *expr) members() (members []float64) {
 	const what = "each value after %in%"
 	for _, choice := range e.choices() {
-		if choice = choice.bare(); !choice.is(operation, ":") {
+		choice = choice.bare()
+		if !choice.is(operation, ":") {
 			members = append(members, choice.value(what))
 			continue
 		}
