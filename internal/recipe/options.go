@@ -105,6 +105,8 @@ var Options = []Option{
 	value(Option{Name: "level", Placeholder: "P", Usage: "the probability that intervals hold (default 0.95)"},
 		func(r *Recipe) *float64 { return &r.Settings.Level }, parseLevel, text.Exact),
 	word(OfData, "sheet", "SHEET", "the sheet of a workbook, by name or number", func(r *Recipe) *string { return &r.Table.Sheet }),
+	word(OfData, "encoding", "NAME", "the text's encoding, such as shift_jis, if not UTF-8 or Windows-1252",
+		func(r *Recipe) *string { return &r.Table.Encoding }),
 	word(OfData, "delimiter", "CHAR", "one character, tab or space, if not detected",
 		func(r *Recipe) *string { return &r.Table.Delimiter }, "tab", "space"),
 	word(OfData, "decimal", "MARK", "point or comma, if the numbers do not settle it",

@@ -8,7 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
+	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // A container is how a source wraps its text.
@@ -31,23 +34,23 @@ func containerOf(start []byte) container {
 	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
 		return zipped
 	}
-	if _, name := encodingOf(start[:min(len(start), magicBytes)]); strings.HasPrefix(name, "utf-16") {
+	if _, name, _ := charset.DetermineEncoding(start[:min(len(start), magicBytes)], ""); strings.HasPrefix(name, "utf-16") {
 		return wideText
 	}
 	return plainText
 }
 
 // unwrap returns the text inside r, in an encoding whose ASCII bytes stand for themselves.
-func unwrap(r io.Reader, c container) (io.Reader, error) {
+// It decodes from the named encoding unless that is nil, or a byte-order mark shows another.
+func unwrap(r io.Reader, c container, named encoding.Encoding) (io.Reader, error) {
+	if c == gzipped {
+		r = &gzipReader{packed: bufio.NewReaderSize(r, 64<<10)}
+	}
+	if named != nil {
+		return transform.NewReader(r, unicode.BOMOverride(named.NewDecoder())), nil
+	}
 	if c == plainText {
 		return r, nil
-	}
-	if c == gzipped {
-		inner, err := gzip.NewReader(bufio.NewReaderSize(r, 64<<10))
-		if err != nil {
-			return nil, err
-		}
-		r = inner
 	}
 	buffered := bufio.NewReader(r)
 	start, err := buffered.Peek(magicBytes)
@@ -57,7 +60,7 @@ func unwrap(r io.Reader, c container) (io.Reader, error) {
 	if containerOf(start) != wideText {
 		return buffered, nil
 	}
-	enc, _ := encodingOf(start)
+	enc, _, _ := charset.DetermineEncoding(start, "")
 	return enc.NewDecoder().Reader(buffered), nil
 }
 

@@ -15,22 +15,26 @@ import (
 type Text struct {
 	*Source
 	container container
+	// Encoding is what --encoding named, or else unsettled. Whoever reads the text settles it, and decodes.
+	Encoding Encoding
 }
 
 // Text reads the first bytes of the source to learn how it wraps its text.
 func (s *Source) Text(ctx context.Context) (Text, error) {
 	start := make([]byte, magicBytes)
-	n, err := Text{s, plainText}.Stream(false).Fill(ctx, start)
-	return Text{s, containerOf(start[:n])}, err
+	n, err := Text{Source: s}.Stream(false).Fill(ctx, start)
+	return Text{Source: s, container: containerOf(start[:n])}, err
 }
 
 // IsZip reports whether the source is a zip archive, which has parts in place of one text.
 func (t Text) IsZip() bool { return t.container == zipped }
 
 // Seekable reports whether Size and ReadAt describe the text itself. Other text must be streamed.
-func (t Text) Seekable() bool { return t.pipe == nil && t.container == plainText }
+func (t Text) Seekable() bool {
+	return t.pipe == nil && t.container == plainText && t.Encoding.streamed == nil
+}
 
-// A Stream reads a text in order, with gzip and UTF-16 undone.
+// A Stream reads a text in order, with gzip, UTF-16 and a named encoding undone.
 type Stream struct {
 	text      Text
 	raw       countingReader
@@ -78,7 +82,7 @@ func (s *Stream) Fill(ctx context.Context, data []byte) (int, error) {
 func (s *Stream) read(data []byte) (size int, err error) {
 	defer parallel.Recover(&err)
 	if s.unwrapped == nil {
-		s.unwrapped, err = unwrap(&s.raw, s.text.container)
+		s.unwrapped, err = unwrap(&s.raw, s.text.container, s.text.Encoding.streamed)
 	}
 	if err == nil {
 		size, err = Fill(s.unwrapped, data)

@@ -142,15 +142,7 @@ func (f *fieldReader) readCell(ctx context.Context, g *grid, i int) error {
 	}
 	value, ok, err := f.read(ctx, content)
 	if !ok && err == nil {
-		if f.forgive == nil || !f.forgive(g.lines[i]) {
-			fault := f.fault(content, g.lines[i])
-			if f.defers {
-				f.deferred = append(f.deferred, lineFault{g.lines[i], fault})
-			} else if !g.bad.admit(fault) {
-				return fault
-			}
-		}
-		value, f.missing = math.NaN(), true
+		return f.refuse(g, i)
 	}
 	f.values[i] = value
 	return err

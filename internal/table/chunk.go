@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/credible/credible/internal/ascii"
 	"github.com/credible/credible/internal/source"
 )
 
@@ -15,7 +16,7 @@ const blockBytes = 256 << 10
 // blockBytesFor grows the block with the fields read, so that a wide batch still has a thousand rows or so.
 func blockBytesFor(fields int) int { return blockBytes * min(1+fields/16, 32) }
 
-// A chunk is whole rows of UTF-8 text that end in a line break.
+// A chunk is whole rows of UTF-8 text that end in a line break. Bytes that could not be decoded are invalid in it.
 type chunk struct {
 	text  []byte
 	line  int // of the first row
@@ -38,8 +39,9 @@ type chunker struct {
 
 // leftover is the unfinished row at the end of a block.
 type leftover struct {
-	text []byte
-	line int
+	text     []byte
+	line     int
+	encoding source.Encoding // as far as the blocks up to here settle it
 }
 
 // A ticket assigns one block to a goroutine.
@@ -80,7 +82,7 @@ func (t *Table) newChunker(last bool, fields int) *chunker {
 	if !t.source.Seekable() {
 		c.stream = t.source.Stream(last)
 	}
-	c.latest <- leftover{line: 1}
+	c.latest <- leftover{line: 1, encoding: t.source.Encoding}
 	return c
 }
 
@@ -109,16 +111,21 @@ func (c *chunker) cut(ctx context.Context, t ticket, b *block) (chunk, error) {
 	if err := c.load(t, b); err != nil {
 		return chunk{}, err
 	}
+	isASCII := ascii.Prefix(b.data(t.size)) == t.size // found before the wait, so in parallel
 	before, err := receive(ctx, t.from)
 	if err != nil {
 		return chunk{}, err
 	}
 	text := b.joined(before.text, t.size)
-	if t.index == 0 {
-		text = bytes.TrimPrefix(text, []byte(byteOrderMark))
-	}
 	if t.last && !bytes.HasSuffix(text, newline) {
 		text = append(text, '\n')
+	}
+	encoding := before.encoding
+	if !isASCII || ascii.Prefix(before.text) < len(before.text) {
+		encoding = encoding.Settled(text)
+	}
+	if t.index == 0 {
+		text = bytes.TrimPrefix(text, []byte(byteOrderMark))
 	}
 	end := len(text)
 	if !t.last || c.source.Partial() {
@@ -131,9 +138,8 @@ func (c *chunker) cut(ctx context.Context, t ticket, b *block) (chunk, error) {
 	if len(text)-end > maxRowBytes {
 		return chunk{}, rowTooLong(before.line + lines)
 	}
-	t.onto <- leftover{bytes.Clone(text[end:]), before.line + lines}
-	text, err = source.ToUTF8(text[:end])
-	return chunk{text: text, line: before.line, lines: lines}, err
+	t.onto <- leftover{bytes.Clone(text[end:]), before.line + lines, encoding}
+	return chunk{text: encoding.Decode(text[:end]), line: before.line, lines: lines}, nil
 }
 
 func (c *chunker) load(t ticket, b *block) error {

@@ -91,6 +91,9 @@ func (v *valueReader) clean(ctx context.Context, content []byte) (text string, m
 
 // fault explains why read refused a cell that is not missing.
 func (v *valueReader) fault(content []byte, line int) error {
+	if problem := v.table.unreadable(content); problem != "" {
+		return &source.Error{Line: line, Column: v.table.columnAt(v.column, line), Message: problem}
+	}
 	r, isDate := cell.ReadBothWays(v.parse, content), v.Kind == Date
 	var problem string
 	switch {

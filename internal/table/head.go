@@ -48,7 +48,7 @@ func readHead(ctx context.Context, s source.Text, headerLine int) (head, error) 
 		}
 		h.bareReturns = hasBareReturns(h.text)
 		if h.whole || len(h.text) > maxRowBytes || h.uncommentedLines()-headLines >= headerLine || ctx.Err() != nil {
-			return h.decoded()
+			return h.decoded(s.Encoding)
 		}
 	}
 }
@@ -69,20 +69,21 @@ func (h head) uncommentedLines() int {
 }
 
 // decoded cuts the text to whole lines and decodes it.
-func (h head) decoded() (_ head, err error) {
+func (h head) decoded(encoding source.Encoding) (head, error) {
 	if h.bareReturns {
 		returnsToNewlines(h.text)
 	}
-	h.text = bytes.TrimPrefix(h.text, []byte(byteOrderMark))
 	if h.whole && !bytes.HasSuffix(h.text, newline) {
 		h.text = append(h.text, '\n')
 	}
+	encoding = encoding.Settled(h.text)
+	h.text = bytes.TrimPrefix(h.text, []byte(byteOrderMark))
 	end := bytes.LastIndexByte(h.text, '\n') + 1
 	if len(h.text)-end > maxRowBytes {
 		return h, rowTooLong(1 + bytes.Count(h.text, newline))
 	}
-	h.text, err = source.ToUTF8(h.text[:end])
-	return h, err
+	h.text = encoding.Decode(h.text[:end])
+	return h, nil
 }
 
 // before returns the text above a 1-based line.

@@ -2,6 +2,7 @@ package table
 
 import (
 	"context"
+	"errors"
 	"math"
 
 	"github.com/credible/credible/internal/ascii"
@@ -95,10 +96,15 @@ func (f *fieldReader) readLevels(ctx context.Context, g *grid) (done int, err er
 			f.values[i] = recent.index
 			continue
 		}
-		if f.values[i], err = f.readLevel(ctx, g.text[start:end]); err != nil {
+		f.values[i], err = f.readLevel(ctx, g.text[start:end])
+		if err == nil {
+			*recent = recentLevel{key, f.values[i]}
+		} else if errors.Is(err, errUnreadable) {
+			err = f.refuse(g, i)
+		}
+		if err != nil {
 			return i, err
 		}
-		*recent = recentLevel{key, f.values[i]}
 	}
 	return len(g.rows), nil
 }
@@ -107,6 +113,9 @@ func (f *fieldReader) readLevels(ctx context.Context, g *grid) (done int, err er
 func (f *fieldReader) readLevel(ctx context.Context, raw []byte) (float64, error) {
 	l, known := f.levels.byCell[string(raw)]
 	if !known {
+		if f.table.unreadable(cellText(raw)) != "" {
+			return 0, errUnreadable
+		}
 		text, missing, err := f.clean(ctx, cellText(raw))
 		if err != nil {
 			return 0, err

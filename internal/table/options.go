@@ -8,6 +8,7 @@ import (
 
 	"github.com/credible/credible/internal/ascii"
 	"github.com/credible/credible/internal/cell"
+	"github.com/credible/credible/internal/source"
 )
 
 // Limits on the input, listed for users in docs/files.md.
@@ -20,6 +21,7 @@ const (
 // empty one is detected.
 type Options struct {
 	Sheet     string // --sheet NAME or number
+	Encoding  string // --encoding NAME
 	Delimiter string // --delimiter: one character, "tab" or "space"
 	Decimal   string // --decimal point|comma
 	DateOrder string // --date-order dmy|mdy
@@ -39,6 +41,7 @@ func (o Options) Validate() error {
 // settings are Options in parsed form. Zero values mean detect.
 type settings struct {
 	sheet      string
+	encoding   source.Encoding
 	delimiter  byte
 	decimal    cell.Convention
 	dateOrder  cell.Convention
@@ -49,6 +52,9 @@ type settings struct {
 
 func (o Options) parse() (s settings, err error) {
 	s.sheet = o.Sheet
+	if s.encoding, err = source.ParseEncoding(o.Encoding); err != nil {
+		return s, err
+	}
 	if s.delimiter, err = parseDelimiter(o.Delimiter); err != nil {
 		return s, err
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/credible/credible/internal/cell"
 	"github.com/credible/credible/internal/source"
@@ -45,6 +46,7 @@ func (t *Table) Save(ctx context.Context, w io.Writer, changes Changes) (Options
 	}
 	_, err = w.Write(text)
 
+	var encoding string // stated if bytes that could not be decoded might suggest another
 	cells, numbers := make([]string, len(names)), map[string]int{}
 	within := slices.IndexFunc(writers, func(c *cellWriter) bool { return c.Name == changes.NumberWithin })
 	write := func(r *row, line int) error {
@@ -70,6 +72,9 @@ func (t *Table) Save(ctx context.Context, w io.Writer, changes Changes) (Options
 			cells[i] = c.harmless(content)
 		}
 		text = appendRow(text[:0], cells)
+		if !utf8.Valid(text) {
+			encoding = "utf-8"
+		}
 		_, err := w.Write(text)
 		return err
 	}
@@ -79,7 +84,7 @@ func (t *Table) Save(ctx context.Context, w io.Writer, changes Changes) (Options
 	for i := 0; i < len(changes.Added) && err == nil; i++ {
 		err = write(&row{}, changes.Added[i])
 	}
-	return Options{Columns: spellForms(forms)}, err
+	return Options{Columns: spellForms(forms), Encoding: encoding}, err
 }
 
 // A cellWriter spells the cells of one column.

@@ -18,6 +18,8 @@ type Table struct {
 	bad       *BadLines      // nil unless the table is lenient
 	unpacked  io.Closer      // that sheet's text
 	unmatched []string       // the items of --stack that match no column
+	// showsStrays spells undecodable bytes as <0xB0> in place of refusing them, so that saved data always open.
+	showsStrays bool
 }
 
 // Open detects the layout from the head of s, which must stay open while the table is used.
@@ -49,6 +51,7 @@ func open(ctx context.Context, s *source.Source, settings settings) (*Table, err
 	if err != nil {
 		return nil, err
 	}
+	inside.Encoding = settings.encoding
 	if inside.IsZip() {
 		return openWorkbook(ctx, s, settings)
 	}
@@ -60,7 +63,7 @@ func open(ctx context.Context, s *source.Source, settings settings) (*Table, err
 		return nil, errors.New("--sheet is for .xlsx workbooks, and this is a text table")
 	}
 	l, err := detectLayout(h, settings)
-	return &Table{layout: l, source: inside}, err
+	return &Table{layout: l, source: inside, showsStrays: settings.forms != nil && settings.encoding == source.Encoding{}}, err
 }
 
 // explain names the source in an error of reading it, unless the reading was cancelled.

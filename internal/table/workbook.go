@@ -44,7 +44,7 @@ func openSheet(ctx context.Context, w *xlsx.Workbook, name string, s xlsx.Sheet,
 	if err != nil {
 		return nil, err
 	}
-	settings.sheet, settings.delimiter = "", ','
+	settings.sheet, settings.delimiter, settings.encoding = "", ',', source.UTF8
 	t, err := open(ctx, unpacked, settings)
 	if err != nil {
 		_ = unpacked.Close() // a temporary file
