@@ -3,7 +3,6 @@ package table
 import (
 	"context"
 	"errors"
-	"io"
 	"slices"
 
 	"github.com/credible/credible/internal/source"
@@ -40,7 +39,7 @@ func openWorkbook(ctx context.Context, s *source.Source, settings settings) (*Ta
 
 // openSheet unpacks a sheet to comma-separated text and opens that.
 func openSheet(ctx context.Context, w *xlsx.Workbook, name string, s xlsx.Sheet, settings settings) (*Table, error) {
-	unpacked, err := source.Written(name, func(out io.Writer) error { return w.WriteCSV(ctx, out, s, settings.decimal) })
+	unpacked, err := w.Unpack(ctx, name, s, settings.decimal)
 	if err != nil {
 		return nil, err
 	}

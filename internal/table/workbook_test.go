@@ -107,6 +107,7 @@ func TestSheetMarkup(t *testing.T) {
 		{name: "other writers", file: withSheet(t, sheetMarkup, 0), want: "aéA|y: 1 _; _ 0.30000000000000004"},
 		{name: "unfinished", file: withSheet(t, sheetMarkup[:len(sheetMarkup)-40], 0), want: "error…damaged"},
 		{name: "unknown text", file: withSheet(t, row(`<c t="s"><v>3</v></c>`), 0), want: "error…damaged"},
+		{name: "no result", file: withSheet(t, row(`<c><v>1</v></c>`)+row(`<c><f>A1</f></c>`), 0), want: "error…line 2…formula"},
 		{name: "too large", file: withSheet(t, "", 2<<30+1), want: "error…limit of 2048 MB"},
 	})
 }

@@ -13,14 +13,15 @@ import (
 	"github.com/credible/credible/internal/source"
 )
 
-// A tagReader walks the tags of a sheet or its shared texts. These are large
-// and regular, and encoding/xml would take most of the time to read a workbook.
+// A tagReader walks the tags of a sheet or its shared texts. On 200,000 cells, merely taking raw
+// tokens from encoding/xml costs nearly 5 times as much as unpacking the sheet this way, and excelize's rows 9 times.
 type tagReader struct {
-	input  io.Reader
-	buffer []byte
-	unread []byte
-	depth  int
-	err    error
+	input    io.Reader
+	buffer   []byte
+	unread   []byte
+	gathered []byte // text that comments or CDATA sections divide
+	depth    int
+	err      error
 
 	// The current tag, valid until the next.
 	name       []byte // without a namespace prefix
@@ -37,9 +38,13 @@ var errMarkup = errors.New("its XML is malformed")
 
 // next moves to the next tag. When it returns false, r.err tells whether the part was complete.
 func (r *tagReader) next() bool {
+	r.gathered = r.gathered[:0]
 	for r.err == nil {
 		open := ascii.IndexEither(r.unread, 0, '<', '<')
 		end := ascii.IndexEither(r.unread, open, '>', '>')
+		if end < len(r.unread) && end-open > len("</c>")-1 && r.unread[open+2] != ' ' { // not a cell, whose attributes are plain
+			end = open + markupEnd(r.unread[open:])
+		}
 		if end == len(r.unread) {
 			if !r.refill() {
 				return false
@@ -48,16 +53,54 @@ func (r *tagReader) next() bool {
 		}
 		tag := r.unread[open+1 : end]
 		r.before, r.unread = r.unread[:open], r.unread[end+1:]
-		if len(tag) == 0 || bytes.HasPrefix(tag, []byte("![")) {
-			r.err = errMarkup // no spreadsheet writes CDATA, and skipping it would lose text
-			return false
-		}
-		if tag[0] != '?' && tag[0] != '!' {
+		switch {
+		case len(tag) == 0 || len(r.gathered) > maxTextBytes:
+			r.err = errMarkup
+		case tag[0] == '?' || tag[0] == '!':
+			r.gather(tag)
+		default:
+			if len(r.gathered) > 0 {
+				r.gathered = append(r.gathered, r.before...)
+				r.before = r.gathered
+			}
 			r.setTag(tag)
 			return true
 		}
 	}
 	return false
+}
+
+// markupEnd finds the > that ends the tag, comment or CDATA section at the start of text, or else returns its length.
+func markupEnd(text []byte) int {
+	through := func(end string) int {
+		if at := bytes.Index(text, []byte(end)); at >= 0 {
+			return at + len(end) - 1
+		}
+		return len(text)
+	}
+	switch {
+	case bytes.HasPrefix(text, []byte("<![")):
+		return through("]]>")
+	case bytes.HasPrefix(text, []byte("<!--")):
+		return through("-->")
+	}
+	for at := 0; at < len(text); at++ {
+		switch c := text[at]; c {
+		case '>':
+			return at
+		case '"', '\'':
+			at = ascii.IndexEither(text, at+1, c, c)
+		}
+	}
+	return len(text)
+}
+
+// gather keeps the text before a comment or a CDATA section, and the text in the latter, for the next tag.
+func (r *tagReader) gather(markup []byte) {
+	r.gathered = append(r.gathered, r.before...)
+	if literal, ok := bytes.CutPrefix(markup, []byte("![CDATA[")); ok {
+		r.gathered = append(r.gathered, html.EscapeString(string(bytes.TrimSuffix(literal, []byte("]]"))))...)
+	}
 }
 
 func (r *tagReader) setTag(tag []byte) {
@@ -112,25 +155,58 @@ func (r *tagReader) nextAttribute() (name, value []byte) {
 	return name, text[open+1 : end]
 }
 
-// appendContent appends the text in the <v> and <t> elements of the element
-// just opened, and moves past its end. Pronunciation hints are left out.
-func (r *tagReader) appendContent(text []byte) []byte {
-	if r.closes {
-		return text
+// attribute consumes the attributes of the current tag up to the one wanted, and returns its value or nil.
+func (r *tagReader) attribute(wanted string) []byte {
+	for name, value := r.nextAttribute(); len(name) > 0; name, value = r.nextAttribute() {
+		if string(name) == wanted {
+			return value
+		}
 	}
-	isHint := false
+	return nil
+}
+
+// content is what a cell or a shared text holds.
+type content struct {
+	text       []byte
+	hasValue   bool // even an empty one
+	hasFormula bool
+	arrayEnd   place // the last cell that an array formula fills
+}
+
+// readContent reads the element just opened into a buffer, and moves past its end. The text is that
+// of its <t> elements without pronunciation hints, or else that of its <v>.
+func (r *tagReader) readContent(buffer []byte) content {
+	c := content{text: buffer[:0]}
+	if r.closes {
+		return c
+	}
+	var isHint, isInline bool
 	for inside := r.depth; r.next() && r.depth >= inside; {
 		switch {
+		case string(r.name) == "v":
+			c.hasValue = true
+			if !r.opens && !isInline {
+				c.text = appendUnescaped(c.text, r.before)
+			}
+		case string(r.name) == "t" && !r.opens && !isHint:
+			if !isInline {
+				c.text = c.text[:0]
+			}
+			isInline = true
+			c.text = appendUnescaped(c.text, r.before)
 		case string(r.name) == "rPh":
 			isHint = !r.closes
-		case !r.opens && !isHint && (string(r.name) == "v" || string(r.name) == "t"):
-			text = appendUnescaped(text, r.before)
+		case string(r.name) == "f" && r.opens:
+			c.hasFormula = true
+			if bytes.Contains(r.attributes, []byte("array")) {
+				_, c.arrayEnd = corners(r.attribute("ref"))
+			}
 		}
-		if len(text) > maxTextBytes {
+		if len(c.text) > maxTextBytes {
 			r.err = errMarkup
 		}
 	}
-	return text
+	return c
 }
 
 // appendUnescaped resolves XML's entities and Excel's _x000D_ escapes.
@@ -162,7 +238,7 @@ func (s *sharedTexts) read(part io.Reader) error {
 	var text []byte
 	for r.next() {
 		if r.opens && string(r.name) == "si" {
-			text = r.appendContent(text[:0])
+			text = r.readContent(text).text
 			s.joined = append(s.joined, text...)
 			s.bounds = append(s.bounds, uint32(len(s.joined)))
 		}

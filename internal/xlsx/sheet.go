@@ -31,6 +31,28 @@ type sheetUnpacker struct {
 	written int    // cells written in it
 	width   int    // the most cells in a row so far
 	size    int64  // bytes written
+
+	commentAt int // where the row starts in text, if so far it is one text that starts with "# "; otherwise -1
+
+	known, found merges        // by an earlier reading of the sheet, and by this one
+	labels       map[int]label // by column
+	hasUnmerged  bool          // the current row has a cell that is not merged
+
+	arrayLines    map[int]int // by column, the last row that an array formula fills
+	lastArrayLine int         // the greatest of those
+}
+
+func (w *Workbook) newUnpacker(out io.Writer, decimal cell.Convention, known merges) *sheetUnpacker {
+	return &sheetUnpacker{
+		Workbook:   w,
+		out:        out,
+		decimal:    decimal,
+		commentAt:  -1,
+		known:      known,
+		found:      merges{lastLines: map[place]int{}},
+		labels:     map[int]label{},
+		arrayLines: map[int]int{},
+	}
 }
 
 func (u *sheetUnpacker) unpack(part io.Reader) error {
@@ -43,8 +65,10 @@ func (u *sheetUnpacker) unpack(part io.Reader) error {
 			err = u.addCell(&r)
 		case string(r.name) == "row":
 			err = u.startRow(&r)
+		case string(r.name) == "mergeCell":
+			err = u.found.add(r.attribute("ref"))
 		}
-		if err == nil && len(u.text) > flushBytes {
+		if err == nil && len(u.text) > flushBytes && u.commentAt < 0 {
 			err = u.flush()
 		}
 		if err != nil {
@@ -72,11 +96,8 @@ func (u *sheetUnpacker) flush() error {
 
 func (u *sheetUnpacker) startRow(r *tagReader) error {
 	line := u.line + 1
-	for name, value := r.nextAttribute(); len(name) > 0; name, value = r.nextAttribute() {
-		if string(name) == "r" {
-			line = smallInteger(value)
-			break
-		}
+	if number := r.attribute("r"); number != nil {
+		line = smallInteger(number)
 	}
 	if line <= u.line || line > maxSheetRows {
 		return errMarkup
@@ -91,12 +112,17 @@ func (u *sheetUnpacker) startRow(r *tagReader) error {
 }
 
 // endRow pads the row to the widest so far, since a sheet does not store empty cells.
+// A comment alone in its row loses its quotes, so that it is skipped.
 func (u *sheetUnpacker) endRow() {
 	u.width = max(u.width, u.written)
-	if u.written > 0 {
-		u.padTo(min(u.width, u.written+maxPadding))
+	if u.commentAt >= 0 {
+		u.text = append(u.text[:u.commentAt], u.text[u.commentAt+1:len(u.text)-1]...)
+	} else if u.written > 0 {
+		u.padThrough(min(u.width, u.written+maxPadding))
 	}
-	u.text, u.column, u.written = append(u.text, '\n'), 0, 0
+	u.text = append(u.text, '\n')
+	u.column, u.written = 0, 0
+	u.commentAt, u.hasUnmerged = -1, false
 }
 
 func (u *sheetUnpacker) addCell(r *tagReader) error {
@@ -115,53 +141,84 @@ func (u *sheetUnpacker) addCell(r *tagReader) error {
 		return errMarkup
 	}
 	u.column = column
-	u.content = r.appendContent(u.content[:0])
+	stored := r.readContent(u.content)
+	u.content = stored.text
+	if u.isUncalculated(stored, kind) {
+		u.content = append(u.content[:0], Uncalculated...)
+		kind = "str"
+	}
 	if len(u.content) == 0 {
 		return nil
 	}
-	u.padTo(column)
-	return u.addContent(kind, style)
+	u.padThrough(column - 1)
+	u.beginCell()
+	start := len(u.text)
+	err := u.addContent(kind, style)
+	u.noteCell(start, kind == "n" && u.displayOf(style) == asNumber)
+	return err
 }
 
-// padTo writes the delimiters that lead to a column.
-func (u *sheetUnpacker) padTo(column int) {
-	for u.written = max(u.written, 1); u.written < column; u.written++ {
+// noteCell learns from the cell just written, which is u.text[start:].
+func (u *sheetUnpacker) noteCell(start int, isNumber bool) {
+	text := u.text[start:]
+	u.commentAt = -1
+	if u.column == 1 && bytes.HasPrefix(text, []byte(`"# `)) {
+		u.commentAt = start
+	}
+	if u.found.firstData == 0 && cell.IsValue(bytes.Trim(text, `"`)) {
+		u.found.firstData = u.line
+	}
+	if u.known.lastLines != nil {
+		u.keepLabel(text, isNumber)
+	}
+}
+
+func (u *sheetUnpacker) beginCell() {
+	if u.written > 0 {
 		u.text = append(u.text, ',')
+	}
+	u.written++
+}
+
+// padThrough writes the cells that the sheet leaves out, up to and including a column.
+func (u *sheetUnpacker) padThrough(column int) {
+	for u.written < column {
+		u.beginCell()
+		u.addLabel()
 	}
 }
 
 // addContent writes the current cell. Its kind is the t attribute: n for a number, s for
-// a shared text, b for a boolean and e for an error. Any other kind is text.
+// a shared text, b for a boolean, d for a date and e for an error. Any other kind is text.
 func (u *sheetUnpacker) addContent(kind string, style int) error {
 	switch {
 	case kind == "s":
-		i, bounds := smallInteger(u.content), u.texts.bounds
+		i, bounds := smallInteger(bytes.TrimSpace(u.content)), u.texts.bounds
 		if i < 0 || i+1 >= len(bounds) {
 			return errMarkup
 		}
 		u.addText(u.texts.joined[bounds[i]:bounds[i+1]])
-	case kind == "b" && string(u.content) == "0":
+	case kind == "b" && (string(u.content) == "0" || string(u.content) == "false"):
 		u.text = append(u.text, "FALSE"...)
 	case kind == "b":
 		u.text = append(u.text, "TRUE"...)
 	case kind == "e":
 		u.text = append(u.text, "#N/A"...)
+	case kind == "d":
+		u.addISO()
 	case kind != "n" || !isStoredNumber(u.content):
 		u.addText(u.content)
-	case 0 <= style && style < len(u.dateStyles) && u.dateStyles[style]:
-		u.addDate()
+	case u.displayOf(style) != asNumber:
+		u.addDate(style)
 	default:
 		u.addNumber()
 	}
 	return nil
 }
 
-// addText writes a text in quotes, on one line. A comment in the first column is left unquoted, so that it is skipped.
+// addText writes a text in quotes, on one line.
 func (u *sheetUnpacker) addText(text []byte) {
-	isComment := u.column == 1 && bytes.HasPrefix(text, []byte("# "))
-	if !isComment {
-		u.text = append(u.text, '"')
-	}
+	u.text = append(u.text, '"')
 	for _, c := range text {
 		switch c {
 		case '"':
@@ -173,9 +230,7 @@ func (u *sheetUnpacker) addText(text []byte) {
 			u.text = append(u.text, c)
 		}
 	}
-	if !isComment {
-		u.text = append(u.text, '"')
-	}
+	u.text = append(u.text, '"')
 }
 
 func isStoredNumber(content []byte) bool {
@@ -199,11 +254,22 @@ func (u *sheetUnpacker) addNumber() {
 	}
 }
 
+// addISO writes a cell that is stored in ISO 8601. Without a date, it is a number of days.
+func (u *sheetUnpacker) addISO() {
+	days, ok := isoDays(string(u.content))
+	if !ok {
+		u.addText(u.content)
+		return
+	}
+	u.content = strconv.AppendFloat(u.content[:0], days, 'f', -1, 64)
+	u.addNumber()
+}
+
 // addDate writes a count of days as ISO 8601, to the millisecond that spreadsheets keep.
-func (u *sheetUnpacker) addDate() {
+func (u *sheetUnpacker) addDate(style int) {
 	const daysTo1970, daysTo1904, lastDay = 25569, 1462, 2958465
 	days, err := strconv.ParseFloat(string(u.content), 64)
-	if err != nil || math.Abs(days) > lastDay {
+	if err != nil || math.Abs(days) > lastDay || !u.showsDate(style, days) {
 		u.addNumber()
 		return
 	}

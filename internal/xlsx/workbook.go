@@ -4,11 +4,9 @@ package xlsx
 import (
 	"context"
 	"encoding/xml"
-	"errors"
 	"fmt"
 	"io"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -31,11 +29,12 @@ const (
 // from a number without rounding both to their display format, and takes
 // damaged XML for the end of the sheet.
 type Workbook struct {
-	parts      map[string]*zip.File // by lower-case path
-	sheets     []Sheet
-	texts      sharedTexts
-	dateStyles []bool // by style index
-	from1904   bool   // dates count from 1904, as on old Macs
+	parts        map[string]*zip.File // by lower-case path
+	sheets       []Sheet
+	texts        sharedTexts
+	displays     []display // by style index
+	from1904     bool      // dates count from 1904, as on old Macs
+	recalculates bool      // the writer left its formulas to be calculated on opening
 }
 
 // A Sheet is one sheet of a workbook.
@@ -70,11 +69,22 @@ func (w *Workbook) Candidates(wanted string) ([]Sheet, error) {
 	return visible, nil
 }
 
-// WriteCSV writes a sheet as comma-separated text whose line numbers are the sheet's
-// rows. Dates are written in ISO 8601, and numbers with the given decimal mark.
-func (w *Workbook) WriteCSV(ctx context.Context, out io.Writer, s Sheet, decimal cell.Convention) error {
-	u := sheetUnpacker{Workbook: w, out: out, decimal: decimal}
-	return w.scanPart(s.part, maxSheetBytes, func(part io.Reader) error { return u.unpack(cancellable{ctx, part}) })
+// Unpack returns a sheet as comma-separated text whose line numbers are the sheet's rows. Dates
+// are written in ISO 8601, and numbers with the given decimal mark. The caller closes the result.
+func (w *Workbook) Unpack(ctx context.Context, name string, s Sheet, decimal cell.Convention) (*source.Source, error) {
+	var found merges
+	write := func(out io.Writer) error {
+		u := w.newUnpacker(out, decimal, found)
+		err := w.scanPart(s.part, maxSheetBytes, func(part io.Reader) error { return u.unpack(cancellable{ctx, part}) })
+		found = u.found
+		return err
+	}
+	unpacked, err := source.Written(name, write)
+	if err != nil || len(found.lastLines) == 0 {
+		return unpacked, err
+	}
+	_ = unpacked.Close()               // a temporary file
+	return source.Written(name, write) // again, now that the merged cells are known
 }
 
 // Open reads the list of sheets, the styles and the shared texts. The source must be whole, and stay open.
@@ -87,25 +97,24 @@ func Open(ctx context.Context, s *source.Source) (*Workbook, error) {
 	for _, file := range archive.File {
 		w.parts[partKey(file.Name)] = file
 	}
-	if w.parts[workbookPart] == nil {
-		return nil, errors.New("this is a zip archive but not an .xlsx workbook; unpack it, or save the table as CSV or .xlsx")
-	}
-	var relations struct {
-		Links []link `xml:"Relationship"`
-	}
-	if err := w.decodePart("xl/_rels/workbook.xml.rels", &relations); err != nil {
+	main, err := w.mainPart()
+	if err != nil {
 		return nil, err
 	}
-	if err := w.readSheets(relations.Links); err != nil {
+	links, err := w.linksOf(main)
+	if err == nil {
+		err = w.readSheets(main, links)
+	}
+	if err != nil {
 		return nil, err
 	}
-	for _, l := range relations.Links {
+	for _, l := range links {
 		switch path.Base(l.Type) {
 		case "styles":
-			err = w.readFormats(l.part())
+			err = w.readFormats(l.Target)
 		case "sharedStrings":
-			if w.parts[l.part()] != nil {
-				err = w.scanPart(l.part(), maxStringsBytes, func(r io.Reader) error { return w.texts.read(cancellable{ctx, r}) })
+			if w.parts[l.Target] != nil {
+				err = w.scanPart(l.Target, maxStringsBytes, func(r io.Reader) error { return w.texts.read(cancellable{ctx, r}) })
 			}
 		}
 		if err != nil {
@@ -115,68 +124,12 @@ func Open(ctx context.Context, s *source.Source) (*Workbook, error) {
 	return w, nil
 }
 
-const workbookPart = "xl/workbook.xml"
-
-func partKey(name string) string {
-	return strings.ToLower(strings.TrimPrefix(strings.ReplaceAll(name, `\`, "/"), "/"))
-}
-
-func damagedWorkbook(err error) error {
-	return fmt.Errorf("the workbook is damaged or cut short (%w); save it again", err)
-}
-
-// scanPart passes a part to read. The archive fails a part that outgrows its declared size.
-func (w *Workbook) scanPart(name string, limit uint64, read func(io.Reader) error) error {
-	file := w.parts[name]
-	if file == nil {
-		return damagedWorkbook(errors.New(name + " is missing"))
-	}
-	if file.UncompressedSize64 > limit {
-		return fmt.Errorf("%s unpacks to more than the limit of %d MB; save the sheet as CSV", name, limit>>20)
-	}
-	r, err := file.Open()
-	if err == nil {
-		err = errors.Join(read(r), r.Close())
-	}
-	if _, explained := errors.AsType[*source.Error](err); err != nil && !explained {
-		return damagedWorkbook(err)
-	}
-	return err
-}
-
-// cancellable is a reader that fails once ctx is done.
-type cancellable struct {
-	ctx   context.Context
-	inner io.Reader
-}
-
-func (c cancellable) Read(b []byte) (int, error) {
-	if err := c.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return c.inner.Read(b)
-}
-
-func (w *Workbook) decodePart(name string, into any) error {
-	return w.scanPart(name, maxMetadataBytes, func(r io.Reader) error { return xml.NewDecoder(r).Decode(into) })
-}
-
-// A link leads from the workbook to another part.
-type link struct {
-	ID     string `xml:"Id,attr"`
-	Type   string `xml:"Type,attr"`
-	Target string `xml:"Target,attr"`
-}
-
-func (l link) part() string {
-	if strings.HasPrefix(l.Target, "/") {
-		return partKey(l.Target)
-	}
-	return partKey(path.Join("xl", l.Target))
-}
-
-func (w *Workbook) readSheets(links []link) error {
+func (w *Workbook) readSheets(name string, links []link) error {
 	var part struct {
+		XMLName     xml.Name
+		Calculation struct {
+			OnLoad bool `xml:"fullCalcOnLoad,attr"`
+		} `xml:"calcPr"`
 		Properties struct {
 			From1904 bool `xml:"date1904,attr"`
 		} `xml:"workbookPr"`
@@ -186,47 +139,20 @@ func (w *Workbook) readSheets(links []link) error {
 			Link  string `xml:"id,attr"`
 		} `xml:"sheets>sheet"`
 	}
-	if err := w.decodePart(workbookPart, &part); err != nil {
+	if err := w.decodePart(name, &part); err != nil {
 		return err
 	}
+	if part.XMLName.Local != "workbook" {
+		return errNoWorkbook
+	}
+	w.recalculates = part.Calculation.OnLoad
 	w.from1904 = part.Properties.From1904
 	targets := map[string]string{}
 	for _, l := range links {
-		targets[l.ID] = l.part()
+		targets[l.ID] = l.Target
 	}
 	for _, s := range part.Sheets {
 		w.sheets = append(w.sheets, Sheet{s.Name, targets[s.Link], s.State != "" && s.State != "visible"})
 	}
 	return nil
-}
-
-// readFormats learns which styles show a number as a date.
-func (w *Workbook) readFormats(name string) error {
-	type format struct {
-		ID   int    `xml:"numFmtId,attr"`
-		Code string `xml:"formatCode,attr"`
-	}
-	var part struct {
-		Custom []format `xml:"numFmts>numFmt"`
-		Styles []format `xml:"cellXfs>xf"`
-	}
-	if err := w.decodePart(name, &part); err != nil {
-		return err
-	}
-	literals := regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^\]]*\]`)
-	isDate := map[int]bool{}
-	for _, f := range part.Custom {
-		code := strings.ToLower(literals.ReplaceAllString(f.Code, ""))
-		isDate[f.ID] = strings.ContainsAny(code, "dy") || strings.Contains(code, "mmm")
-	}
-	for _, style := range part.Styles {
-		date, custom := isDate[style.ID]
-		w.dateStyles = append(w.dateStyles, date || !custom && isBuiltInDate(style.ID))
-	}
-	return nil
-}
-
-// isBuiltInDate reports whether a predefined format shows a day, and not only a time.
-func isBuiltInDate(id int) bool {
-	return 14 <= id && id <= 17 || id == 22 || 27 <= id && id <= 31 || id == 36 || 50 <= id && id <= 58
 }

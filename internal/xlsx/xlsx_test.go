@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"strings"
 	"testing"
 
 	"github.com/xuri/excelize/v2"
@@ -39,10 +38,12 @@ func workbookOf(t *testing.T, cells map[string]any, adjust func(f *excelize.File
 
 func expectCSV(t *testing.T, w *Workbook, decimal cell.Convention, want string) {
 	t.Helper()
-	var got strings.Builder
-	must(t, w.WriteCSV(t.Context(), &got, w.sheets[0], decimal))
-	if got.String() != want {
-		t.Errorf("got %q, want %q", got.String(), want)
+	unpacked, err := w.Unpack(t.Context(), "f", w.sheets[0], decimal)
+	must(t, err)
+	got, err := io.ReadAll(io.NewSectionReader(unpacked, 0, unpacked.Size()))
+	must(t, errors.Join(err, unpacked.Close()))
+	if string(got) != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
@@ -69,7 +70,7 @@ func TestCancelledWriteFails(t *testing.T) {
 	w := workbookOf(t, map[string]any{"A1": 1}, nil)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if err := w.WriteCSV(ctx, io.Discard, w.sheets[0], cell.Unsettled); !errors.Is(err, context.Canceled) {
+	if _, err := w.Unpack(ctx, "f", w.sheets[0], cell.Unsettled); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
