@@ -17,7 +17,7 @@ func Columns(t *table.Table, errors string) []formula.Column {
 	var columns []formula.Column
 	for i, c := range t.Columns() {
 		column := formula.Column{Name: c.Name}
-		rowNames := i == 0 && slices.Contains([]string{"row", "rownames", "Unnamed: 0"}, c.Name)
+		rowNames := i == 0 && c.Kind != table.Date && slices.Contains([]string{"row", "rownames", "Unnamed: 0"}, c.Name)
 		column.Reserved = c.Kind == table.Empty || c.Index || rowNames
 		switch c.Kind {
 		case table.Date:
