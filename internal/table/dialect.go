@@ -27,6 +27,7 @@ type trial struct {
 // detectDialect returns the dialect and the first line that may belong to the table.
 func detectDialect(h head, s settings) (d dialect, fromLine int, err error) {
 	d = dialect{delimiter: s.delimiter, bareReturns: h.bareReturns, hashLabels: hasHashLabels(h.text)}
+	d.percents = hasPercentComments(h.text)
 	fromLine = max(s.headerLine, 1)
 	if declared, ok := declaredDelimiter(h.line(1)); ok {
 		fromLine = max(fromLine, 2)

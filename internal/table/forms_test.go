@@ -105,7 +105,7 @@ var layouts = []form{
 	{name: "notes", file: "Device,A7\nSamples,3\n\nx,y\n1,2.5\n2,4\n3,-6.25\n", want: clean},
 	{name: "notes that start with a number", file: "Samples,3\n\nx,y\n1,2.5\n2,4\n3,-6.25\n", want: clean},
 	{name: "narrow notes", file: "Samples,3\nRate,50\na,b,c\n1,2,3\n4,5,6\n7,8,9\n", want: "a|b|c: 1 2 3; 4 5 6; 7 8 9"},
-	{name: "comments", file: "# it's \"odd\nx,y\n1,2.5\n# 9,9\n2,4\n  # note\n3,-6.25\n#end\n", want: clean},
+	{name: "comments", file: "# it's \"odd\nx,y\n1,2.5\n# 9,9\n2,4\n  # note\n3,-6.25\n#end\n", want: clean + " skipped [4]"},
 	{name: "row commented out", file: "x,y\n1,2.5\n#9,9\n2,4\n3,-6.25\n", want: clean + " skipped [3]"},
 	{name: "labels with a hash", file: "c,y\n#ff0000,1\n#00ff00,2\n", want: "c|y: '#ff0000' 1; '#00ff00' 2"},
 	{name: "header in a comment", file: "# made today\n# t v\n1 2\n3 4\n", want: "t|v: 1 2; 3 4"},

@@ -79,7 +79,7 @@ func checkShortcuts(t *testing.T, table *Table, text []byte) {
 }
 
 func FuzzTable(f *testing.F) {
-	for _, form := range slices.Concat(formats, layouts, values) {
+	for _, form := range slices.Concat(formats, layouts, surroundings, values) {
 		f.Add([]byte(form.file), uint8(0))
 	}
 	options := []Options{

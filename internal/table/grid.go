@@ -34,10 +34,14 @@ func (g *grid) load(l *layout, c chunk) error {
 	if l.stack != nil {
 		return g.loadStacked(l.stack, c)
 	}
+	g.skipped = g.skipped[:0]
 	for ; c.line < l.firstLine && len(c.text) > 0; c.line, c.lines = c.line+1, c.lines-1 {
+		if _, reported := slices.BinarySearch(l.passedOver, c.line); reported {
+			g.skipped = append(g.skipped, c.line)
+		}
 		c.text = c.text[lineEnd(c.text, 0):]
 	}
-	g.text, g.skipped = c.text, g.skipped[:0]
+	g.text = c.text
 	g.rows, g.lines = slices.Grow(g.rows[:0], c.lines), slices.Grow(g.lines[:0], c.lines)
 	if width, ok := g.markRegular(l, c); ok {
 		return g.addRegular(l, c, width)
@@ -51,7 +55,7 @@ func (g *grid) addEach(l *layout, c chunk) error {
 	for at, line := 0, c.line; at < len(c.text); {
 		if l.isComment(c.text[at:]) {
 			end := lineEnd(g.text, at)
-			if l.resemblesRow(g.text[at:end]) {
+			if l.isReported(g.text[at:end]) {
 				g.skipped = append(g.skipped, line)
 			}
 			at, line = end, line+1
@@ -165,7 +169,7 @@ func (g *grid) hasBlankCell() bool {
 }
 
 func (g *grid) hasComment(d dialect, width int) bool {
-	if bytes.IndexByte(g.text, '#') < 0 && bytes.IndexByte(g.text, '`') < 0 {
+	if !d.percents && bytes.IndexByte(g.text, '#') < 0 && bytes.IndexByte(g.text, '`') < 0 {
 		return false
 	}
 	for i := 0; i < len(g.marks)-1; i += width {

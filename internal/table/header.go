@@ -24,8 +24,11 @@ type profile struct {
 }
 
 func newProfile(d dialect, rows []headRow) profile {
-	const sample = 40
-	lower := rows[max(len(rows)/3, len(rows)-sample, min(1, len(rows)-1)):]
+	const sample = 60
+	var lower []headRow // spread out, so that a footer is a small part of them
+	for i := max(len(rows)/3, min(1, len(rows)-1)); i < len(rows); i += 1 + len(rows)/sample {
+		lower = append(lower, rows[i])
+	}
 	p := profile{dialect: d, width: commonest(rows, headRow.width)}
 	var cells [][]byte
 	for i := range p.width {
@@ -77,6 +80,7 @@ func (p profile) findHeading(rows []headRow) heading {
 		top := max(slices.IndexFunc(rows, func(r headRow) bool { return r.width() >= p.width && 2*r.filled > p.width }), 0)
 		return heading{names: &rows[top], data: rows[top+1:]}
 	}
+	rows = rows[p.blockEnd(rows):]
 	rows = rows[p.notesEnd(rows):]
 	start := slices.IndexFunc(rows, p.hasValues)
 	if start < 0 {
@@ -124,7 +128,7 @@ func (p profile) chooseNames(rows []headRow, start int) heading {
 		switch {
 		case h.names == nil && p.isDataWithoutValues(rows[i:]):
 			return heading{data: rows[i:]}
-		case h.names == nil:
+		case h.names == nil, p.delimiter != whitespace && p.isTitle(*h.names) && p.isTitle(*r):
 			h.names = r
 		case c.words > 0 && p.outranks(*r, *h.names):
 			h.groups, h.names, h.doubtful = h.names, r, nil
@@ -213,7 +217,7 @@ func (p profile) isNumericHeader(r headRow, below []headRow, above *headRow) boo
 		return false
 	}
 	if c := p.countCells(r); c.words > 0 {
-		return true
+		return !cell.IsDate(r.cell(0)) || !cell.IsDate(below[0].cell(0)) || c.words > c.values
 	}
 	years, counted := 0, 0
 	for i, valued := range p.valued {
@@ -236,22 +240,4 @@ func (p profile) isNumericHeader(r headRow, below []headRow, above *headRow) boo
 
 func isYear(content []byte) bool {
 	return len(content) == 4 && ascii.DigitCount(content) == 4 && string(content) >= "1800" && string(content) <= "2100"
-}
-
-// commentedNames returns the header in a comment such as "# x y" just above the data, if any.
-func (p profile) commentedNames(h head, firstData headRow) *headRow {
-	line := firstData.line - 1
-	text := h.line(line)
-	if !p.isComment(text) || text[0] == '`' {
-		return nil
-	}
-	for _, candidate := range [][]byte{bytes.TrimLeft(text, "# "), text} {
-		r := p.splitLine(candidate, line)
-		c := p.countCells(r)
-		isProse := p.width == 1 && bytes.ContainsRune(r.whole(), ' ') || bytes.ContainsAny(r.raw(0), ":=")
-		if r.width() == p.width && len(r.cell(0)) > 0 && c.words > 0 && c.values == 0 && !isProse {
-			return &r
-		}
-	}
-	return nil
 }

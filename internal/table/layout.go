@@ -1,7 +1,6 @@
 package table
 
 import (
-	"bytes"
 	"slices"
 
 	"github.com/credible/credible/internal/cell"
@@ -12,6 +11,7 @@ import (
 type layout struct {
 	dialect
 	summaries
+	notes
 	columns   []*column
 	firstLine int       // where the data may start
 	header    [][]byte  // its cells, to recognise it when it is repeated
@@ -42,7 +42,7 @@ func detectLayout(h head, s settings) (*layout, error) {
 		return nil, err
 	}
 	whole := h.whole && err == nil && len(rows) < headRows
-	top, err := chooseHeading(h, d, rows, s)
+	p, top, err := chooseHeading(h, d, rows, s)
 	if err != nil {
 		return nil, err
 	}
@@ -52,38 +52,43 @@ func detectLayout(h head, s settings) (*layout, error) {
 	}
 	l.preamble = string(h.before(l.firstLine))
 	l.nameColumns(top)
+	l.findNotes(h, p, rows, top)
+	if footer := l.footerLines(h, p, top.data); len(footer) > 0 {
+		l.lines = append(l.lines, footer...)
+		top.data = slices.DeleteFunc(slices.Clone(top.data), func(r headRow) bool { return r.line >= footer[0] })
+	}
 	l.inferColumns(slices.DeleteFunc(slices.Clone(top.data), l.mayNotBeData), s)
 	l.inferSummaries(top.data, whole)
 	return l, nil
 }
 
 // chooseHeading applies --header, or else finds the header. The result has data.
-func chooseHeading(h head, d dialect, rows []headRow, s settings) (top heading, err error) {
+func chooseHeading(h head, d dialect, rows []headRow, s settings) (p profile, top heading, err error) {
 	if s.headerLine > 0 && len(cell.Trim(h.line(s.headerLine))) == 0 {
-		return top, source.Errorf(s.headerLine, "--header names a line that is empty or not in the head of the file")
+		return p, top, source.Errorf(s.headerLine, "--header names a line that is empty or not in the head of the file")
 	}
 	if len(rows) == 0 {
-		return top, source.NoRows("there is no data in it")
+		return p, top, source.NoRows("there is no data in it")
 	}
-	p := newProfile(d, rows)
+	p = newProfile(d, rows)
 	switch {
 	case s.noHeader:
 		top.data = rows[max(slices.IndexFunc(rows, func(r headRow) bool { return !p.isTitle(r) }), 0):]
 	case s.headerLine > 0:
 		top = p.headingAt(h, rows, s.headerLine)
 	default:
-		top = p.detectHeading(h, rows)
+		top, err = p.joinSections(rows, p.detectHeading(h, rows))
 	}
 	if len(top.data) == 0 {
-		return top, source.NoRows("there is a header but no rows of data")
+		return p, top, source.NoRows("there is a header but no rows of data")
 	}
-	return top, nil
+	return p, top, err
 }
 
 func (p profile) headingAt(h head, rows []headRow, line int) heading {
 	top := heading{names: &rows[0], data: rows[1:]}
 	if rows[0].line != line {
-		names := p.splitLine(bytes.TrimLeft(h.line(line), "# "), line)
+		names := p.splitLine(uncommented(h.line(line)), line)
 		top = heading{names: p.commentedNames(h, rows[0]), data: rows}
 		if top.names == nil || top.names.line != line {
 			top.names = &names
@@ -99,6 +104,9 @@ func (p profile) detectHeading(h head, rows []headRow) heading {
 	top := p.findHeading(rows)
 	if len(top.data) == 0 {
 		return top
+	}
+	if top.names != nil {
+		top.names = p.withPhrases(*top.names)
 	}
 	if top.names != nil && p.isTitle(*top.names) && !p.lacksRowNames(top) {
 		top.names = p.joinedNames(*top.names, top.data[0])

@@ -35,14 +35,26 @@ func (p profile) joinedNames(r, data headRow) *headRow {
 	return &r
 }
 
+// withPhrases joins the two words of df's last heading, which would otherwise shift the names.
+func (p profile) withPhrases(r headRow) *headRow {
+	if last := r.width() - 1; p.delimiter == whitespace && last > 0 && string(r.cell(last-1)) == "Mounted" && string(r.cell(last)) == "on" {
+		r = newHeadRow(&row{r.text, slices.Delete(slices.Clone(r.marks), last, last+1)}, r.line, r.nextLine)
+	}
+	return &r
+}
+
 // lacksRowNames reports whether each row starts with a name that the header
 // has no cell for, as R writes them.
 func (d dialect) lacksRowNames(top heading) bool {
 	width := top.names.width() + 1
-	if commonest(top.data, headRow.width) != width || !slices.ContainsFunc(top.data, func(r headRow) bool { return r.extent == width }) {
+	fills := func(r headRow) bool { return r.extent == width }
+	if top.data[0].width() < width || commonest(top.data, headRow.width) != width || !slices.ContainsFunc(top.data, fills) {
 		return false
 	}
 	names := appendPresent(nil, top.data, 0)
+	if d.delimiter == whitespace && cell.IsDate(top.data[0].cell(0)) && string(top.names.cell(0)) == "Filesystem" {
+		return true // a script put the date before each line of df
+	}
 	if distinct(names) < len(top.data) {
 		return false
 	}

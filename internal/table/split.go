@@ -33,6 +33,7 @@ var (
 type dialect struct {
 	delimiter   byte
 	bareReturns bool // lines end in CR alone
+	percents    bool // a line that starts with % is a comment
 	hashLabels  bool // rows start like #12 or #ff0000, which are then not comments
 }
 
@@ -71,12 +72,15 @@ func cellText(raw []byte) []byte {
 	return cell.Trim(inner)
 }
 
-// isComment reports whether the line at the start of text is a # comment, or the
+// isComment reports whether the line at the start of text is a comment, or the
 // fence that comes with a table copied from Markdown.
 func (d dialect) isComment(text []byte) bool {
 	at := 0
 	for at < len(text) && d.isPadding(text[at]) {
 		at++
+	}
+	if d.percents && at < len(text) && text[at] == '%' {
+		return true
 	}
 	if len(text)-at < 2 || text[at] != '#' {
 		return len(text) > 3 && string(text[:3]) == "```"

@@ -104,6 +104,11 @@ func (l *layout) findPlainStarts() {
 	if len(l.header) > 0 && len(l.header[0]) > 0 {
 		l.plainStarts[l.header[0][0]] = false
 	}
+	for _, cells := range l.banners {
+		if isWord(cells[0]) {
+			l.plainStarts[cells[0][0]] = false
+		}
+	}
 }
 
 // roleOf classifies a row, and refuses one whose cells cannot be matched to the columns.
@@ -116,14 +121,20 @@ func (l *layout) roleOf(r *row, line int) (role, error) {
 		}
 		content = r.cell(lead)
 	}
-	if !l.stated && l.isSummary(r, lead, content) || line <= l.lastSummaryLine() && slices.Contains(l.lines, line) {
+	if _, listed := slices.BinarySearch(l.lines, line); listed {
+		return summaryRow, nil
+	}
+	if !l.stated && !l.plainStarts[content[0]] && l.isOtherHeader(r) {
+		return ignoredRow, headerChanges(line)
+	}
+	if !l.stated && l.isSummary(r, lead, content) {
 		return summaryRow, nil
 	}
 	width := l.width()
 	for i := r.width() - 1; i >= width; i-- {
 		if extra := r.cell(i); len(extra) > 0 {
-			if l.delimiter == whitespace && bytes.HasPrefix(r.cell(width), []byte("#")) {
-				break // a trailing comment
+			if l.hasTrailingComment(r) {
+				break
 			}
 			return ignoredRow, source.Errorf(line, "the row has %d cells but the table has %d, so %s has no column; "+
 				"put quotes around a cell that contains the delimiter, or set --delimiter or --header", i+1, width, excerpt(extra))
@@ -144,7 +155,7 @@ func (l *layout) isSummary(r *row, lead int, content []byte) bool {
 	if lead == 0 && l.plainStarts[content[0]] {
 		return false
 	}
-	if l.repeatsHeader(r) {
+	if l.repeatsHeader(r) || l.repeatsBanner(r) {
 		return true
 	}
 	index := lead - l.columns[0].position
@@ -154,7 +165,7 @@ func (l *layout) isSummary(r *row, lead int, content []byte) bool {
 	if l.columns[index].Kind == Text {
 		return labelOf(content) >= totalLabel && l.textColumn < lead
 	}
-	return startsWithLabel(content) || index == 0 && l.isFootnote(r, lead)
+	return startsWithLabel(content) || index == 0 && l.isNote(r, lead)
 }
 
 // isSummaryLabel judges a cell of the first text column.
@@ -174,37 +185,30 @@ func startsWithLabel(content []byte) bool {
 	return labelOf(content) != noLabel || labelOf(firstWord) >= totalLabel || labelOf(lastWord) >= totalLabel
 }
 
+// repeatsHeader reports whether a row is the header, or the part of it that a log had before it gained columns.
 func (l *layout) repeatsHeader(r *row) bool {
-	for i, name := range l.header {
-		if !bytes.Equal(r.cell(i), name) {
-			return false
-		}
-	}
-	return len(l.header) > 0 && (len(l.header) > 1 || l.textColumn < 0 && !cell.IsValue(l.header[0]))
-}
-
-// isFootnote reports whether a row is a phrase such as "Source: census" or "(12 rows)", and nothing else.
-func (l *layout) isFootnote(r *row, lead int) bool {
-	content := r.cell(lead)
-	if len(l.columns) < 2 || !ascii.IsLetter(content[0]) && content[0] != '(' && content[0] != '*' {
+	if len(l.header) == 0 || !bytes.Equal(r.cell(0), l.header[0]) {
 		return false
 	}
-	if l.delimiter == whitespace {
-		return content[len(content)-1] == ':'
+	if len(l.header) == 1 {
+		return l.textColumn < 0 && !cell.IsValue(l.header[0])
 	}
-	return bytes.ContainsAny(content, " :") && newHeadRow(r, 0, 0).filled == 1 && !cell.IsValue(content) && !cell.ResemblesNumber(content)
+	extent := newHeadRow(r, 0, 0).extent
+	return extent > 1 && extent <= len(l.header) && r.startsWith(l.header[:extent])
 }
 
-// resemblesRow reports whether a comment could be a row of data, such as #3,4.5.
-func (l *layout) resemblesRow(comment []byte) bool {
-	return startsWithHashLabel(comment) && len(l.columns) > 1 && l.splitLine(comment, 0).extent == l.width()
+// isOtherHeader reports whether a row names the columns anew, so that the rows below it may mean something else.
+func (l *layout) isOtherHeader(r *row) bool {
+	isFirst := func(name []byte) bool { return bytes.Equal(name, r.cell(0)) }
+	return slices.ContainsFunc(l.header, isFirst) && sharesNames(r, l.header) && !l.repeatsHeader(r) && !l.repeatsBanner(r) &&
+		slices.ContainsFunc(l.columns, func(c *column) bool { return c.Kind != Text && isWord(r.cell(c.position)) })
 }
 
 // mayNotBeData reports whether a row might not be data, before the columns' kinds are known.
 func (l *layout) mayNotBeData(r headRow) bool {
 	lead := l.columns[0].position
-	return r.line > l.firstLine && (labelOf(r.cell(lead)) >= totalLabel || l.repeatsHeader(r.row) ||
-		len(r.cell(lead)) > 0 && l.isFootnote(r.row, lead))
+	return r.line > l.firstLine && (labelOf(r.cell(lead)) >= totalLabel || l.repeatsHeader(r.row) || l.repeatsBanner(r.row) ||
+		len(r.cell(lead)) > 0 && l.isNote(r.row, lead))
 }
 
 // inferSummaries learns from the head which labels are levels. If the head is
@@ -220,6 +224,7 @@ func (l *layout) inferSummaries(rows []headRow, whole bool) {
 	l.findPlainStarts()
 	if last := len(rows) - 1; whole && last >= 2 && l.isUnlabelledTotal(rows[last], rows[:last]) {
 		l.lines = append(l.lines, rows[last].line)
+		slices.Sort(l.lines)
 	}
 }
 
