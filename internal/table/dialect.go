@@ -3,6 +3,7 @@ package table
 import (
 	"bytes"
 
+	"github.com/credible/credible/internal/ascii"
 	"github.com/credible/credible/internal/cell"
 	"github.com/credible/credible/internal/source"
 )
@@ -36,9 +37,31 @@ func detectDialect(h head, s settings) (d dialect, fromLine int, err error) {
 		}
 	}
 	if d.delimiter == 0 {
-		d.delimiter, err = detectDelimiter(h, d, fromLine, s)
+		d.delimiter, err = detectDelimiter(h, d, max(fromLine, trialStart(h.text)), s)
 	}
 	return d, fromLine, err
+}
+
+// trialStart returns the line from which delimiters are tried. That is the first, unless a long
+// block of words, which would fill the trial, lies above a run of lines that start with a number.
+func trialStart(text []byte) int {
+	const run = 10
+	number, numeric := 0, 0
+	for line := range bytes.Lines(text) {
+		number++
+		line = bytes.TrimLeft(line, " \t+-.")
+		numeric++
+		if len(line) == 0 || !ascii.IsDigit(line[0]) {
+			numeric = 0
+		}
+		if numeric == run && number > trialRows/2 {
+			return number - run // the header, if there is one
+		}
+		if numeric == run {
+			break
+		}
+	}
+	return 1
 }
 
 // declaredDelimiter reads Excel's sep=; line.

@@ -102,7 +102,8 @@ func (p profile) hasValues(r headRow) bool {
 // or 0 if there is none. Such a header is wider than the notes, or has a blank line above it.
 func (p profile) notesEnd(rows []headRow) int {
 	start, fullest := slices.IndexFunc(rows, p.hasValues), 0
-	for i := 0; i < min(len(rows)-1, trialRows) && start >= 0; i++ {
+	reach := max(trialRows, slices.IndexFunc(rows, func(r headRow) bool { return cell.IsValue(r.cell(0)) }))
+	for i := 0; i < min(len(rows)-1, reach) && start >= 0; i++ {
 		r := rows[i]
 		if r.extent > p.width {
 			continue

@@ -29,7 +29,7 @@ func (l *layout) width() int { return l.columns[len(l.columns)-1].position + 1 }
 // headRows is how many rows of the head settle the kinds of columns.
 const headRows = 2000
 
-func detectLayout(h head, s settings) (*layout, error) {
+func detectLayout(h, tail head, s settings) (*layout, error) {
 	if s.forms != nil {
 		return statedLayout(h, s)
 	}
@@ -53,10 +53,7 @@ func detectLayout(h head, s settings) (*layout, error) {
 	l.preamble = string(h.before(l.firstLine))
 	l.nameColumns(top)
 	l.findNotes(h, p, rows, top)
-	if footer := l.footerLines(h, p, top.data); len(footer) > 0 {
-		l.lines = append(l.lines, footer...)
-		top.data = slices.DeleteFunc(slices.Clone(top.data), func(r headRow) bool { return r.line >= footer[0] })
-	}
+	l.findFooter(tail, p)
 	l.inferColumns(slices.DeleteFunc(slices.Clone(top.data), l.mayNotBeData), s)
 	l.inferSummaries(top.data, whole)
 	return l, nil

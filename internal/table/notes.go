@@ -11,7 +11,7 @@ import (
 
 // notes holds what tells the lines around a table from its rows.
 type notes struct {
-	banners       [][][]byte // the cells of the lines just above the data, which a program may print again
+	banners       [][][]byte // the cells of a footer, and of the lines above the data that a program may print again
 	headerComment []byte     // the comment that names the columns, if one does
 	passedOver    []int      // lines above the data that could be rows, and so are reported
 }
@@ -136,31 +136,6 @@ func (p profile) isSetting(r headRow) bool {
 	}
 	isPhrase := r.filled == 1 || p.delimiter == whitespace
 	return (endsKey(r.cell(0)) || isPhrase && bytes.Contains(r.whole(), []byte(": "))) && !endsKey(r.whole())
-}
-
-// footerLines returns the lines of a block of settings that ends the text. Each starts with a word where a value
-// belongs, and the first follows a blank line or is a note.
-func (l *layout) footerLines(h head, p profile, rows []headRow) (lines []int) {
-	if !h.whole || p.width < 2 || !p.valued[0] {
-		return nil
-	}
-	if len(rows) > 0 && len(h.line(rows[len(rows)-1].nextLine)) > 0 {
-		rest, err := h.rows(l.dialect, rows[len(rows)-1].nextLine, len(h.text))
-		if err != nil {
-			return nil
-		}
-		rows = slices.Concat(rows, rest)
-	}
-	start := len(rows)
-	for i := len(rows) - 1; i > 0 && isWord(rows[i].cell(0)); i-- {
-		if rows[i].line > rows[i-1].nextLine || l.isNote(rows[i].row, 0) {
-			start = i
-		}
-	}
-	for _, r := range rows[start:] {
-		lines = append(lines, r.line)
-	}
-	return lines
 }
 
 // sharesNames reports whether a row is a form of the header: it has no values, and two of the names or all of a shorter one.

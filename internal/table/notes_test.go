@@ -44,6 +44,12 @@ var surroundings = []form{
 		file: "TITLE,a\nNPOINTS,3\nXYDATA\n1,2\n2,3\n3,4\n4,5\n5,6\n\nGain,2\nLamp,on\n",
 		want: "x|y: 1 2; 2 3; 3 4; 4 5; 5 6 skipped [10 11]",
 	},
+	{
+		name: "a long block of settings",
+		file: strings.Repeat("Lamp mode: on\n", 150) + "a,b\n" + strings.Repeat("1,2\n", 160),
+		want: "a|b: 1 2" + strings.Repeat("; 1 2", 159),
+	},
+	{name: "dates on their own lines", file: "a b c\nu 1 2\n2026-01-02\nu 2 3\nu 3 4\n", want: "error…line 3…line to itself"},
 	{name: "a dirty last row", file: "x,y\n1,2\n2,3\noops,4\n", want: `error…line 4…"oops"`},
 	{
 		name: "df",
@@ -58,6 +64,16 @@ var surroundings = []form{
 }
 
 func TestSurroundings(t *testing.T) { checkForms(t, surroundings) }
+
+func TestFooterBeyondTheHead(t *testing.T) {
+	const rows = 50_000
+	table := opened(t, source.Bytes("f", []byte("x,y\n"+strings.Repeat("1,2\n", rows)+"\nGain,2\nLamp,on")))
+	all, err := scanAll(t, table, Request{Fields: allFields(table)})
+	must(t, err)
+	if len(all.rows) != rows || !slices.Equal(all.skipped, []int{rows + 3, rows + 4}) {
+		t.Errorf("%d rows, and lines %v reported", len(all.rows), all.skipped)
+	}
+}
 
 // Files are built from lines of known roles. The data and the reported lines must be exactly those,
 // which leaves only the heading, blank lines and remarks in comments.
@@ -93,7 +109,8 @@ func TestEveryLineIsAccountedFor(t *testing.T) {
 		table := opened(t, source.Bytes("f", []byte(file)))
 		all, err := scanAll(t, table, Request{Fields: allFields(table)})
 		if err != nil || !slices.Equal(all.lines, data) || !slices.Equal(all.skipped, reported) {
-			t.Fatalf("%d rows and %d reported, %v; want %d and %d in\n%.400s", len(all.lines), len(all.skipped), err, len(data), len(reported), file)
+			t.Fatalf("%d rows and %d reported, %v; want %d and %d in\n%.400s",
+				len(all.lines), len(all.skipped), err, len(data), len(reported), file)
 		}
 	}
 }

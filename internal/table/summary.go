@@ -140,6 +140,9 @@ func (l *layout) roleOf(r *row, line int) (role, error) {
 				"put quotes around a cell that contains the delimiter, or set --delimiter or --header", i+1, width, excerpt(extra))
 		}
 	}
+	if l.delimiter == whitespace && r.width() == 1 && width > 2 && cell.IsDate(content) {
+		return ignoredRow, source.Errorf(line, "the date has a line to itself; write it at the start of each row that it belongs to")
+	}
 	if l.delimiter == whitespace && r.width() < width {
 		return ignoredRow, source.Errorf(line, "the row has %d of %d cells, and spaces do not show which are missing; "+
 			"write NA for those, or set --delimiter", r.width(), width)
@@ -224,7 +227,6 @@ func (l *layout) inferSummaries(rows []headRow, whole bool) {
 	l.findPlainStarts()
 	if last := len(rows) - 1; whole && last >= 2 && l.isUnlabelledTotal(rows[last], rows[:last]) {
 		l.lines = append(l.lines, rows[last].line)
-		slices.Sort(l.lines)
 	}
 }
 

@@ -62,7 +62,7 @@ func open(ctx context.Context, s *source.Source, settings settings) (*Table, err
 	if settings.sheet != "" {
 		return nil, errors.New("--sheet is for .xlsx workbooks, and this is a text table")
 	}
-	l, err := detectLayout(h, settings)
+	l, err := detectLayout(h, readTail(inside, h), settings)
 	return &Table{layout: l, source: inside, showsStrays: settings.forms != nil && settings.encoding == source.Encoding{}}, err
 }
 
