@@ -18,7 +18,7 @@ func Columns(t *table.Table, errors string) []formula.Column {
 	for i, c := range t.Columns() {
 		column := formula.Column{Name: c.Name}
 		rowNames := i == 0 && c.Kind != table.Date && slices.Contains([]string{"row", "rownames", "Unnamed: 0"}, c.Name)
-		column.Reserved = c.Kind == table.Empty || c.Index || rowNames
+		column.Reserved = c.Kind == table.Empty || c.Index || c.Incidental || rowNames
 		switch c.Kind {
 		case table.Date:
 			column.Kind = formula.Date

@@ -2,6 +2,7 @@ package records
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -31,7 +32,14 @@ type sample struct {
 
 // UnmarshalJSONFrom reads [seconds, "value"].
 func (s *sample) UnmarshalJSONFrom(d *jsontext.Decoder) error {
-	return json.UnmarshalDecode(d, &[2]any{&s.seconds, &s.value})
+	if open, err := d.ReadToken(); err != nil || open.Kind() != '[' {
+		return errors.New("not a pair")
+	}
+	if err := errors.Join(json.UnmarshalDecode(d, &s.seconds), json.UnmarshalDecode(d, &s.value)); err != nil {
+		return err
+	}
+	_, err := d.ReadToken() // the library checks that this ends the pair
+	return err
 }
 
 // eachSeries visits the series of a reply in order.

@@ -105,6 +105,9 @@ func (f *fieldReader) readAll(ctx context.Context, g *grid) (done int, err error
 	if f.levels != nil {
 		return f.readLevels(ctx, g)
 	}
+	if f.copyNumbers(g) {
+		return len(g.rows), nil
+	}
 	const shortBytes = 10
 	isNumber := f.Kind != Date
 	wasLong := false

@@ -43,7 +43,7 @@ func TestShortcutsMatchTheGeneralPathAndStrconv(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		batch, err := table.newBatcher(Request{Fields: []Field{{}}}).parse(ctx, chunk{[]byte(file), 1, len(texts) + 1}, 0)
+		batch, err := table.newBatcher(Request{Fields: []Field{{}}}).parse(ctx, chunk{text: []byte(file), line: 1, lines: len(texts) + 1}, 0)
 		if err != nil {
 			t.Fatal(err)
 		}

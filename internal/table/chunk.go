@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/credible/credible/internal/ascii"
+	"github.com/credible/credible/internal/columnar"
 	"github.com/credible/credible/internal/source"
 )
 
@@ -21,6 +22,8 @@ type chunk struct {
 	text  []byte
 	line  int // of the first row
 	lines int // line breaks in text
+	// numbers holds, by position, the columns of a Parquet file that are left out of text.
+	numbers [][]float64
 }
 
 // A chunker cuts a source into chunks. Each goroutine takes a ticket and reads its block
@@ -31,6 +34,7 @@ type chunker struct {
 	blockBytes int
 	lenient    bool
 	stream     *source.Stream // nil when blocks are read by offset
+	pages      *pager         // nil unless the source is Parquet
 
 	index  int
 	ended  bool
@@ -55,7 +59,10 @@ type ticket struct {
 }
 
 // A block is a reusable buffer with room before its data for a leftover.
-type block struct{ buffer []byte }
+type block struct {
+	buffer  []byte
+	vectors []columnar.Vector // by column of a Parquet file
+}
 
 const leftoverRoom = 4 << 10
 
@@ -79,6 +86,7 @@ func (b *block) joined(prefix []byte, size int) []byte {
 func (t *Table) newChunker(last bool, fields int) *chunker {
 	c := &chunker{source: t.source, dialect: t.dialect, blockBytes: blockBytesFor(fields), latest: make(chan leftover, 1)}
 	c.lenient = t.bad != nil
+	c.pages = t.newPager()
 	if !t.source.Seekable() {
 		c.stream = t.source.Stream(last)
 	}
@@ -91,6 +99,11 @@ func (t *Table) newChunker(last bool, fields int) *chunker {
 func (c *chunker) take(ctx context.Context, b *block) (ticket, bool) {
 	if c.ended {
 		return ticket{}, false
+	}
+	if c.pages != nil {
+		t := c.pages.take(ctx, b)
+		c.ended = t.last || t.err != nil
+		return t, true
 	}
 	t := ticket{index: c.index, from: c.latest, onto: make(chan leftover, 1)}
 	if c.stream != nil {
@@ -108,6 +121,9 @@ func (c *chunker) take(ctx context.Context, b *block) (ticket, bool) {
 // cut turns a ticket into its chunk, which lives in b. After an error, later
 // tickets wait until ctx is done.
 func (c *chunker) cut(ctx context.Context, t ticket, b *block) (chunk, error) {
+	if c.pages != nil && t.err == nil {
+		return c.pages.cut(t, b), nil
+	}
 	if err := c.load(t, b); err != nil {
 		return chunk{}, err
 	}

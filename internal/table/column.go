@@ -27,6 +27,8 @@ type Column struct {
 	Kind Kind
 	// Index marks numbers that only count the rows, as --columns may state.
 	Index bool
+	// Incidental marks a column that no formula uses unless it names it, such as a label that every series shares.
+	Incidental bool
 }
 
 // A column is a Column with the rules for reading its cells.

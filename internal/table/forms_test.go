@@ -91,7 +91,7 @@ var formats = []form{
 	{name: "only a header", file: "x,y\n", want: "error…no rows"},
 	{name: "binary", file: "\x7fELF\x02\x01\x01\x00\x00\x00\x00", want: "error…binary"},
 	{name: "old workbook", file: "\xd0\xcf\x11\xe0\xa1\xb1", want: "error….xls"},
-	{name: "JSON", file: `[{"x":1,"y":2}]`, want: "error…JSON"},
+	{name: "JSON", file: `[{"x":1,"y":2}]`, want: "x|y: 1 2"},
 	{name: "sheet of a text file", file: "1\n", options: Options{Sheet: "2"}, want: "error…--sheet"},
 }
 

@@ -51,7 +51,7 @@ func checkReads(t *testing.T, data []byte, o Options) {
 func checkShortcuts(t *testing.T, table *Table, text []byte) {
 	l := *table.layout
 	l.firstLine = 1
-	c := chunk{text, 1, bytes.Count(text, newline)}
+	c := chunk{text: text, line: 1, lines: bytes.Count(text, newline)}
 	var quick, general grid
 	general.text = text
 	quickErr, generalErr := quick.load(&l, c), general.addEach(&l, c)

@@ -14,10 +14,11 @@ type grid struct {
 	marks   []int32
 	current row
 	rows    []span
-	lines   []int     // where each row starts
-	skipped []int     // lines of rows that are not data and worth reporting
-	bad     *BadLines // takes the faulty rows, unless it is nil
-	wide    *grid     // the rows before they were stacked
+	lines   []int       // where each row starts
+	skipped []int       // lines of rows that are not data and worth reporting
+	bad     *BadLines   // takes the faulty rows, unless it is nil
+	wide    *grid       // the rows before they were stacked
+	numbers [][]float64 // those of the chunk
 }
 
 // A span locates a row's marks: width+1 of them from marks[at].
@@ -35,6 +36,11 @@ func (g *grid) load(l *layout, c chunk) error {
 		return g.loadStacked(l.stack, c)
 	}
 	g.skipped = g.skipped[:0]
+	g.numbers = c.numbers
+	if c.numbers != nil && c.text == nil {
+		g.loadNumbers(c)
+		return nil
+	}
 	for ; c.line < l.firstLine && len(c.text) > 0; c.line, c.lines = c.line+1, c.lines-1 {
 		if _, reported := slices.BinarySearch(l.passedOver, c.line); reported {
 			g.skipped = append(g.skipped, c.line)

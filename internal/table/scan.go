@@ -53,6 +53,7 @@ func Scan[T any](ctx context.Context, t *Table, r Request, work func(worker int,
 		chunks:  t.newChunker(mayForget, len(r.Fields)),
 		queue:   make(chan chan outcome[T], 4*workers),
 	}
+	s.chunks.pages.narrow(t, r.Fields)
 	var running sync.WaitGroup
 	defer running.Wait()
 	ctx, stop := context.WithCancel(ctx)
@@ -75,7 +76,7 @@ func (t *Table) validate(r Request) (mayForget bool, err error) {
 			mayForget = false
 		}
 	}
-	return mayForget, nil
+	return mayForget, t.checkTyped(r)
 }
 
 type scan[T any] struct {

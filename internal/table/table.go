@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/credible/credible/internal/columnar"
 	"github.com/credible/credible/internal/source"
 )
 
@@ -20,6 +21,10 @@ type Table struct {
 	unmatched []string       // the items of --stack that match no column
 	// showsStrays spells undecodable bytes as <0xB0> in place of refusing them, so that saved data always open.
 	showsStrays bool
+
+	parquet *columnar.File  // nil unless the source is Parquet
+	faults  []*source.Error // the lines of JSON that could not be read
+
 }
 
 // Open detects the layout from the head of s, which must stay open while the table is used.
@@ -54,6 +59,9 @@ func open(ctx context.Context, s *source.Source, settings settings) (*Table, err
 	inside.Encoding = settings.encoding
 	if inside.IsZip() {
 		return openWorkbook(ctx, s, settings)
+	}
+	if t, err := openTyped(ctx, inside, settings); t != nil || err != nil {
+		return t, err
 	}
 	h, err := readHead(ctx, inside, settings.headerLine)
 	if err != nil {
