@@ -27,7 +27,8 @@ func strictWorkbook(t *testing.T, root, rows string) (*Workbook, error) {
 			`<sheets><sheet name="S" r:id="s"/></sheets><calcPr fullCalcOnLoad="true"/></` + root + `>`,
 		"s.xml": `<worksheet><sheetData>` + rows + `</sheetData><dataValidation prompt="x > 1"/></worksheet>`,
 	} {
-		wide, err := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(`<?xml version="1.0" encoding="UTF-16"?>` + markup)
+		encoder := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder()
+		wide, err := encoder.String(`<?xml version="1.0" encoding="UTF-16"?>` + markup)
 		must(t, err)
 		part, err := archive.Create(name)
 		must(t, err)
