@@ -2,6 +2,7 @@ package source
 
 import (
 	"bufio"
+	"errors"
 	"io"
 
 	"github.com/klauspost/compress/gzip"
@@ -22,7 +23,7 @@ func (r *gzipReader) Read(b []byte) (int, error) {
 		}
 	}
 	n, err := r.member.Read(b)
-	r.inside = err != io.EOF
+	r.inside = !errors.Is(err, io.EOF)
 	if !r.inside {
 		return n, nil
 	}
