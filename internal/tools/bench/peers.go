@@ -19,6 +19,9 @@ import (
 //go:embed peers.py
 var peerScript string
 
+//go:embed convert.py
+var convertScript string
+
 func (b *bench) installPeers() string {
 	prefix := filepath.Join(b.dir, "peers")
 	if _, err := os.Stat(prefix); err != nil {
@@ -36,6 +39,8 @@ func (b *bench) peers(python string, large bool) {
 		{"100 rows × 1 input", "small.csv"}, {"10 million rows × 1 input", "tall.csv"}, {"1 million rows × 20 inputs", "wide.csv"},
 		{"10 million rows, quoted, CRLF", "quoted.csv"}, {"5 million rows of 17 digits", "digits.csv"},
 		{"10 million rows, gzip", "tall.csv.gz"}, {"100,000 rows × 199 inputs", "wide200.csv"},
+		{"1 million rows, JSON records", "million.json"}, {"1 million rows, JSON lines", "million.jsonl"},
+		{"1 million samples from Prometheus", "prometheus.json"}, {"10 million rows, Parquet", "tall.parquet"},
 		{"A series of 10 million rows, with drift and seasons", "series.csv"},
 	}
 	if large {
@@ -48,15 +53,23 @@ func (b *bench) peers(python string, large bool) {
 		if !b.wanted("peers " + name) {
 			continue
 		}
-		b.input(file)
 		if python == "" {
 			python = b.installPeers()
 		}
+		b.input(file)
+		isCSV := strings.Contains(file, ".csv")
+		if !isCSV {
+			b.convert(python, file)
+		}
+		fit := []string{"fit", file, "y ~ .", "--format", "csv"}
+		if file == "prometheus.json" {
+			fit = []string{"fit", file, "value ~ time", "--format", "csv", "--plain"}
+		}
 		runs := make([][]timing, 1+len(peers))
 		for range b.runs {
-			runs[0] = append(runs[0], b.measure(exec.Command(b.credible(), "fit", file, "y ~ .", "--format", "csv"), true))
+			runs[0] = append(runs[0], b.measure(exec.Command(b.credible(), fit...), true))
 			for i, peer := range peers {
-				if peer != "duckdb" || file != "wide200.csv" { // 20,000 aggregates are no job for SQL
+				if peer == "polars" || isCSV && (peer != "duckdb" || file != "wide200.csv") { // 20,000 aggregates are no job for SQL
 					runs[i+1] = append(runs[i+1], b.measure(exec.Command(python, "-c", peerScript, peer, file), true))
 				}
 			}
@@ -77,6 +90,19 @@ func (b *bench) peers(python string, large bool) {
 		}
 		printRow(append(cells, fmt.Sprintf("%.1f×", fastest/ours.elapsed.Seconds()))...)
 	}
+}
+
+// convert has polars write an input in another format, from the CSV file of the same rows.
+func (b *bench) convert(python, file string) {
+	if _, err := os.Stat(filepath.Join(b.dir, file)); err == nil {
+		return
+	}
+	from := "million.csv"
+	if file == "tall.parquet" {
+		from = "tall.csv"
+	}
+	b.input(from)
+	b.measure(exec.Command(python, "-c", convertScript, from, file), false)
 }
 
 func checkAgreement(peer, ourWeights, theirSlope string) {

@@ -1,4 +1,4 @@
-"""Fit y on every other column of a CSV file with one peer, and print the first slope."""
+"""Fit y on every other column of a file with one peer, and print the first slope."""
 import gzip
 import sys
 
@@ -8,7 +8,14 @@ if peer == "polars":
     import numpy as np
     import polars as pl
 
-    z = pl.read_csv(path).to_numpy()
+    if path == "prometheus.json":
+        series = pl.Struct({"values": pl.List(pl.List(pl.String))})
+        reply = pl.read_json(path, schema={"data": pl.Struct({"result": pl.List(series)})})
+        pairs = reply["data"].struct["result"].explode().struct["values"].explode()
+        z = pairs.list.to_array(2).cast(pl.Array(pl.Float64, 2)).to_numpy() / [86400, 1]
+    else:
+        readers = {"json": pl.read_json, "jsonl": pl.read_ndjson, "parquet": pl.read_parquet}
+        z = readers.get(path.split(".")[-1], pl.read_csv)(path).to_numpy()
     totals, cross = z.sum(axis=0), z.T @ z
     cross -= np.outer(totals, totals) / len(z)
     print(np.linalg.solve(cross[:-1, :-1], cross[:-1, -1])[0])
