@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -152,11 +151,10 @@ func (f *flattener) writeEach(w io.Writer, d *jsontext.Decoder) (err error) {
 	return err
 }
 
-// adopt makes f know the columns of another flattener, and no more.
-func (f *flattener) adopt(other *flattener) {
-	f.columns, f.cells = slices.Clone(other.columns), f.cells[:min(len(f.cells), len(other.columns))]
-	clear(f.byName)
-	for i, c := range f.columns {
-		f.byName[c.Name] = i
+// forget drops the columns from a position on.
+func (f *flattener) forget(from int) {
+	for _, c := range f.columns[from:] {
+		delete(f.byName, c.Name)
 	}
+	f.columns, f.cells = f.columns[:from], f.cells[:min(len(f.cells), from)]
 }

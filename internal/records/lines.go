@@ -48,7 +48,7 @@ func writeLines(w io.Writer, r *bufio.Reader, maxColumns int) (s Summary, err er
 			line += bytes.Count(b.json, []byte("\n"))
 		}
 		if filled == 0 {
-			s.Columns = known.columns
+			s.Columns, s.ByLine = known.columns, true
 			return s, nil
 		}
 		if err := parallel.Each(context.Background(), filled, 1, func(i int) error { blocks[i].convert(known); return nil }); err != nil {
@@ -73,7 +73,7 @@ func writeLines(w io.Writer, r *bufio.Reader, maxColumns int) (s Summary, err er
 func (f *flattener) merge(columns []Column) {
 	for i, c := range columns {
 		if i == len(f.columns) {
-			f.columns = append(f.columns, c)
+			f.columns, f.byName[c.Name] = append(f.columns, c), i
 		}
 		f.columns[i].Numbers = f.columns[i].Numbers || c.Numbers
 		f.columns[i].Strings = f.columns[i].Strings || c.Strings
@@ -97,18 +97,21 @@ func (b *block) fill(r *bufio.Reader) error {
 
 // convert reads a run of sound lines with one decoder, and starts another after each fault.
 func (b *block) convert(known *flattener) {
-	b.adopt(known)
+	b.forget(0)
+	b.merge(known.columns)
 	b.text, b.faults = b.text[:0], nil
 	d := jsontext.NewDecoder(bytes.NewBuffer(b.json), tolerant...)
 	base, end, number := 0, 0, b.firstLine
 	for line := range bytes.Lines(b.json) {
 		end += len(line)
 		if content := bytes.TrimRight(line, space); len(content) > 0 {
+			width := len(b.columns)
 			text, err := b.appendRecord(b.text, d)
 			if err == nil && base+int(d.InputOffset()) == end-len(line)+len(content) {
 				b.text = text
 			} else {
 				b.faults = append(b.faults, source.Errorf(number, "%v", b.faultIn(content)))
+				b.forget(width)
 				d.Reset(bytes.NewBuffer(b.json[end:]), tolerant...)
 				base = end
 			}

@@ -32,6 +32,7 @@ type Column struct {
 // A Summary describes the rows that were written.
 type Summary struct {
 	Columns []Column
+	ByLine  bool            // whether rows are numbered by line, and not by record
 	Faults  []*source.Error // of JSON lines that could not be read, whose rows are blank
 }
 
@@ -40,6 +41,7 @@ type Input struct {
 	Open       func() io.Reader
 	Key        string // of the array to read, or "" if there should be only one
 	MaxColumns int
+	Partial    bool // more will follow, so a lone object may be the first of JSON lines
 }
 
 const (
@@ -94,7 +96,7 @@ func Write(w io.Writer, in Input) (Summary, error) {
 	d = jsontext.NewDecoder(in.reader(), tolerant...)
 	keys := slices.Sorted(maps.Keys(o.arrays))
 	switch {
-	case !alone || !o.hasArray && o.texts["status"] != "error":
+	case !alone || in.Partial && len(keys) == 0 || !o.hasArray && o.texts["status"] != "error":
 		f := newFlattener(in.MaxColumns)
 		err := f.writeEach(w, d)
 		return Summary{Columns: f.columns}, errors.Join(err, checkEnd(d, err))

@@ -21,6 +21,8 @@ type Error struct {
 	Message string
 	// NeedsFlag marks a cell that is sound but has two meanings, which is no fault of its line.
 	NeedsFlag bool
+	// Record marks a Line that counts the records of JSON or Parquet.
+	Record bool
 
 	cause error
 }
@@ -29,7 +31,9 @@ func (e *Error) Error() string {
 	var b strings.Builder
 	b.WriteString(e.File)
 	line, column := Locate(e.Line)
-	if line > 0 {
+	if line > 0 && e.Record {
+		fmt.Fprintf(&b, ", record %d", line)
+	} else if line > 0 {
 		fmt.Fprintf(&b, ", line %d", line)
 	}
 	if e.Column != "" {

@@ -43,7 +43,8 @@ func TestShortcutsMatchTheGeneralPathAndStrconv(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		batch, err := table.newBatcher(Request{Fields: []Field{{}}}).parse(ctx, chunk{text: []byte(file), line: 1, lines: len(texts) + 1}, 0)
+		whole := chunk{text: []byte(file), line: 1, lines: len(texts) + 1}
+		batch, err := table.newBatcher(Request{Fields: []Field{{}}}).parse(ctx, whole, 0)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -110,11 +110,12 @@ func (v *valueReader) fault(content []byte, line int) error {
 	default:
 		problem = "is not a number; correct the cell or leave it empty"
 	}
-	if !r.Valid && line == v.table.firstLine && (v.table.header == nil || !cell.ResemblesValue(content)) {
+	if !r.Valid && line == v.table.firstLine && !v.table.byRecord && (v.table.header == nil || !cell.ResemblesValue(content)) {
 		problem += ", or name the header's line with --header"
 	}
 	name := v.table.columnAt(v.column, line)
-	return &source.Error{Line: line, Column: name, Message: excerpt(content) + " " + problem, NeedsFlag: r.Ambiguous}
+	message := excerpt(content) + " " + problem
+	return &source.Error{Line: line, Column: name, Message: message, NeedsFlag: r.Ambiguous, Record: v.table.byRecord}
 }
 
 // excerpt quotes the start of a cell for a message.

@@ -19,7 +19,7 @@ func openParquet(ctx context.Context, inside source.Text, s settings) (t *Table,
 	if s.sheet != "" {
 		return nil, errors.New("--sheet is for .xlsx workbooks, and this is a Parquet file")
 	}
-	t = &Table{source: inside}
+	t = &Table{source: inside, byRecord: true}
 	if !inside.Seekable() { // the schema is at the end
 		whole, err := source.Written(inside.Name(), func(w io.Writer) error {
 			_, err := io.Copy(w, readerOf(ctx, inside))

@@ -22,9 +22,9 @@ type Table struct {
 	// showsStrays spells undecodable bytes as <0xB0> in place of refusing them, so that saved data always open.
 	showsStrays bool
 
-	parquet *columnar.File  // nil unless the source is Parquet
-	faults  []*source.Error // the lines of JSON that could not be read
-
+	parquet  *columnar.File  // nil unless the source is Parquet
+	faults   []*source.Error // the lines of JSON that could not be read
+	byRecord bool            // rows are numbered by record, as the source has no lines to go by
 }
 
 // Open detects the layout from the head of s, which must stay open while the table is used.

@@ -56,7 +56,12 @@ func readerOf(ctx context.Context, inside source.Text) io.Reader {
 // openJSON rewrites the records as comma-separated text, and opens that.
 func openJSON(ctx context.Context, inside source.Text, s settings) (t *Table, err error) {
 	var summary records.Summary
-	in := records.Input{Open: func() io.Reader { return readerOf(ctx, inside) }, Key: s.sheet, MaxColumns: maxColumns}
+	in := records.Input{
+		Open:       func() io.Reader { return readerOf(ctx, inside) },
+		Key:        s.sheet,
+		MaxColumns: maxColumns,
+		Partial:    inside.Partial(),
+	}
 	rows, err := source.Written(inside.Name(), func(w io.Writer) (err error) {
 		summary, err = records.Write(w, in)
 		return err
@@ -71,7 +76,7 @@ func openJSON(ctx context.Context, inside source.Text, s settings) (t *Table, er
 			_ = rows.Close() // a temporary file
 		}
 	}()
-	t = &Table{unpacked: rows, faults: summary.Faults}
+	t = &Table{unpacked: rows, faults: summary.Faults, byRecord: !summary.ByLine}
 	if t.source, err = rows.Text(ctx); err != nil {
 		return nil, err
 	}
