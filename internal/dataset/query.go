@@ -90,7 +90,7 @@ func isStackedValue(v Variable) bool { return v.Name == "value" }
 func (q *Query) findLabel(columns []formula.Column) {
 	for at, c := range columns {
 		used := at == q.groupColumn || slices.ContainsFunc(q.fields, func(f table.Field) bool { return f.Column == at })
-		if c.Kind == formula.Category && !used {
+		if c.Kind == formula.Category && !used && !q.table.Columns()[at].Incidental {
 			q.fields, q.LabelColumn = append(q.fields, table.Field{Column: at, AsText: true}), c.Name
 			return
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/credible/credible/internal/cell"
 	"github.com/credible/credible/internal/parallel"
 	"github.com/credible/credible/internal/source"
 )
@@ -111,6 +112,7 @@ func (b *block) convert(known *flattener) {
 				b.text = text
 			} else {
 				b.faults = append(b.faults, source.Errorf(number, "%v", b.faultIn(content)))
+				b.text = append(b.text, cell.Gap...) // a row that can be excluded
 				b.forget(width)
 				d.Reset(bytes.NewBuffer(b.json[end:]), tolerant...)
 				base = end

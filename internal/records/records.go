@@ -33,7 +33,7 @@ type Column struct {
 type Summary struct {
 	Columns []Column
 	ByLine  bool            // whether rows are numbered by line, and not by record
-	Faults  []*source.Error // of JSON lines that could not be read, whose rows are blank
+	Faults  []*source.Error // of JSON lines that could not be read, whose rows have no values
 }
 
 // An Input is JSON that can be read again.

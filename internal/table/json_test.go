@@ -119,3 +119,10 @@ func FuzzJSON(f *testing.F) {
 		}
 	})
 }
+
+func TestABadJSONLineIsARowThatCanBeExcluded(t *testing.T) {
+	table := opened(t, source.Bytes("f", []byte("{\"x\":1}\noops\n{\"x\":3}\n")))
+	all, err := scanAll(t, table, Request{Fields: allFields(table), Forgive: func(line int) bool { return line == 2 }})
+	must(t, err)
+	expect(t, fmt.Sprint(all.rows), "[1 _ 3]")
+}
