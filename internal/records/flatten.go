@@ -33,7 +33,8 @@ func (f *flattener) column() (int, error) {
 	at := f.next
 	if at >= len(f.columns) || f.columns[at].Name != string(f.path) {
 		var known bool
-		if at, known = f.byName[string(f.path)]; !known {
+		at, known = f.byName[string(f.path)]
+		if !known {
 			at = len(f.columns)
 			if at == f.maxColumns {
 				return 0, fmt.Errorf("the records have more than the limit of %d different keys", f.maxColumns)
