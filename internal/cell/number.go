@@ -80,6 +80,8 @@ func stripSigns(cell []byte) (body []byte, negative, ok bool) {
 		switch {
 		case head == '(' && tail == ')':
 			cell, negative, signs = cell[1:len(cell)-1], true, signs+1
+		case head == '\'' && signs == 0 && (cell[1] == '-' || cell[1] == '+'): // a spreadsheet's guard
+			cell = cell[1:]
 		case head == '-' || head == '+':
 			cell, negative, signs = cell[1:], head == '-', signs+1
 		case tail == '-':
@@ -183,7 +185,9 @@ func ResemblesNumber(cell []byte) bool {
 		cell = rest
 	}
 	_, hasUnit := UnitOf(cell)
-	return hasUnit || IsNumber(bytes.Trim(cell, "<>=≤≥~≈*? "))
+	number, unit := CutUnit(cell)
+	isSize := len(unit) == 1 && bytes.ContainsAny(unit, "KMGT") && (len(number) > 2 || len(number) == 2 && unit[0] != 'K') && IsNumber(number)
+	return hasUnit || isSize || IsNumber(bytes.Trim(cell, "<>=≤≥~≈*? "))
 }
 
 // IsUnit recognises common units, and anything in brackets or with a unit's signs.

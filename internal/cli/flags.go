@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/cell"
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/examples"
 	"github.com/credible/credible/internal/formula"
@@ -165,8 +166,19 @@ func (a *app) printer(format *formatFlag) *report.Printer {
 	return &report.Printer{Format: format.Format, ASCII: a.ascii, Out: a.stdout, Aside: a.stderr}
 }
 
-func parseResponse(flag, typed string) (float64, error) {
-	y, err := recipe.ParseResponse(typed)
+// checkResponses refuses, before any data are read, values that are numbers in no unit.
+func checkResponses(flag string, values ...string) error {
+	for _, typed := range values {
+		number, _ := cell.CutUnit([]byte(typed))
+		if _, ok := cell.ParseNumber(string(number)); !ok {
+			return usagef("--%s: %q is not a number", flag, typed)
+		}
+	}
+	return nil
+}
+
+func (j *job) parseResponse(flag, typed string) (float64, error) {
+	y, err := j.result.Data.ParseResponse(typed)
 	if err != nil {
 		return 0, usagef("--%s: %w", flag, err)
 	}

@@ -162,7 +162,9 @@ func (j *job) openAsked(argument string, data *table.Table) error {
 	if data.Sheet() != "" && argument == j.recipe.Source && sheet == "" {
 		return usagef("--on names the workbook that was fitted; say which sheet to read with --on-sheet")
 	}
-	options := table.Options{Sheet: sheet, Encoding: j.recipe.Table.Encoding, Decimal: j.recipe.Table.Decimal, DateOrder: j.recipe.Table.DateOrder}
+	options := table.Options{Sheet: sheet, Decimal: j.recipe.Table.Decimal, DateOrder: j.recipe.Table.DateOrder}
+	options.Encoding = j.recipe.Table.Encoding
+	options.Missing, options.Suffixes = j.recipe.Table.Missing, j.recipe.Table.Suffixes
 	options.Stack, options.LooseStack = j.recipe.Table.Stack, true
 	t, err := j.openTable(argument, options)
 	if err == nil {

@@ -98,20 +98,37 @@ func (a *app) predictCommand() *cobra.Command {
 	contrast := addContrastFlags(c)
 	format := addFormatFlag(c)
 	c.RunE = a.run(addModelFlags(c).addSliceFlags(c), func(j *job) (err error) {
-		threshold := math.NaN()
 		if *above != "" {
-			if threshold, err = parseResponse("above", *above); err != nil {
+			if err = checkResponses("above", *above); err != nil {
 				return err
 			}
 		}
 		if contrast.asked(c) {
 			return j.answerAll(format, where.on, func(j *job, p *report.Printer) error {
+				threshold, err := j.parseThreshold(*above)
+				if err != nil {
+					return err
+				}
 				return j.predictChanges(p, where, contrast, threshold)
 			})
 		}
-		return j.answerAll(format, where.on, func(j *job, printer *report.Printer) error { return j.predict(printer, where, threshold) })
+		return j.answerAll(format, where.on, func(j *job, printer *report.Printer) error {
+			threshold, err := j.parseThreshold(*above)
+			if err != nil {
+				return err
+			}
+			return j.predict(printer, where, threshold)
+		})
 	})
 	return c
+}
+
+// parseThreshold reads the value of --above, which is NaN if there is none.
+func (j *job) parseThreshold(typed string) (float64, error) {
+	if typed == "" {
+		return math.NaN(), nil
+	}
+	return j.parseResponse("above", typed)
 }
 
 func (j *job) predict(printer *report.Printer, where *whereFlags, threshold float64) error {

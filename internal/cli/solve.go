@@ -39,15 +39,18 @@ when the trend itself gets there. With log(y) or sqrt(y), values are those of y.
 		if err != nil {
 			return err
 		}
-		var values []float64
-		for _, typed := range *targets {
-			y, err := parseResponse("y", typed)
-			if err != nil {
-				return err
-			}
-			values = append(values, y)
+		if err := checkResponses("y", *targets...); err != nil {
+			return err
 		}
 		return j.answerAll(format, *on, func(j *job, printer *report.Printer) error {
+			var values []float64
+			for _, typed := range *targets {
+				y, err := j.parseResponse("y", typed)
+				if err != nil {
+					return err
+				}
+				values = append(values, y)
+			}
 			return j.solve(printer, values, *at, *on, replicates)
 		})
 	})

@@ -93,6 +93,7 @@ type Variable struct {
 	// that no answer holds still, it may be that of a sample.
 	Typical float64
 	Levels  []string
+	Measure string // what its cells are counted in, such as kg or %; "" if they do not say
 	// Unit is the seconds in one stored unit of a date, a year or a Unix time, and otherwise 0.
 	Unit float64
 	// Latest is what a time such as +30d counts from.
@@ -154,6 +155,9 @@ func (v Variable) Parse(typed string) (float64, error) {
 		return float64(level), err
 	}
 	if value, isOffset, err := v.parseOffset(typed); isOffset {
+		return value, err
+	}
+	if value, isNumber, err := v.inUnit(typed); isNumber && v.Kind == formula.Number {
 		return value, err
 	}
 	if value, ok := parseScalar(v.Kind, typed); ok {

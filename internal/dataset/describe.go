@@ -19,7 +19,7 @@ func (p *pass) describe() (*Data, error) {
 	}
 	p.describeChoice(d, p.filtered)
 	for v, variable := range p.model.Variables() {
-		d.Variables = append(d.Variables, Variable{Variable: variable})
+		d.Variables = append(d.Variables, Variable{Variable: variable, Measure: p.table.Unit(variable.Column)})
 		if variable.Input {
 			d.Inputs = append(d.Inputs, v)
 		}

@@ -58,9 +58,14 @@ func (d *Data) NewQuery(t *table.Table, required, wanted []int, held Point) (*Qu
 		if target < len(d.Variables) {
 			v = d.Variables[target].Variable
 		} else {
-			v.Name = d.Errors.Extras[target-len(d.Variables)].Name
+			extra := d.Errors.Extras[target-len(d.Variables)]
+			v.Name, v.Column = extra.Name, extra.Column
 		}
 		at, err := text.Find("column", v.Name, columnNames(columns))
+		if err == nil && v.Kind != formula.Category {
+			q.table = q.table.Following(at, d.table, v.Column)
+			columns[at].Kind = Columns(q.table, "")[at].Kind
+		}
 		switch {
 		case err != nil && i < len(required):
 			return nil, fmt.Errorf("%s: %w", t.Name(), err)

@@ -67,7 +67,7 @@ func (r *QueryRows) read(ctx context.Context, q *Query) error {
 	}
 	r.rows = newPartition(r.Table, fields)
 	return r.rows.fill(func() error {
-		return table.Scan(ctx, r.Table, request, cloneBatch, func(b *table.Batch) error {
+		return table.Scan(ctx, q.table, request, cloneBatch, func(b *table.Batch) error {
 			if !r.grouped {
 				b.Values, b.Levels = append(b.Values, make([]float64, len(b.Lines))), append(b.Levels, []string{""})
 			}

@@ -37,6 +37,8 @@ const (
 	Tuned            Code = "tuned"
 	DroppedRows      Code = "dropped-rows"
 	SkippedRows      Code = "skipped-rows"
+	MissingCode      Code = "missing-code"
+	SizeUnit         Code = "size-unit"
 	HeldInputs       Code = "held-inputs"
 	TypicalError     Code = "typical-error"
 	Extrapolation    Code = "extrapolation"
@@ -45,7 +47,7 @@ const (
 
 var bySeriousness = []Code{
 	PriorConflict, Curvature, Outlier, NoiseMismatch, UnevenNoise, Autocorrelation, DuplicateRows,
-	NoiseUnknown, DependentColumns, ExactFit, SimilarLevels, Tuned, DroppedRows, SkippedRows,
+	NoiseUnknown, DependentColumns, ExactFit, SimilarLevels, Tuned, MissingCode, DroppedRows, SkippedRows, SizeUnit,
 }
 
 // Note is a reason for doubt, or a fact not to miss, with what to try next.
@@ -72,6 +74,7 @@ func (n Note) KeyMessage() string {
 // settingNotes returns the notes that need no pass over the rows.
 func settingNotes(r *analysis.Result) []Note {
 	notes := slices.Concat(priorNotes(r), noiseNotes(r), columnNotes(r), DroppedNotes(r.Data.Dropped, r.Data.Name))
+	notes = append(notes, cellNotes(r.Data)...)
 	if skipped := r.Data.Skipped; skipped.Count > 0 {
 		finding := fmt.Sprintf("Left out %s of totals, notes or repeated headings: %s.", text.Count(skipped.Count, "row"), skipped)
 		notes = append(notes, Note{Code: SkippedRows, Finding: finding})

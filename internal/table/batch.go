@@ -53,6 +53,8 @@ type fieldReader struct {
 	values  []float64
 	levels  *levelSet // nil unless the field is read as text
 	missing bool
+	judges  bool // whether sentinels are looked for
+	forgets bool // whether the source cannot be read again
 
 	defers   bool // whether a fault waits to see if its row stays
 	deferred []lineFault
@@ -63,6 +65,8 @@ func (t *Table) newBatcher(r Request) *batcher {
 	for i, field := range r.Fields {
 		f := &b.fields[i]
 		f.valueReader, f.forgive = t.newValueReader(field.Column), r.Forgive
+		f.judges = !r.surveys && t.settings.forms == nil && !t.settings.statesCodes
+		f.forgets = r.forgets
 		f.defers = r.Sift != nil && t.bad == nil && !slices.Contains(r.Sift.Needed, i)
 		if field.AsText || f.Kind == Text {
 			f.levels = &levelSet{byName: map[string]*level{}, byCell: map[string]*level{}}
@@ -83,6 +87,8 @@ func (b *batcher) parse(ctx context.Context, c chunk, index int) (*Batch, error)
 		f := &b.fields[i]
 		if done, err := f.readAll(ctx, g); err != nil {
 			fault, g.rows = err, g.rows[:done] // only an earlier fault can replace this one
+		} else if fault == nil {
+			fault = f.blankCodes(ctx, g.lines)
 		}
 		b.batch.Values, b.batch.Levels = append(b.batch.Values, f.values), append(b.batch.Levels, nil)
 		if f.levels != nil {
@@ -109,7 +115,7 @@ func (f *fieldReader) readAll(ctx context.Context, g *grid) (done int, err error
 		return len(g.rows), nil
 	}
 	const shortBytes = 10
-	isNumber := f.Kind != Date
+	isNumber := f.Kind != Date && !f.needsUnit
 	wasLong := false
 	for i := 0; i < len(g.rows); i++ {
 		if isNumber && !wasLong {

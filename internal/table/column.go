@@ -35,21 +35,26 @@ type Column struct {
 type column struct {
 	Column
 	position    int             // position in a row
-	unit        []byte          // written after every number
+	unit        []byte          // what its numbers are counted in
 	convention  cell.Convention // as far as the flags and the head settle it
 	trustPoints bool            // nothing in the file suggests that 1.234 means 1234
 	searchable  bool            // the rest of the source may settle the convention
 	late        lateConvention
+
+	shown     cell.Convention // what cells of the head prove, with no guess
+	fallback  cell.Convention // what holds if no cell settles the convention
+	needsUnit bool            // a bare number other than zero could be on another scale
+	anySymbol bool            // stated without a unit, so currency and per-cent signs are dropped
+	queried   bool            // it is read in the terms of fitted data
+	codes     []float64       // stated to mean a missing value
+	verdicts  verdicts
 }
 
 func (c *column) parse(content []byte, as cell.Convention) (float64, bool) {
 	if c.Kind == Date {
 		return cell.ReadDate(content, as)
 	}
-	if c.unit != nil {
-		content = cell.Trim(bytes.TrimSuffix(content, c.unit))
-	}
-	return cell.ReadNumber(content, as)
+	return c.number(content, as)
 }
 
 // evidence returns the convention that a cell shows, if any.
@@ -91,7 +96,7 @@ func (t tally) majority() cell.Convention {
 
 // inferKind sets the kind and the unit from the cells that are not missing. A column is numeric
 // if half of them are numbers, so stray text among numbers is an error and not a category.
-func (c *column) inferKind(cells [][]byte) tally {
+func (c *column) inferKind(cells [][]byte, suffixes string) tally {
 	var numbers, dates tally
 	var others [][]byte
 	for _, content := range cells {
@@ -106,12 +111,15 @@ func (c *column) inferKind(cells [][]byte) tally {
 	case dated > numbers.valid && 2*dated >= len(cells):
 		c.Kind = Date
 		return dates
-	case len(others) == len(cells) && c.adoptUnit(cells):
+	case len(others) > 0 && c.adoptSize(cells, suffixes), len(others) == len(cells) && c.adoptUnit(cells):
+		numbers = tally{}
 		for _, content := range cells {
 			numbers.add(cell.ReadBothWays(c.parse, content))
 		}
 	case 2*numbers.valid < len(cells) && !areMeasurements(cells, others, numbers.valid):
 		c.Kind = Text
+	default:
+		c.adoptSymbol(cells)
 	}
 	return numbers
 }
@@ -170,8 +178,9 @@ func appendPresent(cells [][]byte, rows []headRow, position int) [][]byte {
 
 // infer sets the kind from the cells that are not missing, and the convention if a flag or the cells show it.
 func (c *column) infer(cells [][]byte, s settings) {
-	counts := c.inferKind(cells)
+	counts := c.inferKind(cells, s.suffixes)
 	c.convention = counts.majority()
+	c.shown, c.codes = c.convention, s.codes
 	c.searchable = c.Kind != Date || counts.free < counts.valid
 	switch {
 	case c.Kind == Date && s.dateOrder != cell.Unsettled:

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,7 +27,7 @@ func (t *Table) settle(ctx context.Context, c *column) (cell.Convention, error) 
 	c.late.mu.Lock()
 	defer c.late.mu.Unlock()
 	if c.late.searched || !c.searchable {
-		return c.late.found, nil
+		return cmp.Or(c.late.found, c.fallback), nil
 	}
 	err := t.eachRow(ctx, func(r *row, _ int) error {
 		c.late.found = c.evidence(r.cell(c.position))
@@ -39,7 +40,7 @@ func (t *Table) settle(ctx context.Context, c *column) (cell.Convention, error) 
 		return cell.Unsettled, err
 	}
 	c.late.searched = true
-	return c.late.found, nil
+	return cmp.Or(c.late.found, c.fallback), nil
 }
 
 // A valueReader reads the cells of one column of numbers or dates, in one goroutine.
@@ -95,8 +96,9 @@ func (v *valueReader) fault(content []byte, line int) error {
 		return &source.Error{Line: line, Column: v.table.columnAt(v.column, line), Message: problem}
 	}
 	r, isDate := cell.ReadBothWays(v.parse, content), v.Kind == Date
-	var problem string
+	problem, needsFlag := v.unitFault(content)
 	switch {
+	case !r.Valid && problem != "":
 	case r.Ambiguous && isDate:
 		problem = "could start with the day or the month; say which with --date-order dmy or --date-order mdy"
 	case r.Ambiguous:
@@ -115,7 +117,7 @@ func (v *valueReader) fault(content []byte, line int) error {
 	}
 	name := v.table.columnAt(v.column, line)
 	message := excerpt(content) + " " + problem
-	return &source.Error{Line: line, Column: name, Message: message, NeedsFlag: r.Ambiguous, Record: v.table.byRecord}
+	return &source.Error{Line: line, Column: name, Message: message, NeedsFlag: r.Ambiguous || needsFlag, Record: v.table.byRecord}
 }
 
 // excerpt quotes the start of a cell for a message.

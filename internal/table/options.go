@@ -27,6 +27,8 @@ type Options struct {
 	DateOrder string // --date-order dmy|mdy
 	Header    string // --header LINE|none
 	Columns   string // --columns: the kind of each, after which nothing is detected
+	Missing   string // --missing: the numbers that stand for a missing value, or "none"
+	Suffixes  string // --suffixes sizes|counts
 	Stack     string // --stack: names or globs of columns to turn into name and value
 	// LooseStack allows items of Stack that match nothing, as they may be meant for another table. See [StackFault].
 	LooseStack bool
@@ -48,6 +50,10 @@ type settings struct {
 	headerLine int
 	noHeader   bool
 	forms      []columnForm
+
+	suffixes    string
+	codes       []float64
+	statesCodes bool
 }
 
 func (o Options) parse() (s settings, err error) {
@@ -66,6 +72,14 @@ func (o Options) parse() (s settings, err error) {
 	}
 	if s.forms, err = parseForms(o.Columns); err != nil {
 		return s, err
+	}
+	s.suffixes, s.statesCodes = o.Suffixes, o.Missing != ""
+	if !slices.Contains([]string{"", asSizes, asCounts}, o.Suffixes) {
+		return s, fmt.Errorf("--suffixes takes sizes or counts, not %q", o.Suffixes)
+	}
+	var ok bool
+	if s.codes, ok = parseCodes(o.Missing, ","); !ok && o.Missing != "none" {
+		return s, fmt.Errorf("--missing takes numbers such as -99.99,-999, or none, not %q", o.Missing)
 	}
 	s.noHeader = o.Header == "none"
 	if s.noHeader || o.Header == "" {

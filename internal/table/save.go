@@ -32,6 +32,9 @@ func (t *Table) Save(ctx context.Context, w io.Writer, changes Changes) (Options
 	if err != nil {
 		return Options{}, err
 	}
+	if err := t.judgeAll(ctx); err != nil {
+		return Options{}, err
+	}
 	var names []string
 	var forms []columnForm
 	for _, c := range writers {
@@ -145,6 +148,9 @@ func (t *Table) newCellWriters(ctx context.Context, changes Changes) ([]*cellWri
 
 func (c *cellWriter) form() columnForm {
 	f := columnForm{kind: c.Kind, unit: string(c.unit), index: c.Index}
+	if c.Kind == Number || c.Kind == Empty {
+		f.codes = SpellCodes(c.table.MissingCodes(slices.Index(c.table.columns, c.column)), "/")
+	}
 	switch {
 	case c.Kind == Text:
 	case c.Kind == Date:

@@ -22,6 +22,9 @@ type Request struct {
 	// Progress, if set, is called after each merge with bytes of the source. The total is 0 if unknown.
 	Progress func(done, total int64)
 	Sift     *Sift // nil to keep every row
+
+	surveys bool // sentinels are being judged, so they are left as they are
+	forgets bool // a pipe is not kept
 }
 
 // Workers returns how many goroutines a scan uses at most. The cap keeps memory small.
@@ -42,6 +45,7 @@ func Scan[T any](ctx context.Context, t *Table, r Request, work func(worker int,
 	if err != nil {
 		return err
 	}
+	r.forgets = mayForget && t.origin.Piped()
 	workers := Workers()
 	if t.source.Seekable() {
 		workers = int(min(int64(workers), t.source.Size()/blockBytes+1))
@@ -67,7 +71,7 @@ func Scan[T any](ctx context.Context, t *Table, r Request, work func(worker int,
 // validate validates a request and reports whether a pipe may be read without
 // keeping it. It may not if settling a convention could need a second reading.
 func (t *Table) validate(r Request) (mayForget bool, err error) {
-	mayForget = r.Last
+	mayForget = r.Last && !t.emptyIsFinal // a table that fits in its head costs nothing to keep
 	for _, f := range r.Fields {
 		if f.Column < 0 || f.Column >= len(t.columns) {
 			return false, fmt.Errorf("%s has no column %d", t.Name(), f.Column)

@@ -107,7 +107,10 @@ func (t *Table) stackColumns(list string) error {
 
 // copied returns a column that reads cells by the same rules.
 func (c *column) copied() *column {
-	return &column{Column: c.Column, unit: c.unit, convention: c.convention, trustPoints: c.trustPoints, searchable: c.searchable}
+	return &column{
+		Column: c.Column, unit: c.unit, needsUnit: c.needsUnit, anySymbol: c.anySymbol, codes: c.codes,
+		convention: c.convention, shown: c.shown, trustPoints: c.trustPoints, searchable: c.searchable,
+	}
 }
 
 // nameColumn holds numbers or dates if every name is one, as when doses or years run across the top.
@@ -134,7 +137,7 @@ func (s *stacking) valueColumn() (*column, error) {
 			continue
 		}
 		if values.unit == nil {
-			values.unit = c.unit
+			values.unit, values.needsUnit = c.unit, c.needsUnit
 		}
 		values.convention, values.searchable = cmp.Or(values.convention, c.convention), values.searchable || c.searchable
 		if c.convention != cell.Unsettled && c.convention != values.convention {

@@ -12,12 +12,13 @@ import (
 	"github.com/credible/credible/internal/source"
 )
 
-// A columnForm is all that is needed to read a column's cells. --columns spells it KIND[:CONVENTION[:UNIT]].
+// A columnForm is all that is needed to read a column's cells. --columns spells it KIND[:CONVENTION[:UNIT[:CODES]]].
 type columnForm struct {
 	kind       Kind
 	convention string // "" for the default: a decimal point, or dates that are not in doubt
 	unit       string
-	index      bool // numbers that only count the rows, spelled indexName
+	codes      string // the numbers that mean a missing value, between slashes
+	index      bool   // numbers that only count the rows, spelled indexName
 }
 
 const indexName = "index"
@@ -35,7 +36,7 @@ func spellForms(forms []columnForm) string {
 		for run = 1; at+run < len(forms) && forms[at+run] == f; {
 			run++
 		}
-		item := strings.TrimRight(f.kind.String()+":"+f.convention+":"+unitEscapes.Replace(f.unit), ":")
+		item := strings.TrimRight(f.kind.String()+":"+f.convention+":"+unitEscapes.Replace(f.unit)+":"+f.codes, ":")
 		if f.index {
 			item = indexName
 		}
@@ -70,13 +71,15 @@ func parseForm(spelled string) (columnForm, bool) {
 	}
 	kind, rest, _ := strings.Cut(spelled, ":")
 	convention, escaped, _ := strings.Cut(rest, ":")
+	escaped, codes, _ := strings.Cut(escaped, ":")
+	_, listed := parseCodes(codes, "/")
 	unit, err := url.PathUnescape(escaped)
-	f := columnForm{kind: Kind(slices.Index(kindNames[:], kind)), convention: convention, unit: unit}
+	f := columnForm{kind: Kind(slices.Index(kindNames[:], kind)), convention: convention, unit: unit, codes: codes}
 	switch f.kind {
 	case Number, Empty:
-		return f, err == nil && (convention == eitherMark || slices.Contains(decimalNames, convention))
+		return f, err == nil && listed && (convention == eitherMark || slices.Contains(decimalNames, convention))
 	case Date:
-		return f, unit == "" && slices.Contains(orderNames, convention)
+		return f, unit+codes == "" && slices.Contains(orderNames, convention)
 	default:
 		return f, f.kind == Text && rest == ""
 	}
@@ -85,6 +88,9 @@ func parseForm(spelled string) (columnForm, bool) {
 // adopt makes the column read its cells in a form. The flags settle what the form does not.
 func (c *column) adopt(f columnForm, s settings) {
 	c.Kind, c.Index = f.kind, f.index
+	c.anySymbol, c.needsUnit = !cell.IsSymbol(f.unit), f.unit == "%"
+	c.codes, _ = parseCodes(f.codes, "/") // parseForm has checked them
+	c.codes = append(c.codes, s.codes...)
 	if f.unit != "" {
 		c.unit = []byte(f.unit)
 	}
@@ -100,7 +106,7 @@ func (c *column) adopt(f columnForm, s settings) {
 
 // statedLayout detects nothing: the first row is the header, and every row below it is data.
 func statedLayout(h head, s settings) (*layout, error) {
-	l := &layout{dialect: dialect{delimiter: cmp.Or(s.delimiter, ','), bareReturns: h.bareReturns}, stated: true}
+	l := &layout{dialect: dialect{delimiter: cmp.Or(s.delimiter, ','), bareReturns: h.bareReturns}, stated: true, settings: s}
 	rows, err := h.rows(l.dialect, s.headerLine, 1)
 	if len(rows) == 0 {
 		return nil, cmp.Or[error](err, source.NoRows("there is no data in it"))

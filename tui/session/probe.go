@@ -6,7 +6,6 @@ import (
 
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/inverse"
-	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/plotdata"
 )
@@ -54,7 +53,7 @@ func Solve(s *Session) {
 	}
 	hint := "where along " + f.Axis.Name + " does the curve reach this value?"
 	s.Dialog = &Prompt{Title: "Solve for " + f.Response(), Hint: hint, Submit: func(typed string) error {
-		value, err := recipe.ParseResponse(typed)
+		value, err := f.Data.ParseResponse(typed)
 		if err != nil {
 			return err
 		}
