@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/credible/credible/internal/source"
 )
@@ -32,9 +33,10 @@ func (h head) fromSecondLine() head {
 }
 
 // findFooter learns a block of settings that ends the table. Each of its lines starts with a word
-// where a value belongs, and the first follows a blank line or is a note.
+// where a value belongs, and the first follows a blank line or is a note. Between spaces, an unfinished
+// last row, such as that of the current year, belongs to it.
 func (l *layout) findFooter(tail head, p profile) {
-	if p.width < 2 || !p.valued[0] {
+	if p.width < 2 || !slices.Contains(p.valued, true) {
 		return
 	}
 	rows, err := tail.rows(l.dialect, 1, tailBytes)
@@ -42,10 +44,13 @@ func (l *layout) findFooter(tail head, p profile) {
 		return
 	}
 	start := len(rows)
-	for i := len(rows) - 1; i > 0 && isWord(rows[i].cell(0)); i-- {
+	for i := len(rows) - 1; i > 0 && p.valued[0] && isWord(rows[i].cell(0)); i-- {
 		if rows[i].line > rows[i-1].nextLine || l.isNote(rows[i].row, 0) {
 			start = i
 		}
+	}
+	if start > 1 && l.delimiter == whitespace && rows[start-1].width() < l.width() && rows[start-2].width() == l.width() {
+		start--
 	}
 	for _, r := range rows[start:] {
 		l.banners = append(l.banners, r.cells())

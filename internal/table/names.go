@@ -60,7 +60,7 @@ func (d dialect) lacksRowNames(top heading) bool {
 	}
 	// Bare numbers may be data instead: under a title, or cut at a decimal comma.
 	isQuoted := bytes.HasPrefix(cell.Trim(top.data[0].raw(0)), quote)
-	isCounted := string(names[0]) == "1" || string(names[0]) == "0"
+	isCounted := string(names[0]) == "1" || string(names[0]) == "0" || isYear(names[0])
 	return isQuoted || width > 2 && (!cell.IsValue(names[0]) || isCounted && (d.delimiter == whitespace || d.delimiter == '\t'))
 }
 

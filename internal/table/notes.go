@@ -64,6 +64,12 @@ func (l *layout) isNote(r *row, lead int) bool {
 	return isPhrase && newHeadRow(r, 0, 0).filled == 1 && isWord(content)
 }
 
+// isProse reports whether a row has only words, in a table that has values.
+func (l *layout) isProse(r *row) bool {
+	return !slices.ContainsFunc(r.cells(), func(content []byte) bool { return !isWord(content) }) &&
+		slices.ContainsFunc(l.columns, func(c *column) bool { return c.Kind != Text })
+}
+
 func (l *layout) hasTrailingComment(r *row) bool {
 	return l.delimiter == whitespace && bytes.HasPrefix(r.cell(l.width()), []byte("#"))
 }
@@ -82,7 +88,7 @@ func (l *layout) findNotes(h head, p profile, rows []headRow, top heading) {
 		switch {
 		case i >= len(above)-bannerLines && (c.words > 0 && c.values == 0 || isHeader && c.words > 0):
 			l.banners = append(l.banners, r.cells())
-		case !isHeader && c.values > 0 && c.words == 0 && r.filled > 1 && 2*r.filled > p.width:
+		case !isHeader && c.values > 0 && c.words == 0 && r.filled > 1 && (2*r.filled > p.width || cell.IsValue(r.cell(0))):
 			l.passedOver = append(l.passedOver, r.line)
 		}
 	}
@@ -116,6 +122,8 @@ func (p profile) blockEnd(rows []headRow) (end int) {
 		switch {
 		case !p.valued[0] || p.width < 2:
 			return 0
+		case i == 0 && p.delimiter == whitespace && 2*r.width() < p.width && len(rows) > 1 && rows[1].width() == p.width:
+			end = 1 // a title, even if it is numbers, such as the first and last year
 		case len(key) > 0 && !isWord(key) && p.countCells(r).values > 0:
 			return end
 		case p.isSetting(r):

@@ -50,6 +50,17 @@ var surroundings = []form{
 		want: "a|b: 1 2" + strings.Repeat("; 1 2", 159),
 	},
 	{name: "dates on their own lines", file: "a b c\nu 1 2\n2026-01-02\nu 2 3\nu 3 4\n", want: "error…line 3…line to itself"},
+	{
+		name: "months across, the last year unfinished",
+		file: "  Jan Feb\n2023 1 2\n2024 3 4\n2025 5 6\n2026 7\n",
+		want: "row|Jan|Feb: 2023 1 2; 2024 3 4; 2025 5 6 skipped [5]",
+	},
+	{
+		name: "a span of years above and a missing code below",
+		file: "2023 2025\n2023 1 2 3 4\n2024 1 2 3 4\n2025 1 2 3 4\n-99.9\nAn index\n",
+		want: "c1|c2|c3|c4|c5: 2023 1 2 3 4; 2024 1 2 3 4; 2025 1 2 3 4 skipped [1 5 6]",
+	},
+	{name: "a remark among labelled rows", file: "g y\na 1\nend of run\nb 2\nc 3\n", want: "g|y: 'a' 1; 'b' 2; 'c' 3 skipped [3]"},
 	{name: "a dirty last row", file: "x,y\n1,2\n2,3\noops,4\n", want: `error…line 4…"oops"`},
 	{
 		name: "df",

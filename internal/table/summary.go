@@ -131,6 +131,9 @@ func (l *layout) roleOf(r *row, line int) (role, error) {
 		return summaryRow, nil
 	}
 	width := l.width()
+	if !l.stated && l.delimiter == whitespace && r.width() != width && (l.repeatsBanner(r) || l.isProse(r)) {
+		return summaryRow, nil
+	}
 	for i := r.width() - 1; i >= width; i-- {
 		if extra := r.cell(i); len(extra) > 0 {
 			if l.hasTrailingComment(r) {
