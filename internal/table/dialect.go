@@ -75,17 +75,20 @@ func declaredDelimiter(line []byte) (byte, bool) {
 }
 
 // hasHashLabels reports whether lines that start like #12 are data and not comments.
-// They are if there are several, with at most one ordinary line, a header, above them and none below.
+// They are if there are several with digits, and no other line could be a row: each has no digit,
+// or is a total, or is the first and lies above them.
 func hasHashLabels(text []byte) bool {
 	labels, others := 0, 0
 	for line := range bytes.Lines(text) {
-		if startsWithHashLabel(line) {
+		hasDigit := bytes.ContainsAny(line, "0123456789")
+		switch {
+		case startsWithHashLabel(line) && hasDigit:
 			labels++
-		} else if line[0] != '#' && len(cell.Trim(line)) > 0 {
+		case line[0] == '#' || len(cell.Trim(line)) == 0:
+		case hasDigit && labels+others > 0 && labelOf(line[:max(0, bytes.IndexAny(line, ",;\t| "))]) < totalLabel:
+			return false
+		default:
 			others++
-			if others > 1 || labels > 0 {
-				return false
-			}
 		}
 	}
 	return labels > 1

@@ -61,6 +61,8 @@ var surroundings = []form{
 		want: "c1|c2|c3|c4|c5: 2023 1 2 3 4; 2024 1 2 3 4; 2025 1 2 3 4 skipped [1 5 6]",
 	},
 	{name: "a remark among labelled rows", file: "g y\na 1\nend of run\nb 2\nc 3\n", want: "g|y: 'a' 1; 'b' 2; 'c' 3 skipped [3]"},
+	{name: "hash labels, a title and a total", file: "Runs\nid,y\n#1,2\n#2,3\nTotal,5\n", want: "id|y: '#1' 2; '#2' 3 skipped [5]"},
+	{name: "most rows commented out", file: "x,y\n1,2\n#2,3\n#3,4\n", want: "x|y: 1 2 skipped [3 4]"},
 	{name: "a dirty last row", file: "x,y\n1,2\n2,3\noops,4\n", want: `error…line 4…"oops"`},
 	{
 		name: "df",
