@@ -186,7 +186,8 @@ func ResemblesNumber(cell []byte) bool {
 	}
 	_, hasUnit := UnitOf(cell)
 	number, unit := CutUnit(cell)
-	isSize := len(unit) == 1 && bytes.ContainsAny(unit, "KMGT") && (len(number) > 2 || len(number) == 2 && unit[0] != 'K') && IsNumber(number)
+	isLabel := len(number) < 2 || len(number) == 2 && string(unit) == "K" // such as 4G and 10K
+	isSize := !isLabel && len(unit) == 1 && bytes.ContainsAny(unit, "KMGT") && IsNumber(number)
 	return hasUnit || isSize || IsNumber(bytes.Trim(cell, "<>=≤≥~≈*? "))
 }
 

@@ -12,9 +12,10 @@ import (
 func cellNotes(d *dataset.Data) (notes []Note) {
 	for i, c := range d.Table().Columns() {
 		if codes := d.Table().FoundCodes(i); len(codes) > 0 && d.Reads(i) {
+			listed := table.SpellCodes(codes, " or ")
 			notes = append(notes, Note{
 				Code:    MissingCode,
-				Finding: fmt.Sprintf("Took %s in %s for a missing value, as it is far outside the rest.", table.SpellCodes(codes, " or "), c.Name),
+				Finding: fmt.Sprintf("Took %s in %s for a missing value, as it is far outside the rest.", listed, c.Name),
 				Remedy:  "If it is real, give --missing none.",
 			})
 		}
