@@ -79,6 +79,13 @@ func (v *valueReader) clean(ctx context.Context, content []byte) (text string, m
 		return string(content), cell.IsMissingText(content), nil
 	}
 	value, ok, err := v.read(ctx, content)
+	if !ok && err == nil && v.Kind != Date { // a level has the name that it would have in saved data
+		loose := *v
+		loose.column = v.copied()
+		loose.position, loose.fallback = v.position, v.fallback
+		loose.stateUnit(string(v.unit))
+		value, ok, err = loose.read(ctx, content)
+	}
 	switch {
 	case !ok:
 		return string(content), cell.IsMissingValue(content), err

@@ -42,6 +42,12 @@ func (c *column) number(content []byte, as cell.Convention) (float64, bool) {
 	return cell.Convert(value, string(unit), string(c.unit))
 }
 
+// stateUnit sets which cells a column accepts when --columns gives it a unit, or none.
+func (c *column) stateUnit(unit string) {
+	c.anySymbol = !cell.IsSymbol(unit)
+	c.needsUnit = unit == "%"
+}
+
 // unitFault says why a number is not in the column's unit, or returns "" if the cell is no number.
 func (c *column) unitFault(content []byte) (problem string, needsFlag bool) {
 	number, written := cell.CutUnit(content)
