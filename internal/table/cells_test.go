@@ -38,7 +38,7 @@ func TestShortcutsMatchTheGeneralPathAndStrconv(t *testing.T) {
 		for _, text := range texts {
 			file += strings.Replace(wrapping, "@", spelled(text), 1)
 		}
-		options := Options{Delimiter: ";", Header: "1", Decimal: decimalNames[as]}
+		options := Options{Missing: "none", Delimiter: ";", Header: "1", Decimal: decimalNames[as]}
 		table, err := Open(ctx, source.Bytes("f", []byte(file)), options)
 		if err != nil {
 			t.Fatal(err)
