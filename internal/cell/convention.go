@@ -8,13 +8,15 @@ const (
 	Unsettled Convention = iota
 	First
 	Second
+	// YearFirst is a third way for dates, as in 24/01/31 or 20240131. Only a whole column shows it, never one cell.
+	YearFirst
 
 	DecimalPoint, DecimalComma = First, Second
 	DayFirst, MonthFirst       = First, Second
 )
 
 // Point returns the decimal mark, or -1 while the convention is unsettled.
-func (c Convention) Point() rune { return [...]rune{-1, '.', ','}[c] }
+func (c Convention) Point() rune { return [...]rune{-1, '.', ',', -1}[c] }
 
 // groupsWith reports whether separator may stand between thousands.
 func (c Convention) groupsWith(separator byte) bool {

@@ -38,8 +38,10 @@ func parseFraction(digits []byte) float64 {
 	return value
 }
 
-// IsDate reports whether a cell is a date in either order.
-func IsDate(cell []byte) bool { return len(cell) >= 6 && ReadBothWays(ReadDate, cell).Valid }
+// IsDate reports whether a cell is a date with the day or the month first, or one that lacks its year.
+func IsDate(cell []byte) bool {
+	return len(cell) >= 6 && (ReadBothWays(ReadDate, cell).Valid || IsYearless(cell))
+}
 
 // ResemblesDate reports whether a cell that is not a date was meant as one:
 // 24-01-31, 2023-02-29, or a time in a zone such as CST.
@@ -61,6 +63,11 @@ func ReadDate(cell []byte, order Convention) (float64, bool) {
 	if !p.date(order) || p.at < len(cell) && !p.timeOfDay() || p.at < len(cell) {
 		return 0, false
 	}
+	return p.instant()
+}
+
+// instant returns what was parsed as seconds since 1970 UTC, if the calendar has such a day.
+func (p *dateParser) instant() (float64, bool) {
 	midnight := time.Date(p.year, time.Month(p.month), p.day, 0, 0, 0, 0, time.UTC)
 	if p.month < 1 || p.month > 12 || p.day < 1 || p.day > 28 && midnight.Day() != p.day { // 30 February rolls over
 		return 0, false
@@ -161,6 +168,9 @@ func (p *dateParser) date(order Convention) bool {
 		}
 	}
 	lead, digits := p.number()
+	if order == YearFirst && digits != 4 && p.peek() != 'T' && p.afterBareYear(lead, digits) {
+		return true
+	}
 	switch digits {
 	case 8: // 20240131T1200; without the T it is a number
 		p.year, p.month, p.day = lead/10000, lead/100%100, lead%100
@@ -230,7 +240,7 @@ func (p *dateParser) afterSmallNumber(order Convention, digits int) bool {
 	if p.monthName() {
 		return p.yearNumber(true)
 	}
-	if p.at != start+1 || separator == ' ' || order == Unsettled {
+	if p.at != start+1 || separator == ' ' || order == Unsettled || order == YearFirst {
 		return false
 	}
 	p.month = p.small()
@@ -241,13 +251,16 @@ func (p *dateParser) afterSmallNumber(order Convention, digits int) bool {
 	return p.accept(separator) && p.yearNumber(separator == '/' || separator == '.' && digits == 2)
 }
 
-// yearNumber reads four digits or, if allowed, two that mean 1969 to 2068, as in POSIX.
+// yearNumber reads four digits or, if allowed, two.
 func (p *dateParser) yearNumber(allowShort bool) bool {
 	year, digits := p.number()
 	p.year = year
 	if digits == 2 && allowShort {
-		p.year = 1969 + (year+31)%100
+		p.year = fullYear(year)
 		return true
 	}
 	return digits == 4
 }
+
+// fullYear takes two digits to mean 1969 to 2068, as POSIX does.
+func fullYear(short int) int { return 1969 + (short+31)%100 }

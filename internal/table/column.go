@@ -40,6 +40,7 @@ type column struct {
 	trustPoints bool            // nothing in the file suggests that 1.234 means 1234
 	searchable  bool            // the rest of the source may settle the convention
 	late        lateConvention
+	calendar
 
 	shown     cell.Convention // what cells of the head prove, with no guess
 	fallback  cell.Convention // what holds if no cell settles the convention
@@ -52,7 +53,7 @@ type column struct {
 
 func (c *column) parse(content []byte, as cell.Convention) (float64, bool) {
 	if c.Kind == Date {
-		return cell.ReadDate(content, as)
+		return c.readDate(content, as)
 	}
 	return c.number(content, as)
 }
@@ -178,6 +179,10 @@ func appendPresent(cells [][]byte, rows []headRow, position int) [][]byte {
 
 // infer sets the kind from the cells that are not missing, and the convention if a flag or the cells show it.
 func (c *column) infer(cells [][]byte, s settings) {
+	if c.inferCalendar(cells, s.dateOrder) {
+		c.shown = c.convention
+		return
+	}
 	counts := c.inferKind(cells, s.suffixes)
 	c.convention = counts.majority()
 	c.shown, c.codes = c.convention, s.codes

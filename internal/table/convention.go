@@ -29,6 +29,11 @@ func (t *Table) settle(ctx context.Context, c *column) (cell.Convention, error) 
 	if c.late.searched || !c.searchable {
 		return cmp.Or(c.late.found, c.fallback), nil
 	}
+	if c.firstDay != 0 {
+		err := t.checkOneYear(ctx, c)
+		c.late.searched, c.late.found = err == nil, cell.MonthFirst
+		return c.late.found, err
+	}
 	err := t.eachRow(ctx, func(r *row, _ int) error {
 		c.late.found = c.evidence(r.cell(c.position))
 		if c.late.found != cell.Unsettled {
@@ -105,6 +110,9 @@ func (v *valueReader) fault(content []byte, line int) error {
 	r, isDate := cell.ReadBothWays(v.parse, content), v.Kind == Date
 	problem, needsFlag := v.unitFault(content)
 	switch {
+	case v.yearInDoubt:
+		r.Valid, r.Ambiguous = true, true
+		problem = "could start or end with the year; say which with --date-order ymd, dmy or mdy"
 	case !r.Valid && problem != "":
 	case r.Ambiguous && isDate:
 		problem = "could start with the day or the month; say which with --date-order dmy or --date-order mdy"

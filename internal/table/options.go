@@ -24,7 +24,7 @@ type Options struct {
 	Encoding  string // --encoding NAME
 	Delimiter string // --delimiter: one character, "tab" or "space"
 	Decimal   string // --decimal point|comma
-	DateOrder string // --date-order dmy|mdy
+	DateOrder string // --date-order dmy|mdy|ymd
 	Header    string // --header LINE|none
 	Columns   string // --columns: the kind of each, after which nothing is detected
 	Missing   string // --missing: the numbers that stand for a missing value, or "none"
@@ -109,12 +109,13 @@ func parseDelimiter(text string) (byte, error) {
 // The conventions as their flags spell them.
 var (
 	decimalNames = []string{cell.DecimalPoint: "point", cell.DecimalComma: "comma"}
-	orderNames   = []string{cell.DayFirst: "dmy", cell.MonthFirst: "mdy"}
+	orderNames   = []string{cell.DayFirst: "dmy", cell.MonthFirst: "mdy", cell.YearFirst: "ymd"}
 )
 
 func parseConvention(flag, text string, names []string) (cell.Convention, error) {
 	if i := slices.Index(names, strings.ToLower(text)); i >= 0 {
 		return cell.Convention(i), nil
 	}
-	return cell.Unsettled, fmt.Errorf("%s takes %s or %s, not %q", flag, names[cell.First], names[cell.Second], text)
+	last := len(names) - 1
+	return cell.Unsettled, fmt.Errorf("%s takes %s or %s, not %q", flag, strings.Join(names[cell.First:last], ", "), names[last], text)
 }

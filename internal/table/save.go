@@ -153,6 +153,10 @@ func (c *cellWriter) form() columnForm {
 	}
 	switch {
 	case c.Kind == Text:
+	case c.yearInDoubt:
+		f.kind = Text
+	case c.firstDay != 0:
+		f.unit = cell.FormatDate(c.firstDay)
 	case c.Kind == Date:
 		f.convention = orderNames[c.current]
 	case c.current == cell.DecimalComma:

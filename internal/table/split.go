@@ -193,14 +193,23 @@ func timestampEnd(text []byte, start, end int) int {
 }
 
 // spelledDateEnd extends the word text[start:end] over the rest of a date such
-// as Tue Dec  1 03:00:00 UTC 2026, as the date command prints it.
+// as Tue Dec  1 03:00:00 UTC 2026, as the date command prints it, or Dec  1 03:00:00, as syslog does.
 func spelledDateEnd(text []byte, start, end int) int {
+	yearless := false
 	for at, words := end, 1; text[at] == ' ' && words < 6; words++ {
 		for text[at] == ' ' {
 			at++
 		}
 		at = ascii.IndexBlank(text, at)
-		if words >= 3 && bytes.IndexByte(text[start:at], ':') >= 0 && cell.IsDate(text[start:at]) {
+		if words < 2 || bytes.IndexByte(text[start:at], ':') < 0 || !cell.IsDate(text[start:at]) {
+			continue
+		}
+		if cell.IsYearless(text[start:at]) {
+			end, yearless = at, true
+			continue
+		}
+		// After a whole syslog date, four digits may as well be a reading.
+		if year := string(text[at-4 : at]); !yearless || year >= "1970" && year < "2040" {
 			return timestampEnd(text, start, at)
 		}
 	}

@@ -108,7 +108,7 @@ func (t *Table) stackColumns(list string) error {
 // copied returns a column that reads cells by the same rules.
 func (c *column) copied() *column {
 	return &column{
-		Column: c.Column, unit: c.unit, needsUnit: c.needsUnit, anySymbol: c.anySymbol, codes: c.codes,
+		Column: c.Column, unit: c.unit, needsUnit: c.needsUnit, anySymbol: c.anySymbol, codes: c.codes, calendar: c.calendar,
 		convention: c.convention, shown: c.shown, trustPoints: c.trustPoints, searchable: c.searchable,
 	}
 }

@@ -16,7 +16,7 @@ import (
 type columnForm struct {
 	kind       Kind
 	convention string // "" for the default: a decimal point, or dates that are not in doubt
-	unit       string
+	unit       string // of numbers; for dates without a year, the first day that they can mean
 	codes      string // the numbers that mean a missing value, between slashes
 	index      bool   // numbers that only count the rows, spelled indexName
 }
@@ -79,7 +79,8 @@ func parseForm(spelled string) (columnForm, bool) {
 	case Number, Empty:
 		return f, err == nil && listed && (convention == eitherMark || slices.Contains(decimalNames, convention))
 	case Date:
-		return f, unit+codes == "" && slices.Contains(orderNames, convention)
+		_, isDay := cell.ParseDate(unit)
+		return f, codes == "" && (unit == "" || isDay) && slices.Contains(orderNames, convention)
 	default:
 		return f, f.kind == Text && rest == ""
 	}
@@ -91,7 +92,9 @@ func (c *column) adopt(f columnForm, s settings) {
 	c.stateUnit(f.unit)
 	c.codes, _ = parseCodes(f.codes, "/") // parseForm has checked them
 	c.codes = append(c.codes, s.codes...)
-	if f.unit != "" {
+	if f.kind == Date {
+		c.firstDay, _ = cell.ParseDate(f.unit)
+	} else if f.unit != "" {
 		c.unit = []byte(f.unit)
 	}
 	switch {
