@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/credible/credible/internal/ascii"
 	"github.com/credible/credible/internal/cell"
 	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/table"
@@ -102,6 +103,9 @@ type Variable struct {
 
 // Format spells a value for reading, precisely enough to place it among the data.
 func (v Variable) Format(x float64) string {
+	if v.IsUnixTime() {
+		return v.AsDate().Format(x * v.Unit)
+	}
 	if v.Kind == formula.Number || (v.Kind == formula.Date && x != math.Round(x)) {
 		return v.Within(x, (v.Max-v.Min)/10)
 	}
@@ -110,6 +114,9 @@ func (v Variable) Format(x float64) string {
 
 // Echo spells a value that a user gave, with all the digits that they are likely to have typed.
 func (v Variable) Echo(x float64) string {
+	if v.IsUnixTime() {
+		return v.AsDate().Echo(math.Round(x*v.Unit*1e3) / 1e3)
+	}
 	if v.Kind == formula.Number {
 		return text.Within(x, min(math.Abs(x), v.Max-v.Min)/1e6)
 	}
@@ -119,6 +126,8 @@ func (v Variable) Echo(x float64) string {
 // Within spells an estimate of a number or date, as precisely as its uncertainty warrants.
 func (v Variable) Within(x, uncertainty float64) string {
 	switch {
+	case v.IsUnixTime():
+		return v.AsDate().Within(x*v.Unit, uncertainty*v.Unit)
 	case v.Kind != formula.Date:
 		return text.Within(x, uncertainty)
 	case uncertainty > formula.SecondsPerDay/4:
@@ -163,17 +172,24 @@ func (v Variable) Parse(typed string) (float64, error) {
 	if value, ok := parseScalar(v.Kind, typed); ok {
 		return value, nil
 	}
-	if v.Kind == formula.Date {
-		return 0, fmt.Errorf("%s needs a date such as %s or +30d, not %q", v.Name, cell.FormatDate(v.Max), typed)
+	if seconds, ok := cell.ParseDate(typed); ok && v.IsUnixTime() {
+		return seconds * math.Round(1/v.Unit), nil
+	}
+	if v.IsMoment() {
+		return 0, fmt.Errorf("%s needs a date such as %s or +30d, not %q", v.Name, v.Echo(v.Max), typed)
 	}
 	return 0, fmt.Errorf("%s needs a number, not %q", v.Name, typed)
 }
 
 func parseScalar(kind formula.Kind, typed string) (float64, bool) {
-	if kind == formula.Date {
+	switch {
+	case kind != formula.Date:
+		return cell.ParseNumber(typed)
+	case ascii.DigitCount([]byte(typed)) >= len("2024031"):
+		return cell.ReadDate([]byte(typed), cell.YearFirst)
+	default:
 		return cell.ParseDate(typed)
 	}
-	return cell.ParseNumber(typed)
 }
 
 // DesignRows returns the design row of each point. If a transform has no finite

@@ -20,6 +20,22 @@ func (v Variable) FormulaUnit() float64 {
 	return 1
 }
 
+// IsUnixTime reports whether the variable is an input of seconds or milliseconds since 1970.
+// It is fitted and stored as a number, but shown as a date.
+func (v Variable) IsUnixTime() bool {
+	return v.Kind == formula.Number && v.Input && v.Unit > 0 && v.Unit <= 1
+}
+
+// IsMoment reports whether the variable is shown as a date.
+func (v Variable) IsMoment() bool { return v.Kind == formula.Date || v.IsUnixTime() }
+
+// AsDate returns a moment as a date, whose values are this variable's times its Unit.
+func (v Variable) AsDate() Variable {
+	v.Min, v.Max, v.Typical, v.Latest = v.Min*v.Unit, v.Max*v.Unit, v.Typical*v.Unit, v.Latest*v.Unit
+	v.Kind, v.Unit = formula.Date, 1
+	return v
+}
+
 // ParseLength reads a positive length of time in the variable's stored units.
 // A bare number is in the formula's units.
 func (v Variable) ParseLength(typed string) (float64, error) {

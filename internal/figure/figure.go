@@ -88,7 +88,7 @@ func Write(w io.Writer, s *scene.Scene, frame scene.Frame, name string) error {
 	if s.Result.LacksSD() { // the longer name fills the axis
 		lower.Y.Label.Text = s.SpreadName()
 	}
-	if s.Axis.Kind == formula.Date { // short ticks leave out the year
+	if s.Axis.IsMoment() { // short ticks leave out the year
 		lower.X.Label.Text += ", from " + s.Axis.Within(frame.X.Min, formula.SecondsPerDay)
 	}
 	upper.addPrediction(s, xs, bands)

@@ -58,8 +58,8 @@ func (in *Solver) newLine(slice dataset.Slice) *line {
 	l.section = in.result.Data.Design.Section(in.axis, l.slice.At(in.centre), in.centre, in.span/2)
 	v := in.result.Data.Variables[in.axis]
 	beyond := func(x, spans float64) float64 {
-		if v.Kind == formula.Date {
-			return min(max(x+spans*in.span, EarliestDate), LatestDate)
+		if v.IsMoment() {
+			return min(max(x+spans*in.span, EarliestDate/v.Unit), LatestDate/v.Unit)
 		}
 		return x + spans*in.span
 	}

@@ -247,8 +247,8 @@ func (s *series) solve(solution *Solution, of reading) error {
 		return err
 	}
 	limit := s.horizon
-	if s.result.Data.Variables[s.axis].Kind == formula.Date {
-		limit = LatestDate
+	if v := s.result.Data.Variables[s.axis]; v.IsMoment() {
+		limit = LatestDate / v.Unit
 	}
 	var all [len(gauges)][]Range
 	for i := range gauges {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/credible/credible/internal/dataset"
-	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/text"
 )
 
@@ -52,7 +51,7 @@ func (s *Solution) line(c Crossing, v dataset.Variable) (l Line) {
 	if !c.Found() {
 		l.Crossing = s.Absence(v)
 	}
-	if before, _ := c.Outside(v); before && v.Kind == formula.Date {
+	if before, _ := c.Outside(v); before && v.IsMoment() {
 		l.Remark = "extrapolated, before the data"
 	} else if s.Unsupported(c, v) {
 		l.Remark = "extrapolated"
@@ -126,7 +125,7 @@ func (s *Solution) Recurs() bool {
 // soonUnsearched is Recurs, unless the search went to the end of the calendar or as far as it ever goes.
 func (s *Solution) soonUnsearched(v dataset.Variable) bool {
 	end := s.Searched().To
-	return s.Recurs() && end-s.Last < horizonSpans/2*(v.Max-v.Min) && (v.Kind != formula.Date || end < LatestDate)
+	return s.Recurs() && end-s.Last < horizonSpans/2*(v.Max-v.Min) && (!v.IsMoment() || end < LatestDate/v.Unit)
 }
 
 // notAhead says how surely the mean does not cross after the last row.

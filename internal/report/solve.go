@@ -108,6 +108,13 @@ func solutionFields(s *inverse.Solution, axis dataset.Variable) []field {
 		flag("extrapolated", s.Extrapolated),
 		ranges("unsearched", axis, s.Unsearched),
 	}
+	if axis.IsMoment() {
+		seconds := make([]float64, len(s.Crossings))
+		for i, x := range s.Crossings {
+			seconds[i] = x * axis.Unit
+		}
+		fields = append(fields, values("crossing_dates", axis.AsDate(), seconds...))
+	}
 	if s.Chances == nil {
 		return fields
 	}

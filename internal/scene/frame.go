@@ -30,16 +30,16 @@ func (s *Scene) reach() float64 {
 // Frame returns axes that show the data, and the bands widening beyond them.
 func (s *Scene) Frame() Frame {
 	x := s.Extent().Pad(s.reach())
-	switch s.Axis.Kind {
-	case formula.Category:
+	switch {
+	case s.Axis.Kind == formula.Category:
 		x = plotdata.Range{Min: -0.5, Max: s.Axis.Max + 0.5}
-	case formula.Date: // the future is the interesting side
+	case s.Axis.IsMoment(): // the future is the interesting side
 		x = s.Extent().Pad(0.1)
 		if s.Extent().Width() == 0 {
-			x = plotdata.Range{Min: s.Axis.Min - formula.SecondsPerDay, Max: s.Axis.Max + formula.SecondsPerDay}
+			day := formula.SecondsPerDay / s.Axis.Unit
+			x = plotdata.Range{Min: s.Axis.Min - day, Max: s.Axis.Max + day}
 		}
 		x.Max += max(s.reach(), 0.6) * s.Extent().Width()
-	case formula.Number:
 	}
 	if extent := s.Extent(); s.OverTime() && extent.Width() > 0 {
 		x = plotdata.Range{Min: extent.At(-0.02), Max: extent.At(1.2 + max(s.reach(), 0.2))}
@@ -85,10 +85,14 @@ func (s *Scene) FrameFor(x plotdata.Range) Frame {
 
 // Ticks returns up to most ticks for the horizontal axis: numbers, dates or levels.
 func (s *Scene) Ticks(x plotdata.Range, most int) (ticks []plotdata.Tick) {
-	switch s.Axis.Kind {
-	case formula.Date:
-		return plotdata.DateTicks(x, most)
-	case formula.Category:
+	switch {
+	case s.Axis.IsMoment():
+		ticks = plotdata.DateTicks(s.inSeconds(x), most)
+		for i := range ticks {
+			ticks[i].Value /= s.Axis.Unit
+		}
+		return ticks
+	case s.Axis.Kind == formula.Category:
 		stride := max(1, int(math.Ceil(min(x.Width(), s.Axis.Max+1)/float64(max(most, 1)))))
 		for level := 0; level < len(s.Axis.Levels); level += stride {
 			if x.Contains(float64(level)) {
@@ -112,10 +116,10 @@ func (s *Scene) AxisLabel() string {
 
 // Step returns a round distance along the axis of at least the given size.
 func (s *Scene) Step(size float64) float64 {
-	switch s.Axis.Kind {
-	case formula.Date:
-		return plotdata.DateStep(size)
-	case formula.Category:
+	switch {
+	case s.Axis.IsMoment():
+		return plotdata.DateStep(size*s.Axis.Unit) / s.Axis.Unit
+	case s.Axis.Kind == formula.Category:
 		return 1
 	default:
 		return plotdata.Step(size)
@@ -125,12 +129,18 @@ func (s *Scene) Step(size float64) float64 {
 // Drawable reports whether a range can serve as the horizontal axis.
 func (s *Scene) Drawable(x plotdata.Range) bool {
 	size := max(-x.Min, x.Max)
-	switch s.Axis.Kind {
-	case formula.Date:
+	switch {
+	case s.Axis.IsMoment():
+		x = s.inSeconds(x)
 		return x.Width() >= 1 && x.Min > inverse.EarliestDate && x.Max < inverse.LatestDate
-	case formula.Category:
+	case s.Axis.Kind == formula.Category:
 		return x.Width() >= 0.9 && x.Width() <= 4*(s.Axis.Max+1)
 	default:
 		return x.Width() > 1e-13*size && x.Width() > 1e-120 && size < 1e120
 	}
+}
+
+// inSeconds converts a range along an axis of moments.
+func (s *Scene) inSeconds(x plotdata.Range) plotdata.Range {
+	return plotdata.Range{Min: x.Min * s.Axis.Unit, Max: x.Max * s.Axis.Unit}
 }
