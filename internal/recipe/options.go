@@ -111,7 +111,7 @@ var Options = []Option{
 		func(r *Recipe) *string { return &r.Table.Delimiter }, "tab", "space"),
 	word(OfData, "decimal", "MARK", "point or comma, if the numbers do not settle it",
 		func(r *Recipe) *string { return &r.Table.Decimal }, "point", "comma"),
-	word(OfData, "date-order", "ORDER", "dmy or mdy, if the dates do not settle it",
+	word(OfData, "date-order", "ORDER", "dmy, mdy or ymd, if the dates do not settle it",
 		func(r *Recipe) *string { return &r.Table.DateOrder }, "dmy", "mdy"),
 	word(OfData, "missing", "CODES", "the numbers that mean a missing value, such as -99,-999, or none",
 		func(r *Recipe) *string { return &r.Table.Missing }, "none"),

@@ -155,7 +155,11 @@ func (p *Printer) prefaceData(r *analysis.Result) {
 		case formula.Date:
 			ranges = append(ranges, v.Name+" from "+v.Format(v.Min)+" (day 0; slopes are per day) to "+v.Format(v.Max))
 		case formula.Number:
-			ranges = append(ranges, v.Name+" from "+v.Format(v.Min)+" to "+v.Format(v.Max))
+			span := v.Name + " from " + v.Format(v.Min) + " to " + v.Format(v.Max)
+			if v.IsUnixTime() {
+				span += " (a Unix time; slopes are per unit of it)"
+			}
+			ranges = append(ranges, span)
 		}
 	}
 	name := dataName(r.Data.Table())

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bytes"
 	"context"
 	"math"
 	"regexp"
@@ -52,17 +53,33 @@ func (c *column) inferCalendar(cells [][]byte, order cell.Convention) bool {
 	case order != cell.Unsettled && order != cell.YearFirst:
 		return false
 	default:
-		rival := min(travel(readDates(cells, cell.DayFirst)), travel(readDates(cells, cell.MonthFirst)))
-		own := travel(yearFirst)
-		if order == cell.Unsettled && (own > 1.1*rival || rival == 0) {
+		possible, evident := startWithYear(cells, yearFirst)
+		if order == cell.Unsettled && !possible {
 			return false
 		}
-		// Read the wrong way, a month's days are years, and each new month goes decades back.
-		evident := math.IsInf(rival, 1) || isSorted(yearFirst) && 20*own < rival && !isSorted(readDates(cells, cell.DayFirst))
-		c.convention, c.yearInDoubt = cell.YearFirst, order == cell.Unsettled && !evident
+		c.convention = cell.YearFirst
+		c.yearInDoubt = order == cell.Unsettled && !evident
 	}
 	c.Kind = Date
 	return true
+}
+
+// startWithYear weighs the dates that cells such as 24/01/31 give if they start with the year against those
+// if they end with it. Read the wrong way, a month's days are years, and each new month goes decades back.
+func startWithYear(cells [][]byte, yearFirst []float64) (possible, evident bool) {
+	slashed := make([][]byte, len(cells)) // the other orders do not take 24-01-31, but its writer may have meant them
+	for i, content := range cells {
+		slashed[i] = bytes.Replace(content, []byte("-"), []byte("/"), 2)
+	}
+	yearLast := readDates(slashed, cell.DayFirst)
+	if monthFirst := readDates(slashed, cell.MonthFirst); travel(monthFirst) < travel(yearLast) {
+		yearLast = monthFirst
+	}
+	if yearLast == nil {
+		return true, true
+	}
+	own, rival := travel(yearFirst), travel(yearLast)
+	return own <= 1.1*rival && rival > 0, isSorted(yearFirst) && !isSorted(yearLast) && 20*own < rival
 }
 
 var dateName = regexp.MustCompile(`(?i)date|datum|fecha|time|stamp|ymd|yyyy|(^|[^a-z])(day|doy|dt)($|[^a-z])`)

@@ -17,7 +17,12 @@ func (t *Table) Following(column int, data *Table, fitted int) *Table {
 	c := own.copied()
 	c.position, c.queried = own.position, true
 	switch {
+	case model.Kind == Date && model.convention == cell.YearFirst && t.settings.dateOrder == cell.Unsettled && own.firstDay == 0:
+		c.Kind, c.convention, c.yearInDoubt = Date, cell.YearFirst, false
 	case model.Kind == Date && own.Kind == Date:
+		if own.firstDay != 0 && model.firstDay != 0 {
+			c.firstDay = model.firstDay
+		}
 		c.fallback = model.knownConvention()
 	case model.Kind == Number && (own.Kind == Number || own.Kind == Text && model.unit != nil):
 		c.Kind = Number

@@ -212,7 +212,7 @@ var values = []form{
 	{name: "order by flag", file: "d,y\n01/02/2024,1\n", options: Options{DateOrder: "mdy"}, want: "d|y: 2024-01-02 1"},
 	{name: "both orders", file: "d,y\n13/02/2024,1\n02/13/2024,2\n", want: "error…line 3…order (dmy)"},
 	{name: "named zones", file: "d,y\n2024-01-31 12:00 CST,1\n2024-02-01 12:00 CST,2\n", want: "error…line 2…not a date"},
-	{name: "year first or last", file: "d,y\n24-01-31,1\n24-02-01,2\n", want: "error…line 2…not a date"},
+	{name: "year first or last", file: "d,y\n24-01-31,1\n24-02-01,2\n", want: "error…line 2…--date-order ymd"},
 	{name: "no such day", file: "d,y\n2023-02-28,1\n2023-02-29,2\n", want: "error…line 3…not a date"},
 }
 
@@ -252,7 +252,7 @@ func TestLimits(t *testing.T) {
 
 func TestBadOptionsNameTheirFlag(t *testing.T) {
 	for flag, o := range map[string]Options{
-		"--delimiter": {Delimiter: "ab"}, "--decimal": {Decimal: "dot"}, "--date-order": {DateOrder: "ymd"}, "--header": {Header: "0"},
+		"--delimiter": {Delimiter: "ab"}, "--decimal": {Decimal: "dot"}, "--date-order": {DateOrder: "ydm"}, "--header": {Header: "0"},
 	} {
 		if err := o.Validate(); err == nil || !strings.Contains(err.Error(), flag) {
 			t.Errorf("%+v gave %v", o, err)

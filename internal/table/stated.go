@@ -89,12 +89,14 @@ func parseForm(spelled string) (columnForm, bool) {
 // adopt makes the column read its cells in a form. The flags settle what the form does not.
 func (c *column) adopt(f columnForm, s settings) {
 	c.Kind, c.Index = f.kind, f.index
+	if f.kind == Date {
+		c.firstDay, _ = cell.ParseDate(f.unit)
+		f.unit = ""
+	}
 	c.stateUnit(f.unit)
 	c.codes, _ = parseCodes(f.codes, "/") // parseForm has checked them
 	c.codes = append(c.codes, s.codes...)
-	if f.kind == Date {
-		c.firstDay, _ = cell.ParseDate(f.unit)
-	} else if f.unit != "" {
+	if f.unit != "" {
 		c.unit = []byte(f.unit)
 	}
 	switch {
