@@ -163,7 +163,8 @@ func addFormatFlag(c *cobra.Command) *formatFlag {
 }
 
 func (a *app) printer(format *formatFlag) *report.Printer {
-	return &report.Printer{Format: format.Format, ASCII: a.ascii, Out: a.stdout, Aside: a.stderr}
+	_, isTerminal := terminalSize(a.stdout)
+	return &report.Printer{Format: format.Format, ASCII: a.ascii, Terminal: isTerminal, Out: a.stdout, Aside: a.stderr}
 }
 
 // checkResponses refuses, before any data are read, values that are numbers in no unit.

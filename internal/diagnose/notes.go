@@ -76,7 +76,7 @@ func settingNotes(r *analysis.Result) []Note {
 	notes := slices.Concat(priorNotes(r), noiseNotes(r), columnNotes(r), DroppedNotes(r.Data.Dropped, r.Data.Name))
 	notes = append(notes, cellNotes(r.Data)...)
 	if skipped := r.Data.Skipped; skipped.Count > 0 {
-		finding := fmt.Sprintf("Left out %s of totals, notes or repeated headings: %s.", text.Count(skipped.Count, "row"), skipped)
+		finding := fmt.Sprintf("Left out %s of totals, comments or repeated headings: %s.", text.Count(skipped.Count, "row"), skipped)
 		notes = append(notes, Note{Code: SkippedRows, Finding: finding})
 	}
 	if r.Settings.Repeat > 1 && r.Fitted() > 0 {

@@ -133,8 +133,12 @@ func (a Answer) assumptions() assumptions {
 	return out
 }
 
-// Preface states the model, the data and the assumptions in prose. JSON states them last instead.
+// Preface states the model, the data and the assumptions in prose. JSON and a terminal get them last instead.
 func (p *Printer) Preface(r *analysis.Result) {
+	if p.leads() {
+		p.footing = r
+		return
+	}
 	p.say("model  %s", r.Data.Spec.Formula)
 	p.prefaceData(r)
 }
@@ -167,19 +171,29 @@ func (p *Printer) prefaceData(r *analysis.Result) {
 		name += ", " + spec.By + " " + spec.Group
 	}
 	p.say("data   %s: %s", name, r.DescribeRows())
-	if filter := r.Data.Spec.Filter.String(); filter != "" {
-		p.say("filter %s", filter)
-	}
+	p.sayFilter(r)
 	for i, line := range ranges {
 		p.say("%s%s", []string{"range  ", strings.Repeat(" ", 7)}[min(i, 1)], line)
 	}
+	p.sayBeliefs(r)
+	if r.Series != nil {
+		p.say("now    %s", describeNow(r))
+	}
+	p.say("")
+}
+
+func (p *Printer) sayFilter(r *analysis.Result) {
+	if filter := r.Data.Spec.Filter.String(); filter != "" {
+		p.say("filter %s", filter)
+	}
+}
+
+func (p *Printer) sayBeliefs(r *analysis.Result) {
 	p.say("prior  %s", r.DescribePrior())
 	p.say("noise  %s", r.DescribeNoise())
 	if r.Series != nil {
 		p.say("series %s", r.DescribeSeries())
-		p.say("now    %s", describeNow(r))
 	}
-	p.say("")
 }
 
 func dataName(t *table.Table) string {
@@ -196,6 +210,9 @@ func (p *Printer) conclude(summary any, notes []diagnose.Note) error {
 	}
 	if p.Format == JSON {
 		p.object(summary)
+	}
+	if p.footing != nil {
+		p.sayFooting(p.footing)
 	}
 	p.Notes(notes)
 	return p.err

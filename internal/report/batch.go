@@ -17,6 +17,7 @@ type Batch struct {
 	header, encoded []byte        // the header is for CSV
 	rows            [][]tableCell // of a table, starting with its heading
 	marks           []mark
+	lead            []string // sentences that give the answer before its table
 }
 
 // tableCell is a table's text, ready for the terminal.
@@ -81,6 +82,7 @@ func (p *Printer) stream(name string, batches ...Batch) error {
 		case p.Format == Table && p.started:
 			p.table(b.rows[1:])
 		case p.Format == Table:
+			p.sayLead(b.lead)
 			p.table(b.rows)
 		case p.started:
 			p.write(b.encoded)

@@ -92,6 +92,9 @@ func (p *Printer) Fit(a Answer, checks *analysis.Checks) error {
 		addCells("noise σ", centre, sigma.SD(), lower, upper, "")
 	}
 	p.Preface(r)
+	if p.leads() {
+		rows.lead = fitLead(r)
+	}
 	_ = p.stream("", rows) // conclude returns the error
 	p.say("")
 	if numeric.Finite(r.RSquared()) {

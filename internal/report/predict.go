@@ -36,6 +36,9 @@ func (p *Printer) EncodePredictions(layout Predictions, predictions []analysis.P
 			fields = layout.appendFields(fields[:0], &predictions[i], p.Format, p.Grouped())
 		}
 		p.add(&b, fields)
+		if p.leads() && layout.File == nil && len(predictions) <= mostLeads {
+			b.lead = append(b.lead, layout.predictionLead(&predictions[i]))
+		}
 		if layout.File != nil {
 			p.rank(&b, float64(predictions[i].Line))
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/diagnose"
 	"github.com/credible/credible/internal/text"
 )
@@ -24,13 +25,16 @@ const (
 type Printer struct {
 	Format Format
 	ASCII  bool
+	// Terminal puts the answer of a table first, and its assumptions last.
+	Terminal bool
 	// Out takes the answer. Aside takes notes, and the prose that CSV has no place for.
 	Out, Aside io.Writer
 
 	err     error
-	started bool  // whether a batch has been written
-	widths  []int // of the columns of a table so far
-	part    *Part // takes the answer in place of Out and Aside, unless it is nil
+	started bool             // whether a batch has been written
+	widths  []int            // of the columns of a table so far
+	footing *analysis.Result // whose assumptions are still to be stated
+	part    *Part            // takes the answer in place of Out and Aside, unless it is nil
 }
 
 func (p *Printer) write(b []byte) {
@@ -63,10 +67,15 @@ func (p *Printer) say(format string, args ...any) {
 	}
 }
 
-// Notes writes notes aside, whatever the format.
+// Notes writes each note once, aside, whatever the format.
 func (p *Printer) Notes(notes []diagnose.Note) {
+	given := map[string]bool{}
 	for _, n := range notes {
-		_, _ = fmt.Fprintf(p.Aside, "note (%s): %s\n", n.Code, p.spell(n.Message())) // the answer does not depend on it
+		line := fmt.Sprintf("note (%s): %s\n", n.Code, p.spell(n.Message()))
+		if !given[line] {
+			_, _ = io.WriteString(p.Aside, line) // the answer does not depend on it
+		}
+		given[line] = true
 	}
 }
 

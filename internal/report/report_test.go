@@ -139,3 +139,16 @@ func BenchmarkRow(b *testing.B) {
 		}
 	})
 }
+
+func TestATerminalGetsTheAnswerFirst(t *testing.T) {
+	// The prior precision is 1/4 and x sums to 0, so the slope is 4 / 2.25 with an sd of 1 / 1.5.
+	const lead = "y changes by 1.778 for each unit of x (95%: 0.4711 to 3.084).\n\nweight"
+	for terminal, want := range map[bool]string{true: lead, false: "model  y ~ x\n"} {
+		var out strings.Builder
+		p := &Printer{Format: Table, Terminal: terminal, Out: &out, Aside: io.Discard}
+		fixture.Must(0, p.Fit(Answer{Result: fit(t, "y ~ x")}, &analysis.Checks{}))
+		if got := out.String(); !strings.HasPrefix(got, want) || strings.Count(got, "\nprior  ") != 1 {
+			t.Errorf("terminal %v:\n%s\nwant it to start with %q and to state the prior once", terminal, got, want)
+		}
+	}
+}

@@ -68,6 +68,9 @@ func (p *Printer) EncodeSolutions(l Solutions, solutions []inverse.Solution) (b 
 	}
 	for i := range solutions {
 		encode(&solutions[i])
+		if p.leads() && l.File == nil && len(solutions) <= mostLeads {
+			b.lead = append(b.lead, l.solutionLead(&solutions[i]))
+		}
 		p.rank(&b, l.rank(&solutions[i]))
 		b.reserve(i+1, len(solutions))
 	}
