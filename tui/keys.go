@@ -57,6 +57,7 @@ func globalBindings(tabs []views.View) (groups []views.Group) {
 			bind("y", "y", "solve for an output", session.Solve),
 			bind("D", "D", "limits of detection", session.ShowLimits),
 			bind("+ - 0", "+ - 0", "zoom in, out; refit the axes", zooms...),
+			bind("o", "o", "log axes: x, y, both, none", session.NextLogAxes),
 		}},
 		{Title: "Model", Bindings: []views.Binding{
 			bind("f", "f", "edit the formula", session.EditFormula).Always().InFooter("formula"),

@@ -178,7 +178,7 @@ func TestAGroupWithoutAFitIsPassedOver(t *testing.T) {
 
 func TestFastSeasonKeepsItsFullHeightInEveryColumn(t *testing.T) {
 	s := open(t, hourly(t, 5000), "").scene()
-	season := s.Parts(s.Samples(s.Extent(), 52)).Season // four days to a column, so even samples would all be at two hours
+	season := s.Parts(s.Samples(s.Covered(), 52)).Season // four days to a column, so even samples would all be at two hours
 	for i := 0; i < len(season); i += 2 {
 		if swing := math.Abs(season[i].Y - season[i+1].Y); swing < 9 {
 			t.Fatalf("column %d swings by %v, not 10", i/2, swing)

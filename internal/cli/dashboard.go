@@ -37,7 +37,7 @@ y ~ a + b, a*b, log(x), poly(x, 2), spline(x, 4), season(t, 365.25, 2).`,
 		Args:                       cobra.ArbitraryArgs,
 		SuggestionsMinimumDistance: 2,
 	}
-	flags, background := addModelFlags(c).addSliceFlags(c), addThemeFlag(c)
+	flags, background := addModelFlags(c).add(c, recipe.OfSlice, recipe.OfChart), addThemeFlag(c)
 	c.RunE = func(c *cobra.Command, args []string) error {
 		source, formulas := a.splitData(args)
 		if _, err := os.Stat(source); err != nil && len(source) > 1 {

@@ -16,6 +16,7 @@ import (
 	"github.com/credible/credible/internal/diagnose"
 	"github.com/credible/credible/internal/export"
 	"github.com/credible/credible/internal/figure"
+	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/report"
 	"github.com/credible/credible/internal/scene"
 )
@@ -29,7 +30,7 @@ func (a *app) plotCommand() *cobra.Command {
 	}
 	output := c.Flags().StringP("output", "o", "", "write a figure to `FILE`, ending in .svg, .png or .pdf")
 	typedSize := c.Flags().String("size", "", "the `COLUMNSxROWS` of the text")
-	flags, background := addModelFlags(c).addSliceFlags(c), addThemeFlag(c)
+	flags, background := addModelFlags(c).add(c, recipe.OfSlice, recipe.OfChart), addThemeFlag(c)
 	c.RunE = a.run(flags, func(j *job) error {
 		if *output != "" {
 			return j.writeFigure(*output)
@@ -55,7 +56,7 @@ func (j *job) writeFigure(path string) error {
 	if err := j.fit(); err != nil {
 		return err
 	}
-	s := scene.New(j.result, j.slice, nil)
+	s := scene.New(j.result, j.slice, nil).WithLogs(j.recipe.Log)
 	j.printer(&formatFlag{report.Table}).Notes(diagnose.AllNotes(j.result))
 	// A signal that the caller ignores, as nohup does, must stay ignored.
 	caught := slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored)

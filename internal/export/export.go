@@ -147,7 +147,7 @@ func (b Bundle) writeReport(ctx context.Context, w io.Writer, saved Saved) error
 	if saved.Path != "" {
 		chosen = chosen.ReadingSaved(saved.Path, saved.Options)
 	}
-	chosen.Axis, chosen.Held = "", "" // a fit has no axis
+	chosen.Axis, chosen.Held, chosen.Log = "", "", "" // a fit has no axis
 	printer := report.Printer{Format: report.JSON, Out: w, Aside: io.Discard}
 	return printer.Fit(report.Answer{Result: result, Command: chosen.Command("fit"), Notes: diagnose.AllNotes(result)}, checks)
 }

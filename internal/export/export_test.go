@@ -23,7 +23,11 @@ import (
 func lessonBundle(t *testing.T) Bundle {
 	r := fixture.Fit(t, "x,y\n-1,-1\n0,1\n1,3\n", "y ~ x", regression.Scale(2), regression.Known(1))
 	s := scene.New(r, dataset.Slice{Axis: r.Data.Inputs[0], Held: make(dataset.Point, len(r.Data.Variables))}, nil)
-	frame := scene.Frame{X: plotdata.Span(-3, 3), Y: plotdata.Span(-10, 10), SD: plotdata.Span(0, 3)}
+	frame := scene.Frame{
+		X:  plotdata.Linear(plotdata.Span(-3, 3)),
+		Y:  plotdata.Linear(plotdata.Span(-10, 10)),
+		SD: plotdata.Linear(plotdata.Span(0, 3)),
+	}
 	return NewBundle(filepath.Join(t.TempDir(), "fit"), s, frame, recipe.Recipe{Source: "data.csv", Settings: r.Settings})
 }
 

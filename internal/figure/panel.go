@@ -37,10 +37,11 @@ type drawable interface {
 // layer hides a plotter's range from the plot, whose axes are already chosen.
 type layer struct{ plot.Plotter }
 
-func newPanel(s *scene.Scene, letters lettering, x, y plotdata.Range) *panel {
+func newPanel(s *scene.Scene, letters lettering, x, y plotdata.Scale) *panel {
 	p := &panel{Plot: plot.New(), letters: letters}
-	set := func(axis *plot.Axis, r plotdata.Range, ticks []plotdata.Tick) {
+	set := func(axis *plot.Axis, r plotdata.Scale, ticks []plotdata.Tick) {
 		axis.Min, axis.Max, axis.Padding = r.Min, r.Max, 0
+		axis.Scale = placer(r)
 		axis.Label.TextStyle.Font, axis.Tick.Label.Font = font.From(sans, 10), font.From(sans, 9)
 		axis.Label.TextStyle.Handler, axis.Tick.Label.Handler = letters, letters
 		axis.Tick.Length = 4
@@ -50,8 +51,8 @@ func newPanel(s *scene.Scene, letters lettering, x, y plotdata.Range) *panel {
 		}
 		axis.Tick.Marker = marks
 	}
-	set(&p.X, x, s.Ticks(x, 8))
-	set(&p.Y, y, plotdata.Ticks(y, 6))
+	set(&p.X, x, s.Ticks(x.Range, 8))
+	set(&p.Y, y, y.Ticks(6))
 	return p
 }
 

@@ -21,6 +21,7 @@ const (
 	OfModel Scope = iota // how rows are fitted; these may also be typed in the dashboard
 	OfData               // which rows are read, and how
 	OfSlice              // the line through several inputs
+	OfChart              // how that line is drawn
 )
 
 // Option is one thing that a user can choose. Its flag, its completions, its
@@ -126,6 +127,19 @@ var Options = []Option{
 	word(OfSlice, "x", "INPUT", "the input that varies (default: the first number or date)", func(r *Recipe) *string { return &r.Axis }),
 	word(OfSlice, "hold", "VALUES", "the other inputs, such as 'a=2,site=north' (default: typical values)",
 		func(r *Recipe) *string { return &r.Held }),
+	value(Option{
+		Name: "log", Placeholder: "AXES", Choices: logAxes, Scope: OfChart,
+		Usage: "log axes: x, y, xy or none (default: for a log term, or data over three decades)",
+	}, func(r *Recipe) *string { return &r.Log }, parseLog, func(axes string) string { return axes }),
+}
+
+var logAxes = []string{"x", "y", "xy", "none"}
+
+func parseLog(typed string) (string, error) {
+	if !slices.Contains(logAxes, typed) {
+		return "", errors.New("write x, y, xy or none")
+	}
+	return typed, nil
 }
 
 // value completes an option that holds one value in a field.

@@ -28,6 +28,8 @@ type Recipe struct {
 	Settings Settings
 	// Axis and Held choose a line through the inputs; see [dataset.Data.Slice].
 	Axis, Held string
+	// Log names the chart's log axes: x, y, xy or none. If it is empty, they are chosen to suit.
+	Log string
 }
 
 // New returns the defaults for a source. An example brings its own.

@@ -6,19 +6,30 @@ import (
 	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/inverse"
 	"github.com/credible/credible/plotdata"
+	"github.com/credible/credible/regression"
 )
 
 // Frame is the three axes of the two charts.
-type Frame struct{ X, Y, SD plotdata.Range }
+type Frame struct{ X, Y, SD plotdata.Scale }
 
 // Extent returns the range of the data along the axis.
 func (s *Scene) Extent() plotdata.Range { return plotdata.Range{Min: s.Axis.Min, Max: s.Axis.Max} }
+
+// lesson reports whether there are a few rows under a prior of one scale, where the bands matter more than the data.
+func (s *Scene) lesson() bool {
+	return s.Data.Count <= 5 && s.Result.Settings.Prior.Kind() == regression.ScalePrior
+}
+
+// neverNegative reports whether the axis is of an amount, such as a concentration.
+func (s *Scene) neverNegative() bool {
+	return s.Axis.Kind == formula.Number && s.Axis.Min >= 0 && s.Axis.Max > 0 && !s.lesson()
+}
 
 // reach is how far the chart goes beyond the data, as a share of their range.
 // With few rows the widening of the bands is the story, so it gets more room.
 func (s *Scene) reach() float64 {
 	switch {
-	case s.Data.Count <= 5:
+	case s.lesson() || (s.Data.Count <= 5 && !s.neverNegative()):
 		return 1
 	case s.Data.Count <= 60 && len(s.Data.Weights) == 2:
 		return 0.35
@@ -29,12 +40,15 @@ func (s *Scene) reach() float64 {
 
 // Frame returns axes that show the data, and the bands widening beyond them.
 func (s *Scene) Frame() Frame {
-	x := s.Extent().Pad(s.reach())
+	if s.Logs.X {
+		return s.FrameFor(s.Covered().Pad(0.06))
+	}
+	x := s.Around(s.Covered(), s.reach()).Range
 	switch {
 	case s.Axis.Kind == formula.Category:
 		x = plotdata.Range{Min: -0.5, Max: s.Axis.Max + 0.5}
 	case s.Axis.IsMoment(): // the future is the interesting side
-		x = s.Extent().Pad(0.1)
+		x = s.Extent().Pad(0.02)
 		if s.Extent().Width() == 0 {
 			day := formula.SecondsPerDay / s.Axis.Unit
 			x = plotdata.Range{Min: s.Axis.Min - day, Max: s.Axis.Max + day}
@@ -44,26 +58,29 @@ func (s *Scene) Frame() Frame {
 	if extent := s.Extent(); s.OverTime() && extent.Width() > 0 {
 		x = plotdata.Range{Min: extent.At(-0.02), Max: extent.At(1.2 + max(s.reach(), 0.2))}
 	}
-	return s.FrameFor(x)
+	return s.FrameFor(plotdata.Linear(x))
 }
 
 // FrameFor returns vertical axes to suit a horizontal one. A curve that runs
 // away outside the data is allowed to leave the frame.
-func (s *Scene) FrameFor(x plotdata.Range) Frame {
-	core, all := plotdata.Span(), plotdata.Span()
-	coreSD, allSD := plotdata.Span(), plotdata.Span()
+func (s *Scene) FrameFor(x plotdata.Scale) Frame {
+	empty := plotdata.Scale{Range: plotdata.Span(), Log: s.Logs.Y}
+	core, all, means, coreSD, allSD := empty, empty, empty, empty, empty
 	for _, d := range s.Dots {
 		if x.Contains(d.X) && !d.Excluded {
 			core = core.Include(d.Y)
 		}
 	}
-	means := plotdata.Span()
+	floor := math.Inf(-1) // on a log axis, a band that nears zero would take all the room
+	if s.Logs.Y && core.Width() > 0 {
+		floor = core.At(-0.15)
+	}
 	for _, b := range s.Bands(s.Samples(x, 61)) {
-		means = means.Include(b.Mean)
-		interval := b.Observation.Interval
-		all, allSD = all.Include(interval.Min, interval.Max), allSD.Include(b.Observation.SD)
+		means = means.Include(max(b.Mean, floor))
+		lower, upper := max(b.Observation.Interval.Min, floor), b.Observation.Interval.Max
+		all, allSD = all.Include(lower, upper), allSD.Include(b.Observation.SD, b.Latent.SD)
 		if s.Extent().Contains(b.X) || s.Result.Fitted() == 0 {
-			core, coreSD = core.Include(interval.Min, interval.Max), coreSD.Include(b.Observation.SD)
+			core, coreSD = core.Include(lower, upper), coreSD.Include(b.Observation.SD)
 		}
 	}
 	if coreSD.Width() < 0 {
@@ -75,12 +92,36 @@ func (s *Scene) FrameFor(x plotdata.Range) Frame {
 		ahead := core.Include(max(means.Min, far.Min), min(means.Max, far.Max)).Pad(0.2)
 		limit, coreSD = limit.Include(ahead.Min, ahead.Max), allSD
 	}
-	y := core.Include(max(all.Min, limit.Min), min(all.Max, limit.Max))
+	y := core.Include(max(all.Min, limit.Min), min(all.Max, limit.Max)).Pad(0.04)
+	if s.Logs.Y {
+		return Frame{x, y, allSD.Pad(0.08)}
+	}
 	sd := plotdata.Span(0, 1.2*min(allSD.Max, 3*coreSD.Max))
 	if sd.Max == 0 {
 		sd.Max = 1
 	}
-	return Frame{x, y.Pad(0.04), sd}
+	return Frame{x, y, plotdata.Linear(sd)}
+}
+
+// Around returns x with a share of its length added at each end. An input that is never negative gets no margin below zero.
+func (s *Scene) Around(x plotdata.Scale, share float64) plotdata.Scale {
+	padded := x.Pad(share)
+	if s.neverNegative() && x.Min >= 0 {
+		padded.Min = max(padded.Min, 0)
+	}
+	return padded
+}
+
+// Covered returns the stretch of the horizontal axis that has data.
+func (s *Scene) Covered() plotdata.Scale {
+	covered := plotdata.Scale{Range: s.Extent(), Log: s.Logs.X}
+	if covered.Log && covered.Min <= 0 {
+		covered.Min = covered.Max
+		for _, d := range s.Dots {
+			covered = covered.Include(d.X)
+		}
+	}
+	return covered
 }
 
 // Ticks returns up to most ticks for the horizontal axis: numbers, dates or levels.
@@ -101,7 +142,7 @@ func (s *Scene) Ticks(x plotdata.Range, most int) (ticks []plotdata.Tick) {
 		}
 		return ticks
 	default:
-		return plotdata.Ticks(x, most)
+		return plotdata.Scale{Range: x, Log: s.Logs.X}.Ticks(most)
 	}
 }
 
@@ -128,6 +169,9 @@ func (s *Scene) Step(size float64) float64 {
 
 // Drawable reports whether a range can serve as the horizontal axis.
 func (s *Scene) Drawable(x plotdata.Range) bool {
+	if s.Logs.X && x.Min < 1e-120 {
+		return false
+	}
 	size := max(-x.Min, x.Max)
 	switch {
 	case s.Axis.IsMoment():

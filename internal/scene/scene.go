@@ -32,7 +32,10 @@ type Scene struct {
 	Dots []Dot
 	// Backtest is zero unless a replay hides rows of a time series.
 	Backtest Backtest
+	// Logs is set by [Scene.WithLogs].
+	Logs Logs
 
+	asked       Logs        // the log axes that the user named
 	grouping    int         // the category shown by colour
 	adjusted    []int       // the inputs whose effect is taken out of the dots
 	differences [][]float64 // for each dot, its design row less that with those inputs held
@@ -160,7 +163,7 @@ func (s *Scene) Caveats() (caveats []string) {
 	if s.Data.Sampled() {
 		caveats = append(caveats, "points are a sample")
 	}
-	return caveats
+	return append(caveats, s.logCaveats()...)
 }
 
 // Point returns the inputs at a place on the axis.
@@ -271,10 +274,10 @@ func (s *Scene) GroupMean(level int, xs []float64) []plotdata.Point {
 
 // Samples returns places across x at which to draw: the centres of count equal
 // parts, or of a multiple of that many if a season or a drift would otherwise be missed.
-func (s *Scene) Samples(x plotdata.Range, count int) []float64 {
+func (s *Scene) Samples(x plotdata.Scale, count int) []float64 {
 	multiple, perCycle, most := 1, 8.0, 900.0
 	if s.Result.Series != nil && s.OverTime() { // its shortest wave is a faint harmonic, and each prediction costs more
-		if xs := s.crests(x, count); xs != nil {
+		if xs := s.crests(x.Range, count); xs != nil && !x.Log {
 			return xs
 		}
 		perCycle, most = 4, max(400, 3*float64(count))

@@ -57,7 +57,7 @@ func (p Plot) Bands(bands []plotdata.Band) {
 func (p Plot) Shades(interval plotdata.Range) bool { return p.rows(interval) >= 0.4 }
 
 func (p Plot) rows(interval plotdata.Range) float64 {
-	return interval.Width() / p.Y.Width() * float64(p.Area.Dy())
+	return p.Y.Share(interval) * float64(p.Area.Dy())
 }
 
 // ribbon widens an interval to cover the whole cell at its middle, where the mean is drawn, so that a thin band

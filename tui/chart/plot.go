@@ -14,15 +14,18 @@ type Ticker func(r plotdata.Range, most int) []plotdata.Tick
 type Plot struct {
 	screen *Screen
 	Area   image.Rectangle // inside the axes
-	X, Y   plotdata.Range
+	X, Y   plotdata.Scale
 }
 
-func verticalTicks(y plotdata.Range, rows int) (plotdata.Range, []plotdata.Tick) {
-	return plotdata.RowTicks(y, rows, max(min(rows, 4), min((rows+1)/2, 4+rows/6)))
+func verticalTicks(y plotdata.Scale, rows int) (plotdata.Scale, []plotdata.Tick) {
+	return y.RowTicks(rows, max(min(rows, 4), min((rows+1)/2, 4+rows/6)))
 }
 
 // Gutter returns the columns that a vertical axis and its labels need.
-func Gutter(y plotdata.Range, rows int) int {
+func Gutter(y plotdata.Range, rows int) int { return ScaledGutter(plotdata.Linear(y), rows) }
+
+// ScaledGutter is Gutter for an axis that may be logarithmic.
+func ScaledGutter(y plotdata.Scale, rows int) int {
 	widest := 1
 	_, ticks := verticalTicks(y, rows)
 	for _, tick := range ticks {
@@ -34,6 +37,11 @@ func Gutter(y plotdata.Range, rows int) int {
 // Plot draws a vertical axis in the gutter at the left of an area, and returns
 // the plot beside it. It adjusts y a little, so that the ticks are evenly spaced.
 func (s *Screen) Plot(area image.Rectangle, gutter int, x, y plotdata.Range) Plot {
+	return s.ScaledPlot(area, gutter, plotdata.Linear(x), plotdata.Linear(y))
+}
+
+// ScaledPlot is Plot for axes that may be logarithmic.
+func (s *Screen) ScaledPlot(area image.Rectangle, gutter int, x, y plotdata.Scale) Plot {
 	margin, inside := SplitLeft(area, gutter)
 	p := Plot{s, inside, x, y}
 	if inside.Empty() || gutter == 0 {
@@ -98,7 +106,7 @@ func (p Plot) Axis(name string, ticker Ticker, marked plotdata.Range) {
 // spacedTicks returns as many ticks as have room for their labels.
 func (p Plot) spacedTicks(ticker Ticker) (ticks []plotdata.Tick) {
 	for most := max(2, min(p.Area.Dx()/6, 4+p.Area.Dx()/16)); most >= 2; most-- {
-		ticks = ticker(p.X, most)
+		ticks = ticker(p.X.Range, most)
 		widest := 0
 		for _, tick := range ticks {
 			widest = max(widest, p.screen.Width(Plain(tick.Label)))

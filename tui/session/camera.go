@@ -28,6 +28,9 @@ func (c *Camera) follow(before, after *Fit) {
 	now, sameEdits := c.Frame, after.Data.Spec.Edits.Equal(before.Data.Spec.Edits)
 	rowsArrived := after.Data.Count != before.Data.Count && sameEdits && after.Data.Spec.Formula == before.Data.Spec.Formula
 	switch {
+	case after.scene.Logs != before.scene.Logs:
+		c.withData = nil
+		c.refit(after)
 	case after.Settings.PriorOnly && !before.Settings.PriorOnly:
 		c.withData = &now
 		c.Frame = after.scene.FrameFor(now.X)
@@ -39,7 +42,7 @@ func (c *Camera) follow(before, after *Fit) {
 		c.reset(after)
 	case rowsArrived:
 		next := after.scene.FrameFor(now.X)
-		if !now.Y.Contains(next.Y.At(0.1)) || !now.Y.Contains(next.Y.At(0.9)) || next.Y.Width() < now.Y.Width()/3 {
+		if !now.Y.Contains(next.Y.At(0.1)) || !now.Y.Contains(next.Y.At(0.9)) || now.Y.Share(next.Y.Range) < 1.0/3 {
 			c.Frame = next
 		}
 	case !slices.Equal(before.Slice.Held, after.Slice.Held) && sameEdits && len(after.Data.Inputs) > 1:
@@ -56,16 +59,29 @@ func (c *Camera) refit(f *Fit) {
 	c.Frame = f.scene.Frame()
 	c.Refits++
 	if !c.Frame.X.Contains(c.Probe) {
-		c.Probe = f.scene.Extent().At(0.5)
+		c.Probe = f.scene.Covered().At(0.5)
 		if f.OverTime {
 			c.Probe = f.scene.Ahead()
 		}
-		c.Probe = plotdata.Snap(c.Probe, c.step(f))
+		c.Probe = c.stepped(f, 0)
 	}
 }
 
-// step is how far one key moves the probe.
-func (c *Camera) step(f *Fit) float64 { return f.scene.Step(c.Frame.X.Width() / 50) }
+// probeSteps is the most presses of a key that take the probe across the chart.
+const probeSteps = 50
+
+// step is how far one key moves the probe on a linear axis.
+func (c *Camera) step(f *Fit) float64 { return f.scene.Step(c.Frame.X.WidthAt(c.Probe) / probeSteps) }
+
+// stepped returns the round place that is some steps from the probe. On a log axis, a step is a round share of a decade.
+func (c *Camera) stepped(f *Fit, steps int) float64 {
+	if !c.Frame.X.Log {
+		return plotdata.Snap(c.Probe+float64(steps)*c.step(f), c.step(f))
+	}
+	step := plotdata.Step(math.Log10(c.Frame.X.Max/c.Frame.X.Min) / probeSteps)
+	x := math.Pow(10, step*(math.Round(math.Log10(c.Probe)/step)+float64(steps)))
+	return plotdata.Snap(x, math.Pow10(int(math.Floor(math.Log10(x*min(step, 1))))))
+}
 
 // aim puts the probe at x, and pans as far as is needed to show it.
 func (c *Camera) aim(f *Fit, x float64) {
@@ -73,7 +89,7 @@ func (c *Camera) aim(f *Fit, x float64) {
 		x = min(max(math.Round(x), 0), f.Axis.Max)
 	}
 	shown := c.Frame.X
-	if !f.scene.Drawable(plotdata.Range{Min: x - shown.Width(), Max: x + shown.Width()}) {
+	if !f.scene.Drawable(plotdata.Range{Min: shown.Pan(shown.Max, x).Min, Max: shown.Pan(shown.Min, x).Max}) {
 		return
 	}
 	c.Probe = x
@@ -82,8 +98,7 @@ func (c *Camera) aim(f *Fit, x float64) {
 		return
 	}
 	inner := shown.Zoom(shown.At(0.5), 0.98)
-	shift := x - min(max(x, inner.Min), inner.Max)
-	c.Frame.X = plotdata.Range{Min: shown.Min + shift, Max: shown.Max + shift}
+	c.Frame.X = shown.Pan(min(max(x, inner.Min), inner.Max), x)
 	if r, ok := f.readAt(x); ok && (!c.Frame.Y.Contains(r.Prediction.Centre) || !c.Frame.SD.Contains(r.LatentSD)) {
 		c.Frame = f.scene.FrameFor(c.Frame.X)
 	}
@@ -91,7 +106,10 @@ func (c *Camera) aim(f *Fit, x float64) {
 
 // jump aims at x, widening the view so that the data stay in it.
 func (c *Camera) jump(f *Fit, x float64) {
-	if wide := f.scene.Frame().X.Include(x).Pad(0.08); !c.Frame.X.Contains(x) && f.scene.Drawable(wide) {
+	if c.Frame.X.Log && x <= 0 { // the axis has no such place
+		return
+	}
+	if wide := f.scene.Around(f.scene.Frame().X.Include(x), 0.08); !c.Frame.X.Contains(x) && f.scene.Drawable(wide.Range) {
 		c.Frame = f.scene.FrameFor(wide)
 	}
 	c.aim(f, x)
@@ -99,9 +117,9 @@ func (c *Camera) jump(f *Fit, x float64) {
 
 // show brings a point into view.
 func (c *Camera) show(f *Fit, point plotdata.Point) {
-	if x := c.Frame.X.Include(point.X); (x != c.Frame.X || !c.Frame.Y.Contains(point.Y)) && f.scene.Drawable(x) {
+	if x := c.Frame.X.Include(point.X); (x != c.Frame.X || !c.Frame.Y.Contains(point.Y)) && f.scene.Drawable(x.Range) {
 		if x != c.Frame.X {
-			x = x.Pad(0.05)
+			x = f.scene.Around(x, 0.05)
 		}
 		c.Frame = f.scene.FrameFor(x)
 	}
@@ -109,7 +127,7 @@ func (c *Camera) show(f *Fit, point plotdata.Point) {
 
 // zoom scales the horizontal axis about a pivot, and fits the vertical ones to it.
 func (c *Camera) zoom(f *Fit, pivot, factor float64) {
-	if x := c.Frame.X.Zoom(pivot, factor); f.scene.Drawable(x) {
+	if x := c.Frame.X.Zoom(pivot, factor); f.scene.Drawable(x.Range) {
 		c.Frame = f.scene.FrameFor(x)
 		c.steered = true
 	}

@@ -82,7 +82,7 @@ func (f *Fit) solve(previous *Fit, examined bool) error {
 		}
 	}
 	f.result = r
-	f.scene = scene.New(r, slice, before)
+	f.scene = scene.New(r, slice, before).WithLogs(f.State.Recipe.Log)
 	f.Layout = f.scene
 	f.Data, f.Settings, f.Prior = r.Data, r.Settings, r.Model.Prior
 	f.Axis, f.Slice, f.Dots = f.scene.Axis, f.scene.Slice, f.scene.Dots

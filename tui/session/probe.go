@@ -7,14 +7,10 @@ import (
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/inverse"
 	"github.com/credible/credible/internal/text"
-	"github.com/credible/credible/plotdata"
 )
 
 // MoveProbe moves the probe by some steps.
-func MoveProbe(s *Session, steps int) {
-	step := s.View.Camera.step(s.View.Fit)
-	Aim(s, plotdata.Snap(s.View.Camera.Probe+float64(steps)*step, step))
-}
+func MoveProbe(s *Session, steps int) { Aim(s, s.View.Camera.stepped(s.View.Fit, steps)) }
 
 // Aim puts the probe at x.
 func Aim(s *Session, x float64) { probe(s, (*Camera).aim, x) }
@@ -36,7 +32,10 @@ func GoTo(s *Session) {
 		if err != nil {
 			return err
 		}
-		if !f.scene.Drawable(plotdata.Span(x, f.Axis.Min, f.Axis.Max).Pad(1)) {
+		if f.scene.Logs.X && x <= 0 {
+			return fmt.Errorf("a log axis has no place for %s; press Esc, then o to change the axes", typed)
+		}
+		if !f.scene.Drawable(f.scene.Covered().Include(x).Pad(1).Range) {
 			return fmt.Errorf("%s is too far from the data to draw", typed)
 		}
 		probe(s, (*Camera).jump, x)
@@ -162,7 +161,7 @@ func Zoom(s *Session, factor float64) {
 	s.steer(func(v *ViewState) {
 		v.Camera.zoom(v.Fit, v.Camera.Probe, factor)
 		axis, x := v.Fit.Axis, v.Camera.Frame.X
-		from, to := axis.Within(x.Min, x.Width()/4), axis.Within(x.Max, x.Width()/4)
+		from, to := axis.Within(x.Min, x.WidthAt(x.Min)/4), axis.Within(x.Max, x.WidthAt(x.Max)/4)
 		v.Say(fmt.Sprintf("Showing %s from %s to %s. Press 0 to refit the axes.", axis.Name, from, to))
 	})
 }

@@ -128,7 +128,7 @@ func showingRow(line int, what string) narrator {
 func AddRow(s *Session) {
 	s.decide(func(v *ViewState) Intent {
 		f, frame := v.Fit, v.Camera.Frame
-		point := plotdata.Point{X: plotdata.Snap(v.Camera.Probe, f.scene.Step(frame.X.Width()/200)), Y: frame.Y.At(0.5)}
+		point := plotdata.Point{X: plotdata.Snap(v.Camera.Probe, f.scene.Step(frame.X.WidthAt(v.Camera.Probe)/200)), Y: frame.Y.At(0.5)}
 		if r, ok := f.readAt(point.X); ok {
 			point.Y = plotdata.Snap(r.Prediction.Centre, plotdata.Step(r.ObservationSD/20))
 		}

@@ -143,7 +143,7 @@ func (v *Data) Prepare(s *chart.Screen, area image.Rectangle) {
 }
 
 func (v *Data) gutter() int {
-	return chart.Gutter(v.state.Camera.Frame.Y, v.side.Dy()-1-chart.AxisRows)
+	return chart.ScaledGutter(v.state.Camera.Frame.Y, v.side.Dy()-1-chart.AxisRows)
 }
 
 // Draw implements [View].
@@ -152,7 +152,7 @@ func (v *Data) Draw(s *chart.Screen, _ image.Rectangle) {
 	if !v.side.Empty() {
 		side := s.Heading(v.side, f.Response(), labelled(s.Symbol(chart.Selected, chart.Default), "marked"))
 		side, _ = chart.SplitBottom(side, chart.AxisRows)
-		plot, series := s.Plot(side, v.gutter(), v.state.Camera.Frame.X, v.state.Camera.Frame.Y), v.prediction.of(f)
+		plot, series := s.ScaledPlot(side, v.gutter(), v.state.Camera.Frame.X, v.state.Camera.Frame.Y), v.prediction.of(f)
 		plot.Bands(series.bands)
 		series.overlay(plot, v.state)
 		plot.Axis(f.Layout.AxisLabel(), f.Layout.Ticks, f.Layout.Extent())

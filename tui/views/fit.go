@@ -88,14 +88,14 @@ func (v *Fit) layOut(s *chart.Screen, area image.Rectangle) (l fitLayout) {
 		return fitLayout{side: l.side, simulation: area}
 	case area.Dy() >= 14:
 		spreadRows = max(4, (area.Dy()-chart.AxisRows)*3/10+1)
-		l.gutter = chart.Gutter(frame.SD, spreadRows-1)
+		l.gutter = chart.ScaledGutter(frame.SD, spreadRows-1)
 	}
 	area, _ = chart.SplitBottom(area, chart.AxisRows)
 	area, l.lower = chart.SplitBottom(area, spreadRows)
 	l.caveats = caveats(s, v.state.Fit, area.Dx())
 	l.caveats = l.caveats[:min(len(l.caveats), max(area.Dy()-5, 0))]
 	l.heading, l.upper = chart.SplitTop(area, 1+len(l.caveats))
-	l.gutter = max(l.gutter, chart.Gutter(frame.Y, l.upper.Dy()))
+	l.gutter = max(l.gutter, chart.ScaledGutter(frame.Y, l.upper.Dy()))
 	return l
 }
 
@@ -148,7 +148,7 @@ func (v *Fit) Draw(s *chart.Screen, area image.Rectangle) {
 func (v *Fit) drawCharts(s *chart.Screen) {
 	f, l, camera := v.state.Fit, v.layout, v.state.Camera
 	series := v.prediction.of(f)
-	v.Upper = s.Plot(l.upper, l.gutter, camera.Frame.X, camera.Frame.Y)
+	v.Upper = s.ScaledPlot(l.upper, l.gutter, camera.Frame.X, camera.Frame.Y)
 	v.Upper.Bands(series.bands)
 	v.Upper.Cursor(camera.Probe, chart.Muted)
 	v.Upper.Curve(plotdata.Series(series.pinned, func(b plotdata.Band) float64 { return b.Latent.Interval.Min }), baselinePen)
@@ -180,7 +180,7 @@ func (v *Fit) drawCharts(s *chart.Screen) {
 		even = plotdata.Series(series.bands, func(plotdata.Band) float64 { return f.Uneven.Even })
 	}
 	area := s.Heading(l.lower, title, legend...)
-	v.Lower = s.Plot(area, l.gutter, camera.Frame.X, camera.Frame.SD)
+	v.Lower = s.ScaledPlot(area, l.gutter, camera.Frame.X, camera.Frame.SD)
 	v.Lower.Cursor(camera.Probe, chart.Muted)
 	v.Lower.Curve(even, evenPen)
 	latentSD := func(b plotdata.Band) float64 { return b.Latent.SD }

@@ -77,7 +77,7 @@ func (v *Fit) drag(at image.Point) session.Intent {
 	t := f.Transform()
 	y := t.Undo(t.Apply(to.Y) + g.held.Row.Y - t.Apply(g.held.Y)) // undoes any adjustment for other inputs
 	if at.Y != g.from.Y {
-		row.Point[0] = text.Round(f.Data.Design.Untransform(plotdata.Snap(y, rowStep(v.Upper))), 15)
+		row.Point[0] = text.Round(f.Data.Design.Untransform(plotdata.Snap(y, rowStep(v.Upper, to.Y))), 15)
 	}
 	return func(s *session.Session) {
 		if at.Y == g.from.Y || session.CanPlace(s, y) {
@@ -87,15 +87,15 @@ func (v *Fit) drag(at image.Point) session.Intent {
 	}
 }
 
-func rowStep(plot chart.Plot) float64 {
-	return plotdata.Step(plot.Y.Width() / float64(5*plot.Area.Dy()))
+func rowStep(plot chart.Plot, y float64) float64 {
+	return plotdata.Step(plot.Y.WidthAt(y) / float64(5*plot.Area.Dy()))
 }
 
 // pointAt returns round values within a cell.
 func pointAt(f *session.Fit, plot chart.Plot, at image.Point) plotdata.Point {
 	point := plot.Value(at)
-	point.X = plotdata.Snap(point.X, f.Layout.Step(plot.X.Width()/float64(3*plot.Area.Dx())))
-	point.Y = plotdata.Snap(point.Y, rowStep(plot))
+	point.X = plotdata.Snap(point.X, f.Layout.Step(plot.X.WidthAt(point.X)/float64(3*plot.Area.Dx())))
+	point.Y = plotdata.Snap(point.Y, rowStep(plot, point.Y))
 	if f.Axis.Kind == formula.Category {
 		point.X = min(max(point.X, 0), f.Axis.Max)
 	}

@@ -22,7 +22,7 @@ type Parts struct {
 
 type partsKey struct {
 	fit             *session.Fit
-	x               plotdata.Range
+	x               plotdata.Scale
 	columns, refits int
 }
 
@@ -137,7 +137,7 @@ func (v *Parts) drawParts(s *chart.Screen, area image.Rectangle) {
 		var own image.Rectangle
 		own, area = chart.SplitBottom(area, rows*(len(charts)-1-i))
 		own = s.Heading(own, p.title, chart.Line{muted(p.about)})
-		plot = s.Plot(own, gutter, v.picture.Value.key.x, p.y)
+		plot = s.ScaledPlot(own, gutter, v.picture.Value.key.x, plotdata.Linear(p.y))
 		if p.bands != nil {
 			plot.Bands(plotdata.Resample(p.bands, plot.X.Centres(plot.Area.Dx())))
 		}

@@ -16,7 +16,7 @@ type prediction struct {
 
 type seriesKey struct {
 	fit, baseline *session.Fit
-	x             plotdata.Range
+	x             plotdata.Scale
 	columns       int
 }
 
@@ -80,7 +80,7 @@ func (all series) overlay(plot chart.Plot, state *session.ViewState) {
 	plot.Curve(meanOf(all.bands), meanPen)
 	crowded := drawDots(plot, state.Fit, all.bands)
 	// A crowd of points would hide the mean, and in a thin band or a series the mean would hide them.
-	if crowded && state.Fit.Series == nil && all.middle().Width()*float64(plot.Area.Dy()) > 3*plot.Y.Width() {
+	if crowded && state.Fit.Series == nil && plot.Y.Share(all.middle())*float64(plot.Area.Dy()) > 3 {
 		plot.Curve(meanOf(all.bands), meanPen)
 	}
 	drawSteps(plot, state.Fit)
@@ -114,7 +114,7 @@ func drawDots(plot chart.Plot, f *session.Fit, bands []plotdata.Band) (crowded b
 	for i := 0; crowded && len(bands) > 0 && f.Series == nil && f.PriorShare < 0.1 && i < len(specks); i++ {
 		if speck := specks[i]; speck.Group == held && plot.X.Contains(speck.X) {
 			b := bands[min(int(plot.X.Fraction(speck.X)*float64(len(bands))), len(bands)-1)]
-			if math.Abs(speck.Y-b.Mean) > max(5*b.Observation.SD, 1.5*plot.Y.Width()/float64(plot.Area.Dy())) {
+			if math.Abs(speck.Y-b.Mean) > max(5*b.Observation.SD, 1.5*plot.Y.WidthAt(b.Mean)/float64(plot.Area.Dy())) {
 				plot.Mark(speck.Point, chart.GroupMarker(held), chart.Group(held))
 			}
 		}
