@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/credible/credible/internal/dd"
+	"github.com/credible/credible/internal/kernel"
 )
 
 const (
@@ -44,14 +45,14 @@ func crossProducts(columns [][]float64, errors []float64) (cross triangle, round
 		for j, column := range columns {
 			centres[j] = column[rows/2]
 		}
-		cross = sumBlocks(columns, errors, centres, func(a, b []float64) dd.Float { return dd.From(floats.Dot(a, b)) })
+		cross = sumBlocks(columns, errors, centres, true)
 		if cross.wellConditioned(len(columns) + 1) {
 			cross.uncentre(centres)
 			return cross, true
 		}
 		clear(centres)
 	}
-	return sumBlocks(columns, errors, centres, dd.DotExact), false
+	return sumBlocks(columns, errors, centres, false), false
 }
 
 // block is scratch space for up to blockRows rows of z.
@@ -59,6 +60,8 @@ type block struct {
 	values   [][]float64
 	sparse   []rowSet // where each column is not zero, if that is in few rows; otherwise every row
 	gathered [2][blockRows]float64
+	dense    []int       // the columns that are not sparse
+	tiled    [][]float64 // their values
 }
 
 // rowSet has a bit for each row of a block.
@@ -72,25 +75,63 @@ var blocks = sync.Pool{New: func() any { return new(block) }}
 // sparse, like a category's indicator. Products with it visit only those rows.
 const maxSparse = blockRows / 16
 
-func sumBlocks(columns [][]float64, errors, centres []float64, dot func(a, b []float64) dd.Float) triangle {
+func sumBlocks(columns [][]float64, errors, centres []float64, rounded bool) triangle {
 	size := len(columns) + 1
 	cross := newTriangle(size)
 	b := blocks.Get().(*block)
 	defer blocks.Put(b)
 	for from := 0; from < len(columns[0]); from += blockRows {
 		b.load(columns, errors, centres, from, min(from+blockRows, len(columns[0])))
-		for i := range size {
-			row, own := cross.row(i), &b.sparse[i]
-			for j := range row {
-				other := &b.sparse[j]
-				shared := rowSet{own[0] & other[0], own[1] & other[1], own[2] & other[2], own[3] & other[3]}
-				if shared[0]|shared[1]|shared[2]|shared[3] != 0 {
-					row[j] = row[j].Add(dot(b.operands(i, j, &shared)))
+		if rounded {
+			b.addDense(cross, size)
+		}
+		if !rounded || len(b.dense) < size {
+			b.addPairs(cross, size, rounded)
+		}
+	}
+	return cross
+}
+
+// addDense adds the float64 products of the columns that are not sparse, a tile at a time.
+func (b *block) addDense(cross triangle, size int) {
+	b.dense, b.tiled = b.dense[:0], b.tiled[:0]
+	for j := range size {
+		if b.sparse[j] == everyRow {
+			b.dense, b.tiled = append(b.dense, j), append(b.tiled, b.values[j])
+		}
+	}
+	var tile kernel.Tile
+	for top := 0; top < len(b.dense); top += kernel.Rows {
+		bottom := min(top+kernel.Rows, len(b.dense))
+		for left := 0; left < bottom; left += kernel.Columns {
+			right := min(left+kernel.Columns, bottom)
+			tile.Fill(b.tiled[top:bottom], b.tiled[left:right])
+			for i := top; i < bottom; i++ {
+				row := cross.row(b.dense[i])
+				for j := left; j < min(right, i+1); j++ {
+					row[b.dense[j]] = row[b.dense[j]].Add(dd.From(tile[i-top][j-left]))
 				}
 			}
 		}
 	}
-	return cross
+}
+
+// addPairs adds the product of each pair of columns: in full precision, or in float64 for the pairs that addDense leaves.
+func (b *block) addPairs(cross triangle, size int, rounded bool) {
+	for i := range size {
+		row, own := cross.row(i), &b.sparse[i]
+		for j := range row {
+			other := &b.sparse[j]
+			shared := rowSet{own[0] & other[0], own[1] & other[1], own[2] & other[2], own[3] & other[3]}
+			switch {
+			case shared[0]|shared[1]|shared[2]|shared[3] == 0:
+			case !rounded:
+				row[j] = row[j].Add(dd.DotExact(b.operands(i, j, &shared)))
+			case shared != everyRow:
+				row[j] = row[j].Add(dd.From(floats.Dot(b.operands(i, j, &shared))))
+			}
+		}
+	}
 }
 
 func (b *block) load(columns [][]float64, errors, centres []float64, from, to int) {

@@ -1,0 +1,37 @@
+//go:build !purego
+
+package kernel
+
+import "golang.org/x/sys/cpu"
+
+const lanes = 4
+
+// fillVectorised is Fill, and reports whether the processor and the length allowed it.
+func (t *Tile) fillVectorised(a, b [][]float64) bool {
+	length := len(a[0])
+	whole := length &^ (lanes - 1)
+	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA || whole == 0 {
+		return false
+	}
+	var starts [Rows + Columns]*float64 // a short list repeats its last vector
+	for i := range Rows {
+		starts[i] = &a[min(i, len(a)-1)][:length][0]
+	}
+	for j := range Columns {
+		starts[Rows+j] = &b[min(j, len(b)-1)][:length][0]
+	}
+	fillAVX2(t, &starts, whole)
+	for k := whole; k < length; k++ {
+		for i, x := range a {
+			for j, y := range b {
+				t[i][j] += x[k] * y[k]
+			}
+		}
+	}
+	return true
+}
+
+// fillAVX2 needs a length that is a positive multiple of lanes.
+//
+//go:noescape
+func fillAVX2(t *Tile, starts *[Rows + Columns]*float64, length int)
