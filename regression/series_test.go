@@ -73,7 +73,7 @@ func (d denseSeries) factor() (k mat.Cholesky, y *mat.VecDense) {
 		y.SetVec(i, a.Y)
 	}
 	for i, a := range d.Readings {
-		covariance.SetSym(i, i, covariance.At(i, i)+math.Pow(d.Noise*a.Error, 2))
+		covariance.SetSym(i, i, covariance.At(i, i)+d.Noise*d.Noise*a.Error*a.Error)
 	}
 	k.Factorize(covariance)
 	return k, y

@@ -42,7 +42,8 @@ func weightedLine(rows [][]float64, y []float64, variance func(x float64) float6
 	intercept, slope := stat.LinearRegression(xs, y, weights, false)
 	total, centre, degrees := floats.Sum(weights), stat.Mean(xs, weights), float64(len(y)-2)
 	for i, w := range weights {
-		squares += w * math.Pow(y[i]-intercept-slope*xs[i], 2)
+		misfit := y[i] - intercept - slope*xs[i]
+		squares += w * misfit * misfit
 		spread += w * (xs[i] - centre) * (xs[i] - centre)
 	}
 	scale := math.Sqrt(squares / degrees * (variance(x) + 1/total + (x-centre)*(x-centre)/spread))

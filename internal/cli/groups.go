@@ -85,7 +85,8 @@ func (j *job) eachGroup(printer *report.Printer, arguments []string, answer work
 func (j *job) fileNotes() []diagnose.Note {
 	notes := diagnose.DroppedNotes(j.groups.Unnamed, j.groups.Table().Name())
 	if skipped := j.groups.Skipped; skipped.Count > 0 {
-		finding := fmt.Sprintf("In no group are %s of totals, comments or repeated headings: %s.", text.Count(skipped.Count, "row"), skipped)
+		finding := fmt.Sprintf("In no group are %s of totals, comments or repeated headings: %s.",
+			text.Count(skipped.Count, "row"), skipped)
 		notes = append(notes, diagnose.Note{Code: diagnose.SkippedRows, Finding: finding})
 	}
 	if j.asked == nil {

@@ -66,7 +66,7 @@ func (l *loader) newPass(earlier *Data, threshold uint64) *pass {
 	p.brief = earlier == nil && !l.model.HasSpline()
 	if earlier != nil {
 		p.design = earlier.Design
-		p.last = l.reading.Once && len(l.heldNumbers()) == 0 && !(l.table.Fleeting() && l.mayStratify(earlier))
+		p.last = l.reading.Once && len(l.heldNumbers()) == 0 && (!l.table.Fleeting() || !l.mayStratify(earlier))
 		p.sums = newDesignSums(p.design.Size())
 		p.suspects = newSuspects(earlier)
 		p.accumulators = append(p.accumulators, p.sums, p.suspects)

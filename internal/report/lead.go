@@ -107,7 +107,8 @@ func fitLead(r *analysis.Result) []string {
 	}
 	lower, upper := slope.Interval(r.Settings.Level)
 	return []string{fmt.Sprintf("%s changes by %s %s (%s: %s).",
-		data.Design.Response(), text.Within(slope.Centre(), (upper-lower)/4), per, text.Level(r.Settings.Level), text.Interval(lower, upper))}
+		data.Design.Response(), text.Within(slope.Centre(), (upper-lower)/4), per,
+		text.Level(r.Settings.Level), text.Interval(lower, upper))}
 }
 
 func describePoint(d *dataset.Data, p dataset.Point, variables []int) string {
