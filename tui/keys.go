@@ -54,7 +54,7 @@ func globalBindings(tabs []views.View) (groups []views.Group) {
 		{Title: "Probe", Bindings: []views.Binding{
 			bind("h l H L", "h l", "move probe; Shift: faster", each(session.MoveProbe, -1, 1, -5, 5)...).InFooter("probe"),
 			bind("g", "g", "go to an input", session.GoTo),
-			bind("y", "y", "solve for an output", session.Solve),
+			bind("y", "y", "target: where is it reached?", session.Solve),
 			bind("D", "D", "limits of detection", session.ShowLimits),
 			bind("+ - 0", "+ - 0", "zoom in, out; refit the axes", zooms...),
 			bind("o", "o", "log axes: x, y, both, none", session.NextLogAxes),

@@ -43,6 +43,7 @@ type input struct {
 
 func newModel(ctx context.Context, o Options, static bool) *model {
 	m := &model{session: session.New(ctx, o.Recipe, o.Source, static), static: static, size: o.Size, theme: o.Theme}
+	session.SetTarget(m.session, o.Target)
 	m.views = views.All(&m.session.View, m.session.Jobs)
 	m.global = globalBindings(m.views)
 	m.prepare()

@@ -27,6 +27,7 @@ func init() { noquery.Restore() }
 type Options struct {
 	Recipe recipe.Recipe
 	Source *source.Source // of the recipe; the caller closes it
+	Target string         // a value of the response to solve for, as typed; "" for none
 	Theme  chart.Theme
 	Size   image.Point
 	// AskBackground lets the theme follow the terminal's background, if it answers.

@@ -31,14 +31,21 @@ Without a command it opens the dashboard; press ? there for the keys.
 DATA is a table file, - for standard input, or example:NAME. FORMULA is as in R:
 y ~ a + b, a*b, log(x), poly(x, 2), spline(x, 4), season(t, 365.25, 2).`,
 		Example: `  credible                                  the lesson
-  credible example:disk                     a disk filling up
+  credible example:disk --y 100             when will the disk be full?
   credible cars.csv 'mpg ~ wt'              your own data
   tail -n +1 -f sensor.log | credible       rows as they arrive`,
 		Args:                       cobra.ArbitraryArgs,
 		SuggestionsMinimumDistance: 2,
 	}
 	flags, background := addModelFlags(c).add(c, recipe.OfSlice, recipe.OfChart), addThemeFlag(c)
+	target := c.Flags().String("y", "", "draw a target `VALUE` of the response, and where the curve reaches it")
 	c.RunE = func(c *cobra.Command, args []string) error {
+		if c.Flags().Changed("y") {
+			err := checkResponses("y", *target)
+			if err != nil {
+				return err
+			}
+		}
 		source, formulas := a.splitData(args)
 		if _, err := os.Stat(source); err != nil && len(source) > 1 {
 			if near := c.SuggestionsFor(source); len(near) > 0 {
@@ -50,6 +57,7 @@ y ~ a + b, a*b, log(x), poly(x, 2), spline(x, 4), season(t, 365.25, 2).`,
 			source = ""
 		}
 		return a.runOn(c, flags, cmp.Or(source, examples.Lesson), formulas, func(j *job) error {
+			j.target = *target
 			if !interactive || os.Getenv("TERM") == "dumb" {
 				return j.printFrame(string(*background), image.Point{})
 			}
@@ -92,7 +100,14 @@ func addThemeFlag(c *cobra.Command) *themeFlag {
 func (j *job) dashboardOptions(background string) (tui.Options, error) {
 	source, err := j.openSource(j.recipe.Source)
 	size, _ := terminalSize(j.stdout)
-	return tui.Options{Recipe: j.recipe, Source: source, Theme: j.theme(background), Size: size, AskBackground: background == ""}, err
+	return tui.Options{
+		Recipe:        j.recipe,
+		Source:        source,
+		Target:        j.target,
+		Theme:         j.theme(background),
+		Size:          size,
+		AskBackground: background == "",
+	}, err
 }
 
 func (j *job) runDashboard(background string) error {

@@ -31,6 +31,8 @@ type job struct {
 	asked   *dataset.QueryRows // the file of --on
 	result  *analysis.Result
 	slice   dataset.Slice
+
+	target string // the value of --y that the dashboard opens with
 }
 
 // run returns a command's action: it builds the recipe, does the work and closes what that opened.

@@ -160,6 +160,9 @@ func restart(s *Session, next State, words narrator) {
 	s.View.Selected = 0
 	s.moveTo(s.fitter.history.then(next), func(c change) string {
 		c.view.Camera.reset(c.after)
+		if a := c.view.Answer; a != nil && c.after.Comparable(a.fit) {
+			a.frame(c.view)
+		}
 		return words(c)
 	})
 }

@@ -154,5 +154,8 @@ func (s *Session) Command() recipe.Command {
 	if file, ok := s.saver.fileOf(s.View.Fit.State); ok {
 		r = r.ReadingSaved(file.Path, file.Options)
 	}
+	if s.targetApplies() {
+		return r.Command("", "--y", strings.TrimSpace(s.target.typed))
+	}
 	return r.Command("")
 }

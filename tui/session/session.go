@@ -42,6 +42,9 @@ type Session struct {
 
 	decisions         []decision // waiting for their turn
 	deciding, solving task
+
+	target   target
+	reaching task // solves for it
 }
 
 // Prompt asks for a line of text, and stays open while Submit refuses it.
@@ -180,7 +183,10 @@ func (s *Session) fitted(after *Fit) {
 			v.Say("")
 		}
 		v.Tour.observe(v)
-		return func(s *Session) { s.followInput(before, after) }
+		return func(s *Session) {
+			s.followInput(before, after)
+			s.followTarget()
+		}
 	})
 }
 
@@ -231,7 +237,7 @@ func (s *Session) failed(err error, live bool) {
 	}
 }
 
-// Back undoes the most passing thing: a load, the tour, a message or the mark, a view.
+// Back undoes the most passing thing: a load, the tour, a message or the mark, a view, the target.
 func Back(s *Session) {
 	switch v := &s.View; {
 	case v.Fit == nil:
@@ -245,6 +251,8 @@ func Back(s *Session) {
 	case v.Message.Text != "" || (v.Selected != 0 && s.Tab == 0):
 		v.Selected = 0
 		v.Say("")
+	case s.Tab == 0 && s.targetApplies():
+		SetTarget(s, "")
 	default:
 		s.Tab = 0
 	}

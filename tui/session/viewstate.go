@@ -11,6 +11,7 @@ import (
 type ViewState struct {
 	Fit      *Fit    // nil until the first is ready
 	Checks   *Checks // the latest to finish, or nil
+	Answer   *Answer // the latest for the target, or nil
 	Camera   Camera
 	Selected int // the line of the marked row, or 0
 	Message  Message

@@ -43,6 +43,7 @@ type Fit struct {
 type fitLayout struct {
 	side, heading, upper, lower, simulation image.Rectangle
 	caveats                                 []chart.Line
+	target                                  section
 	gutter                                  int
 }
 
@@ -66,6 +67,10 @@ func (v *Fit) Prepare(s *chart.Screen, area image.Rectangle) {
 	v.prediction.request(v.jobs, seriesKey{f, f.Baseline(), camera.Frame.X, l.upper.Dx() - l.gutter})
 	if !l.side.Empty() {
 		key := probeKey{f, camera.Probe, l.side.Size()}
+		v.layout.target = targetSection(s, v.state, key.size.X)
+		if v.state.Answer != nil {
+			key.size.Y -= height(v.layout.target)
+		}
 		v.numbers.Request(v.jobs, key, key.sections)
 	}
 	if f.State.Simulated {
@@ -153,7 +158,9 @@ func (v *Fit) drawCharts(s *chart.Screen) {
 	v.Upper.Cursor(camera.Probe, chart.Muted)
 	v.Upper.Curve(plotdata.Series(series.pinned, func(b plotdata.Band) float64 { return b.Latent.Interval.Min }), baselinePen)
 	v.Upper.Curve(plotdata.Series(series.pinned, func(b plotdata.Band) float64 { return b.Latent.Interval.Max }), baselinePen)
+	drawTarget(v.Upper, v.state.Answer)
 	series.overlay(v.Upper, v.state)
+	drawCrossings(v.Upper, v.state.Answer)
 	if middle := series.middle(); middle.Width() > 0 && !v.Upper.Shades(middle) && f.Series == nil {
 		v.Upper.Remark(muted("bands too thin to shade; + zooms"))
 	}

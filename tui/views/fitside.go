@@ -21,6 +21,12 @@ func (v *Fit) drawSide(s *chart.Screen, area image.Rectangle) {
 	if v.state.Fit.Timed { // its score always has room, so that the rest holds still
 		sections, score = append(slices.Clip(sections), score), section{}
 	}
+	if target := v.layout.target; len(target.entries) > 0 && len(sections) > 0 {
+		sections = slices.Insert(slices.Clone(sections), 1, target)
+		for height(sections...) > area.Dy() && len(sections) > 2 {
+			sections = sections[:len(sections)-1]
+		}
+	}
 	area = drawSections(s, area, sections...)
 	if len(score.entries) > 0 && area.Dy() >= 4 {
 		area = drawSections(s, area, score)
