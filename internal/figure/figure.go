@@ -1,156 +1,220 @@
-// Package figure draws a scene as a two-panel figure for print: the prediction
-// above, and its standard deviations below.
+// Package figure draws scenes as a figure for print: a title and the fitted equation, panels, and a caption of assumptions.
 package figure
 
 import (
-	"fmt"
+	"cmp"
+	"errors"
 	"image/color"
 	"io"
-	"path/filepath"
-	"strings"
+	"math"
+	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgimg"
-	"gonum.org/v1/plot/vg/vgsvg"
 
-	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/scene"
-	"github.com/credible/credible/internal/text"
-	"github.com/credible/credible/plotdata"
 )
 
 const (
-	width, height = 7 * vg.Inch, 5.8 * vg.Inch
-	margin        = 10 * vg.Inch / 72
-	samples       = 400
+	margin  = 8 * vg.Inch / 72
+	samples = 400
 )
 
-var (
-	ink             = color.NRGBA{0x1b, 0x23, 0x30, 0xff}
-	grey            = color.NRGBA{0x5d, 0x66, 0x75, 0xff}
-	latentLine      = color.NRGBA{0x12, 0x59, 0xc3, 0xff}
-	observationLine = color.NRGBA{0x0a, 0x7f, 0x7a, 0xff}
-	stepLine        = color.NRGBA{0x74, 0x45, 0xc4, 0xff}
-	latentFill      = color.NRGBA{0x9c, 0xc2, 0xf2, 0xff}
-	observationFill = color.NRGBA{0xdb, 0xe8, 0xf9, 0xff}
+// MaxCharts is the most groups that fit on a page.
+const MaxCharts = 24
 
-	groupColours = [scene.MaxGroups]color.NRGBA{
-		{0xd5, 0x5e, 0x00, 0xff}, {0x00, 0x8a, 0x60, 0xff}, {0xb8, 0x3c, 0x84, 0xff},
-		{0x6a, 0x3b, 0xc0, 0xff}, {0x8a, 0x80, 0x00, 0xff}, {0x04, 0x70, 0x8a, 0xff},
-	}
-	groupShapes = [scene.MaxGroups]draw.GlyphDrawer{
-		draw.CircleGlyph{}, draw.PyramidGlyph{}, draw.BoxGlyph{}, draw.TriangleGlyph{}, draw.PlusGlyph{}, draw.SquareGlyph{},
-	}
-)
+var errCrowded = errors.New("the figure does not fit its page; give a larger --size, or fewer --panels")
 
-// format is a kind of file.
-type format struct {
-	canvas func() vg.CanvasWriterTo
-	shows  func(rune) bool
+// Chart is one fit as it is to be drawn.
+type Chart struct {
+	Scene   *scene.Scene
+	Frame   scene.Frame
+	Targets []Target
 }
 
-var formats = map[string]*format{
-	".svg": {func() vg.CanvasWriterTo { return vgsvg.New(width, height) }, inXML},
-	".pdf": {newPDF, inFont},
-	".png": {newPNG, inFont},
+// Figure is a page of one chart, or of one for each group. All but Charts have defaults.
+type Figure struct {
+	Charts                []Chart
+	Title, XLabel, YLabel string
+	Size                  vg.Point
+	Panels                []Panel
+	Remark                string // ends the caption
 }
 
-func newPNG() vg.CanvasWriterTo {
-	return vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(200))}
-}
-
-// CheckName returns an error unless a file's name ends in a known format.
-func CheckName(name string) error {
-	if formats[strings.ToLower(filepath.Ext(name))] == nil {
-		return fmt.Errorf("the name %q must end in .svg, .png or .pdf", name)
-	}
-	return nil
+// Write writes the default figure of a scene in the format that a file's name gives.
+func Write(w io.Writer, s *scene.Scene, frame scene.Frame, name string) error {
+	return Figure{Charts: []Chart{{Scene: s, Frame: frame}}}.Write(w, name)
 }
 
 // Write writes the figure in the format that a file's name gives.
-func Write(w io.Writer, s *scene.Scene, frame scene.Frame, name string) error {
+func (f Figure) Write(w io.Writer, name string) error {
 	if err := CheckName(name); err != nil {
 		return err
 	}
-	format := formats[strings.ToLower(filepath.Ext(name))]
-	canvas, letters := format.canvas(), lettering{plot.DefaultTextHandler, format.shows}
+	if f.Panels == nil && f.grouped() {
+		f.Panels = []Panel{Fit}
+	} else if f.Panels == nil {
+		f.Panels = []Panel{Fit, SD}
+	}
+	format := formatOf(name)
+	letters := lettering{Handler: plot.DefaultTextHandler, shows: format.shows}
+	size := cmp.Or(f.Size, f.naturalSize())
+	canvas := format.canvas(size)
 	page := draw.New(canvas)
-	page.FillPolygon(color.White, []vg.Point{{}, {X: width}, {X: width, Y: height}, {Y: height}})
-	page = draw.Crop(page, margin, -margin, margin, -margin)
-
-	xs := s.Samples(frame.X, samples)
-	bands := s.Bands(xs)
-	upper, lower := newPanel(s, letters, frame.X, frame.Y), newPanel(s, letters, frame.X, frame.SD)
-	upper.Y.Label.Text = s.Data.Design.Reading()
-	lower.X.Label.Text, lower.Y.Label.Text = s.Axis.Name, "predictive "+s.SpreadName()
-	if s.Result.LacksSD() { // the longer name fills the axis
-		lower.Y.Label.Text = s.SpreadName()
+	page.FillPolygon(color.White, []vg.Point{{}, {X: size.X}, size, {Y: size.Y}})
+	if err := f.draw(draw.Crop(page, margin, -margin, margin, -margin), letters); err != nil {
+		return err
 	}
-	if s.Axis.IsMoment() { // short ticks leave out the year
-		lower.X.Label.Text += ", from " + s.Axis.Within(frame.X.Min, formula.SecondsPerDay)
-	}
-	upper.addPrediction(s, xs, bands)
-	lower.addCurve("latent", plotdata.Series(bands, func(b plotdata.Band) float64 { return b.Latent.SD }), latentLine)
-	lower.addCurve("observation", plotdata.Series(bands, func(b plotdata.Band) float64 { return b.Observation.SD }),
-		observationLine, 5, 2.5)
-
-	page = writeLines(page, letters.style(12, ink), s.Data.Spec.Formula)
-	page = writeLines(page, letters.style(8.5, grey), caption(s)...)
-	top := draw.Crop(page, 0, 0, 0.36*page.Size().Y, -4)
-	bottom := draw.Crop(page, 0, 0, 0, -0.66*page.Size().Y)
-	top, bottom = upper.drawLegend(top), lower.drawLegend(bottom)
-	// Line up the two plots' sides, whatever their labels take.
-	a, b := upper.DataCanvas(top), lower.DataCanvas(bottom)
-	upper.Draw(draw.Crop(top, max(0, b.Min.X-a.Min.X), min(0, b.Max.X-a.Max.X), 0, 0))
-	lower.Draw(draw.Crop(bottom, max(0, a.Min.X-b.Min.X), min(0, a.Max.X-b.Max.X), 0, 0))
-
 	_, err := canvas.WriteTo(w)
 	return err
 }
 
-func caption(s *scene.Scene) []string {
-	data := append([]string{s.Result.DescribeRows()}, s.Caveats()...)
-	if s.Data.Groups != nil {
-		data[0] = s.Data.Spec.By + " " + s.Data.Spec.Group + ", " + data[0]
+func (f Figure) grouped() bool { return len(f.Charts) > 1 }
+
+// grid returns how the charts are arranged.
+func (f Figure) grid() (columns, rows int) {
+	columns = min(int(math.Ceil(math.Sqrt(float64(len(f.Charts))))), 4)
+	if len(f.Charts) == 3 {
+		columns = 3
 	}
-	if s.Data.Spec.Edits.ChangeValues() {
-		data = append(data, "edited by hand")
-	}
-	if name, levels, held := s.Groups(); levels != nil {
-		data = append(data, "bands for "+name+" = "+levels[held])
-	}
-	lines := []string{
-		"Data: " + filepath.Base(s.Data.Name) + ", " + strings.Join(data, "; ") + ".",
-		"Prior: " + s.Result.DescribePrior() + ". Noise: " + s.Result.DescribeNoise() + ".",
-	}
-	if s.Result.Series != nil {
-		lines = append(lines, "Series: "+s.HeldTrack().DescribeSeries()+".")
-	} else if s.Timed() && s.Result.Fitted() > 0 {
-		lines = append(lines, "Plain model: the noise is taken as independent, with no drift.")
-	}
-	return lines
+	return columns, (len(f.Charts) + columns - 1) / columns
 }
 
-// writeLines wraps paragraphs at the top of a canvas, and returns the rest of it.
-func writeLines(c draw.Canvas, style draw.TextStyle, paragraphs ...string) draw.Canvas {
-	const mostLines = 3
-	for _, paragraph := range paragraphs {
-		words := strings.Fields(text.Sanitize(paragraph))
-		for line := 1; len(words) > 0 && line <= mostLines; line++ {
-			n := 1
-			for n < len(words) && style.Width(strings.Join(words[:n+1], " ")) < c.Size().X-style.Width(" …") {
-				n++
-			}
-			shown := strings.Join(words[:n], " ")
-			words = words[n:]
-			if line == mostLines && len(words) > 0 {
-				shown += " …"
-			}
-			c.FillText(style, vg.Point{X: c.Min.X, Y: c.Max.Y}, shown)
-			c.Max.Y -= 1.35 * style.Font.Size
+// share returns the height of a panel, relative to the others.
+func (f Figure) share(kind Panel) vg.Length {
+	switch kind {
+	case Fit:
+		return 3
+	case Weights:
+		return 0.4 + 0.18*vg.Length(min(len(f.Charts[0].Scene.Data.Weights), mostWeights))
+	default:
+		return 1.3
+	}
+}
+
+func (f Figure) shares() (total vg.Length) {
+	for _, kind := range f.Panels {
+		total += f.share(kind)
+	}
+	return total
+}
+
+func (f Figure) naturalSize() vg.Point {
+	columns, rows := f.grid()
+	if !f.grouped() {
+		return vg.Point{X: 7 * vg.Inch, Y: (1.5+max(f.shares(), 2))*vg.Inch + 12*vg.Length(min(len(f.Charts[0].Targets), mostSpelled))}
+	}
+	return vg.Point{X: max(7, 2.6*vg.Length(columns)) * vg.Inch, Y: (1.6 + vg.Length(rows)*(0.6+0.6*f.shares())) * vg.Inch}
+}
+
+func (f Figure) draw(page draw.Canvas, letters lettering) error {
+	if page.Size().X < 110*vg.Millimeter || f.grouped() {
+		letters.shrink = 1.5
+	}
+	page = writeAbove(page, letters.style(12.5, ink), prose(cmp.Or(f.Title, f.Charts[0].Scene.Data.Spec.Formula)))
+	page = writeBelow(page, letters.style(7, grey), f.caption()...)
+	page.Min.Y += 5
+	if !f.grouped() {
+		page = writeAbove(page, letters.style(9, ink), f.Charts[0].findings()...)
+	}
+	columns, rows := f.grid()
+	stacks := make([][]*panel, len(f.Charts))
+	var key legend
+	for i, c := range f.Charts {
+		stacks[i] = f.stack(c, letters)
+		for _, p := range stacks[i] {
+			key.add(p.legend...)
 		}
 	}
-	return c
+	page.Max.Y -= 4
+	page = key.draw(page, letters)
+	tiles := draw.Tiles{Cols: columns, Rows: rows, PadTop: 3, PadX: 10, PadY: 8}
+	cells := make([]draw.Canvas, len(f.Charts))
+	for i := range cells {
+		cells[i] = tiles.At(page, i%columns, i/columns)
+	}
+	if f.grouped() {
+		f.head(cells, letters)
+	}
+	for i, c := range f.Charts {
+		if err := f.drawStack(cells[i], c, stacks[i], letters); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// head writes each group's name and findings at the top of its cell, and leaves the cells equally tall.
+func (f Figure) head(cells []draw.Canvas, letters lettering) {
+	var tallest vg.Length
+	for i, c := range f.Charts {
+		rest := writeAbove(cells[i], letters.style(11, ink), prose(c.Scene.Data.Spec.By+" "+c.Scene.Data.Spec.Group))
+		rest = writeAbove(rest, letters.style(8, grey), c.findings()...)
+		tallest = max(tallest, cells[i].Max.Y-rest.Max.Y)
+	}
+	for i := range cells {
+		cells[i].Max.Y -= tallest
+	}
+}
+
+// stack returns a chart's panels, one for each kind. That of the weights is empty, since it has no axes.
+func (f Figure) stack(c Chart, letters lettering) (panels []*panel) {
+	s := c.Scene
+	xs := s.Samples(c.Frame.X, samples)
+	bands := s.Bands(xs)
+	for i, kind := range f.Panels {
+		p := newPanel(s, letters, c.Frame.X)
+		switch kind {
+		case Fit:
+			p.addPrediction(c, xs, bands)
+			p.Y.Label.Text = cmp.Or(f.YLabel, s.Data.Design.Reading())
+		case SD:
+			p.addSpreads(c, bands)
+		case Residuals:
+			p.addResiduals()
+		case Weights:
+		}
+		if i+1 == len(f.Panels) || f.Panels[i+1] == Weights {
+			p.X.Label.Text = cmp.Or(f.XLabel, axisName(c))
+		}
+		panels = append(panels, p)
+	}
+	return panels
+}
+
+// drawStack draws panels one above another. Their sides line up, whatever their labels take.
+func (f Figure) drawStack(cell draw.Canvas, c Chart, panels []*panel, letters lettering) error {
+	const gap, axisLabel, least = 5, 13, 40
+	areas := slices.Repeat([]draw.Canvas{cell}, len(panels))
+	unit := (cell.Size().Y - axisLabel) / f.shares()
+	top, left, right := cell.Max.Y, cell.Min.X, cell.Max.X
+	for i, p := range panels {
+		areas[i].Max.Y = top - gap
+		top -= unit * f.share(f.Panels[i])
+		if f.Panels[i] != Weights && p.X.Label.Text != "" {
+			top = max(top-axisLabel, cell.Min.Y)
+		}
+		areas[i].Min.Y = top
+		if areas[i].Size().X < 2*least || areas[i].Size().Y < least*min(f.share(f.Panels[i]), 1) {
+			return errCrowded
+		}
+		if f.Panels[i] != Weights {
+			p.setTicks(areas[i].Size())
+			inner := p.DataCanvas(areas[i])
+			left, right = max(left, inner.Min.X), min(right, inner.Max.X)
+		}
+	}
+	if right-left < least {
+		return errCrowded
+	}
+	for i, p := range panels {
+		if f.Panels[i] == Weights {
+			drawWeights(areas[i], c.Scene.Result, letters)
+			continue
+		}
+		inner := p.DataCanvas(areas[i])
+		p.Draw(draw.Crop(areas[i], left-inner.Min.X, right-inner.Max.X, 0, 0))
+	}
+	return nil
 }

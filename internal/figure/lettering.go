@@ -2,6 +2,7 @@ package figure
 
 import (
 	"image/color"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -17,7 +18,8 @@ var sans = font.Font{Typeface: plot.DefaultFont.Typeface, Variant: "Sans"}
 // lettering measures and draws all of a figure's text. A character that the format cannot show is spelled as <U+4E16>.
 type lettering struct {
 	plottext.Handler
-	shows func(rune) bool
+	shows  func(rune) bool
+	shrink vg.Length // taken off the size of text where room is short
 }
 
 // inXML reports whether XML allows a character that [text.Sanitize] leaves alone.
@@ -42,5 +44,55 @@ func (l lettering) Draw(c vg.Canvas, s string, style draw.TextStyle, at vg.Point
 }
 
 func (l lettering) style(size vg.Length, colour color.Color) draw.TextStyle {
-	return draw.TextStyle{Color: colour, Font: font.From(sans, size), Handler: l, YAlign: draw.YTop}
+	return draw.TextStyle{Color: colour, Font: font.From(sans, max(size-l.shrink, 6)), Handler: l, YAlign: draw.YTop}
+}
+
+// paragraph is phrases, between which a line may break.
+type paragraph []string
+
+func prose(s string) paragraph { return strings.Fields(text.Sanitize(s)) }
+
+// shorten cuts a line to a width.
+func shorten(line string, style draw.TextStyle, width vg.Length) string {
+	const mostRunes = 400
+	runes := []rune(line)
+	for n := min(len(runes), mostRunes); n > 0 && style.Width(line) > width; n-- {
+		line = string(runes[:n-1]) + "…"
+	}
+	return line
+}
+
+func wrap(style draw.TextStyle, width vg.Length, paragraphs []paragraph) (lines []string) {
+	const mostLines = 5
+	for _, phrases := range paragraphs {
+		for line := 1; len(phrases) > 0; line++ {
+			n := 1
+			for n < len(phrases) && (line == mostLines || style.Width(strings.Join(phrases[:n+1], " ")) <= width) {
+				n++
+			}
+			lines = append(lines, shorten(strings.Join(phrases[:n], " "), style, width))
+			phrases = phrases[n:]
+		}
+	}
+	return lines
+}
+
+const leading = 1.35
+
+// writeAbove wraps paragraphs at the top of a canvas, and returns the rest of it.
+func writeAbove(c draw.Canvas, style draw.TextStyle, paragraphs ...paragraph) draw.Canvas {
+	for _, line := range wrap(style, c.Size().X, paragraphs) {
+		c.FillText(style, vg.Point{X: c.Min.X, Y: c.Max.Y}, line)
+		c.Max.Y -= leading * style.Font.Size
+	}
+	return c
+}
+
+// writeBelow wraps paragraphs at the foot of a canvas, and returns the rest of it.
+func writeBelow(c draw.Canvas, style draw.TextStyle, paragraphs ...paragraph) draw.Canvas {
+	foot := c
+	foot.Max.Y = c.Min.Y + vg.Length(len(wrap(style, c.Size().X, paragraphs)))*leading*style.Font.Size
+	writeAbove(foot, style, paragraphs...)
+	c.Min.Y = foot.Max.Y
+	return c
 }

@@ -2,31 +2,25 @@ package figure
 
 import (
 	"image/color"
-	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/credible/credible/internal/numeric"
 	"github.com/credible/credible/internal/scene"
-	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/plotdata"
 )
 
-// panel is one plot. Its legend goes in a row above it, so as to hide nothing.
+// panel is one plot along a scene's axis.
 type panel struct {
 	*plot.Plot
+	scene   *scene.Scene
 	letters lettering
-	legend  []legendEntry
-}
-
-type legendEntry struct {
-	label     string
-	thumbnail plot.Thumbnailer
+	legend  legend
+	x, y    plotdata.Scale
 }
 
 type drawable interface {
@@ -37,94 +31,90 @@ type drawable interface {
 // layer hides a plotter's range from the plot, whose axes are already chosen.
 type layer struct{ plot.Plotter }
 
-func newPanel(s *scene.Scene, letters lettering, x, y plotdata.Scale) *panel {
-	p := &panel{Plot: plot.New(), letters: letters}
-	set := func(axis *plot.Axis, r plotdata.Scale, ticks []plotdata.Tick) {
-		axis.Min, axis.Max, axis.Padding = r.Min, r.Max, 0
-		axis.Scale = placer(r)
-		axis.Label.TextStyle.Font, axis.Tick.Label.Font = font.From(sans, 10), font.From(sans, 9)
+// painter draws straight onto a panel.
+type painter func(c draw.Canvas, p *plot.Plot)
+
+func (paint painter) Plot(c draw.Canvas, p *plot.Plot) { paint(c, p) }
+
+func newPanel(s *scene.Scene, letters lettering, x plotdata.Scale) *panel {
+	p := &panel{Plot: plot.New(), scene: s, letters: letters, x: x}
+	p.BackgroundColor = nil
+	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
+		axis.Padding, axis.Tick.Length, axis.Label.Padding = 0, 3, 3
+		axis.Label.TextStyle.Font, axis.Tick.Label.Font = letters.style(10, ink).Font, letters.style(8.5, ink).Font
 		axis.Label.TextStyle.Handler, axis.Tick.Label.Handler = letters, letters
-		axis.Tick.Length = 4
+	}
+	p.X.Min, p.X.Max, p.X.Scale = x.Min, x.Max, placer(x)
+	grid := draw.LineStyle{Color: gridLine, Width: 0.5}
+	p.Add(&plotter.Grid{Vertical: grid, Horizontal: grid})
+	return p
+}
+
+func (p *panel) setY(y plotdata.Scale) {
+	p.y = y
+	p.Y.Min, p.Y.Max, p.Y.Scale = y.Min, y.Max, placer(y)
+}
+
+func (p *panel) holds(at plotdata.Point) bool {
+	return p.x.Contains(at.X) && p.y.Contains(at.Y)
+}
+
+// setTicks gives each axis as many ticks as there is room to label.
+func (p *panel) setTicks(room vg.Point) {
+	set := func(axis *plot.Axis, ticks []plotdata.Tick) {
 		var marks plot.ConstantTicks
 		for _, tick := range ticks {
 			marks = append(marks, plot.Tick(tick))
 		}
 		axis.Tick.Marker = marks
 	}
-	set(&p.X, x, s.Ticks(x.Range, 8))
-	set(&p.Y, y, y.Ticks(6))
-	return p
-}
-
-func (p *panel) drawLegend(c draw.Canvas) draw.Canvas {
-	const row, swatch = 13, 16
-	style := p.letters.style(8.5, ink)
-	at := vg.Point{X: c.Min.X + 40, Y: c.Max.Y}
-	for _, entry := range p.legend {
-		if at.X+swatch+style.Width(entry.label) > c.Max.X {
-			at = vg.Point{X: c.Min.X + 40, Y: at.Y - row}
+	var ticks []plotdata.Tick
+	for most := 10; most >= 2; most-- {
+		ticks = p.scene.Ticks(p.x.Range, most)
+		crowds := func(t plotdata.Tick) bool {
+			return (p.X.Tick.Label.Width(t.Label)+10)*vg.Length(len(ticks)) > room.X-40
 		}
-		box := vg.Rectangle{Min: vg.Point{X: at.X, Y: at.Y - 9}, Max: vg.Point{X: at.X + swatch, Y: at.Y - 1}}
-		entry.thumbnail.Thumbnail(&draw.Canvas{Canvas: c.Canvas, Rectangle: box})
-		c.FillText(style, vg.Point{X: at.X + swatch + 4, Y: at.Y}, entry.label)
-		at.X += swatch + style.Width(entry.label) + 16
+		if !slices.ContainsFunc(ticks, crowds) {
+			break
+		}
 	}
-	c.Max.Y = at.Y - row - 2
-	return c
+	set(&p.X, ticks)
+	set(&p.Y, p.y.Ticks(min(max(int(room.Y/20), 4), 8)))
 }
 
-// add draws an item, and lists it in the legend the first time that its label is seen.
-func (p *panel) add(label string, item drawable) {
-	p.Add(layer{item})
-	if label != "" && !slices.ContainsFunc(p.legend, func(e legendEntry) bool { return e.label == label }) {
-		p.legend = append(p.legend, legendEntry{label, item})
+// add draws items, and lists them together in the legend the first time that their label is seen.
+func (p *panel) add(label string, items ...drawable) {
+	entry := legendEntry{label: label}
+	for _, item := range items {
+		p.Add(layer{item})
+		entry.samples = append(entry.samples, item)
+	}
+	if len(items) > 0 {
+		p.legend.add(entry)
 	}
 }
 
-func (p *panel) addPrediction(s *scene.Scene, xs []float64, bands []plotdata.Band) {
-	level := text.Level(s.Result.Settings.Level)
-	p.addBand("observation, "+level, bands, func(b plotdata.Band) plotdata.Range { return b.Observation.Interval }, observationFill)
-	p.addBand("latent, "+level, bands, func(b plotdata.Band) plotdata.Range { return b.Latent.Interval }, latentFill)
-	_, levels, held := s.Groups()
-	for group := range levels {
-		if group != held {
-			p.addCurve("", s.GroupMean(group, xs), groupColours[group], 4, 2)
+// addText writes beside a point, on the side that has more room. It is raised by so many lines.
+func (p *panel) addText(label string, at plotdata.Point, raised vg.Length, colour color.Color) {
+	if !p.holds(at) {
+		return
+	}
+	p.Add(painter(func(c draw.Canvas, in *plot.Plot) {
+		x, y := in.Transforms(&c)
+		style := p.letters.style(8, colour)
+		place := vg.Point{X: x(at.X) + 3, Y: min(y(at.Y)+raised*style.Font.Size, c.Max.Y)}
+		if place.X+style.Width(label) > c.Max.X {
+			place.X -= style.Width(label) + 6
 		}
-	}
-	for _, step := range s.Steps() {
-		p.addCurve("step", []plotdata.Point{{X: step.Time, Y: p.Y.Min}, {X: step.Time, Y: p.Y.Max}}, stepLine, 1.5, 2.5)
-	}
-	p.addCurve(s.CentreName(), plotdata.Series(bands, func(b plotdata.Band) float64 { return b.Mean }), ink)
-
-	radius := vg.Length(min(max(7/math.Pow(float64(len(s.Dots)), 0.25), 0.6), 3))
-	if levels == nil {
-		levels = []string{"data"}
-	}
-	addDots := func(label string, colour color.Color, radius vg.Length, shape draw.GlyphDrawer, include func(scene.Dot) bool) {
-		dots := &plotter.Scatter{GlyphStyle: draw.GlyphStyle{Color: colour, Radius: radius, Shape: shape}}
-		for _, d := range s.Dots {
-			if include(d) && d.X >= p.X.Min && d.X <= p.X.Max && d.Y >= p.Y.Min && d.Y <= p.Y.Max {
-				dots.XYs = append(dots.XYs, plotter.XY(d.Point))
-			}
-		}
-		if len(dots.XYs) > 0 {
-			p.add(label, dots)
-		}
-	}
-	for group, label := range levels {
-		inGroup := func(d scene.Dot) bool { return d.Group == group && !d.Excluded && !d.Hidden }
-		addDots(label, groupColours[group], radius, groupShapes[group], inGroup)
-	}
-	addDots("not used", grey, radius, draw.RingGlyph{}, func(d scene.Dot) bool { return d.Hidden })
-	addDots("spike", stepLine, radius+2, draw.RingGlyph{}, func(d scene.Dot) bool { return d.Spike })
-	addDots("excluded", grey, 3, draw.CrossGlyph{}, func(d scene.Dot) bool { return d.Excluded })
+		c.FillText(style, place, label)
+	}))
 }
 
 // unbroken splits a curve at its gaps.
 func unbroken(points []plotdata.Point) (runs []plotter.XYs) {
 	gap := true
 	for _, point := range points {
-		if !numeric.Finite(point.Y) {
+		if !numeric.Finite(point.Y) || !numeric.Finite(point.X) {
 			gap = true
 			continue
 		}
@@ -136,10 +126,29 @@ func unbroken(points []plotdata.Point) (runs []plotter.XYs) {
 	return runs
 }
 
-func (p *panel) addCurve(label string, points []plotdata.Point, colour color.Color, dashes ...vg.Length) {
+func pen(colour color.Color, width vg.Length, dashes ...vg.Length) draw.LineStyle {
+	return draw.LineStyle{Color: colour, Width: width, Dashes: dashes}
+}
+
+func curve(style draw.LineStyle, points ...plotdata.Point) (lines []drawable) {
 	for _, run := range unbroken(points) {
-		p.add(label, &plotter.Line{XYs: run, LineStyle: draw.LineStyle{Color: colour, Width: 1.2, Dashes: dashes}})
+		lines = append(lines, &plotter.Line{XYs: run, LineStyle: style})
 	}
+	return lines
+}
+
+// marks returns those of some points that are in the panel, or nothing if none are.
+func (p *panel) marks(style draw.GlyphStyle, points ...plotdata.Point) []drawable {
+	scatter := &plotter.Scatter{GlyphStyle: style}
+	for _, at := range points {
+		if p.holds(at) {
+			scatter.XYs = append(scatter.XYs, plotter.XY(at))
+		}
+	}
+	if len(scatter.XYs) == 0 {
+		return nil
+	}
+	return []drawable{scatter}
 }
 
 func (p *panel) addBand(label string, bands []plotdata.Band, interval func(plotdata.Band) plotdata.Range, colour color.Color) {

@@ -16,22 +16,23 @@ import (
 // Its colours are opaque. fpdf measures y down from the top, except in transforms.
 type pdfCanvas struct {
 	doc        *fpdf.Fpdf
+	size       vg.Point
 	lineWidths []vg.Length // one for each Push, and the current one
 	fonts      map[string]bool
 }
 
-func newPDF() vg.CanvasWriterTo {
-	doc := fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt", Size: fpdf.SizeType{Wd: width.Points(), Ht: height.Points()}})
+func newPDF(size vg.Point) vg.CanvasWriterTo {
+	doc := fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt", Size: fpdf.SizeType{Wd: size.X.Points(), Ht: size.Y.Points()}})
 	doc.AddPage()
 	doc.TransformBegin()
-	c := &pdfCanvas{doc: doc, lineWidths: []vg.Length{0}, fonts: map[string]bool{}}
+	c := &pdfCanvas{doc: doc, size: size, lineWidths: []vg.Length{0}, fonts: map[string]bool{}}
 	vg.Initialize(c)
 	return c
 }
 
-func onPage(p vg.Point) (x, y float64) { return p.X.Points(), (height - p.Y).Points() }
+func (c *pdfCanvas) onPage(p vg.Point) (x, y float64) { return p.X.Points(), (c.size.Y - p.Y).Points() }
 
-func (c *pdfCanvas) Size() (x, y vg.Length) { return width, height }
+func (c *pdfCanvas) Size() (x, y vg.Length) { return c.size.X, c.size.Y }
 
 func (c *pdfCanvas) SetLineWidth(w vg.Length) {
 	c.lineWidths[len(c.lineWidths)-1] = w
@@ -88,7 +89,7 @@ func (c *pdfCanvas) Fill(path vg.Path) { c.draw(path, "F") }
 func (c *pdfCanvas) draw(path vg.Path, style string) {
 	const degrees = 180 / math.Pi
 	for _, part := range path {
-		x, y := onPage(part.Pos)
+		x, y := c.onPage(part.Pos)
 		switch part.Type {
 		case vg.MoveComp:
 			c.doc.MoveTo(x, y)
@@ -114,7 +115,7 @@ func (c *pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
 		c.fonts[face.Name()] = true
 	}
 	c.doc.SetFont(face.Name(), "", face.Font.Size.Points())
-	x, y := onPage(at)
+	x, y := c.onPage(at)
 	c.doc.Text(x, y, text)
 }
 
