@@ -207,6 +207,9 @@ func DesignRows(e *formula.Evaluator, points []Point) ([][]float64, *formula.Row
 	return rows, first
 }
 
+// ByVariable returns the values of each variable in some rows.
+func ByVariable(rows []Row) [][]float64 { return transpose(pointsOf(rows)) }
+
 func transpose[R ~[]float64](rows []R) [][]float64 {
 	if len(rows) == 0 {
 		return nil
@@ -216,8 +219,15 @@ func transpose[R ~[]float64](rows []R) [][]float64 {
 	columns := make([][]float64, width)
 	for j := range columns {
 		columns[j] = values[j*n : (j+1)*n : (j+1)*n]
-		for i, row := range rows {
-			columns[j][i] = row[j]
+	}
+	const cached = 32 // rows, which stay in the nearest cache while each column takes its share
+	for from := 0; from < n; from += cached {
+		part := rows[from:min(from+cached, n)]
+		for j, column := range columns {
+			column = column[from:][:len(part)]
+			for i, row := range part {
+				column[i] = row[j]
+			}
 		}
 	}
 	return columns

@@ -33,7 +33,7 @@ func (p *pass) describe() (*Data, error) {
 	for _, set := range p.levels {
 		set.settle(d)
 	}
-	survey := formula.Survey{Values: transpose(pointsOf(d.Rows)), Fair: len(fair)}
+	survey := formula.Survey{Values: ByVariable(d.Rows), Fair: len(fair)}
 	most := MaxRows
 	if d.Sampled() {
 		most = 129 // the medians that answers use are found later, from every row

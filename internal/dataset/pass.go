@@ -54,7 +54,7 @@ var errSurveyed = errors.New("surveyed")
 // newPass returns a survey for nil, and otherwise sums under the design of data from an earlier pass.
 // Its sample takes no run that hashes above threshold.
 func (l *loader) newPass(earlier *Data, threshold uint64) *pass {
-	p := &pass{loader: l, sample: &sample{}, ranges: &ranges{l.model.Variables(), map[side][]Row{}}}
+	p := &pass{loader: l, sample: &sample{}, ranges: newRanges(l.model.Variables())}
 	p.sample.threshold.Store(threshold)
 	p.accumulators = []accumulator{p.sample, p.ranges}
 	for v, variable := range l.model.Variables() {

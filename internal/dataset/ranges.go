@@ -2,7 +2,9 @@ package dataset
 
 import (
 	"cmp"
+	"maps"
 	"slices"
+	"sync"
 
 	"github.com/credible/credible/internal/formula"
 )
@@ -16,6 +18,13 @@ const (
 type ranges struct {
 	variables []formula.Variable
 	extremes  map[side][]Row // the most extreme first
+
+	mu     sync.Mutex
+	limits map[side]float64 // what a value times its side's sign must be under to be kept, once the side is full
+}
+
+func newRanges(variables []formula.Variable) *ranges {
+	return &ranges{variables: variables, extremes: map[side][]Row{}, limits: map[side]float64{}}
 }
 
 type side struct {
@@ -25,6 +34,14 @@ type side struct {
 
 func (r *ranges) summarise(b *batch) partial {
 	nominees := map[side][]Row{}
+	r.mu.Lock()
+	limits := maps.Clone(r.limits)
+	r.mu.Unlock()
+	nominate := func(s side, row int) { // copying a row of a wide table costs more than finding it
+		if limit, full := limits[s]; !full || s.sign*b.values[s.variable][row] < limit {
+			nominees[s] = append(nominees[s], b.copyRow(row))
+		}
+	}
 	for v, variable := range r.variables {
 		stretch := len(b.lines)
 		if variable.Response {
@@ -32,8 +49,8 @@ func (r *ranges) summarise(b *batch) partial {
 		}
 		for from := 0; from < len(b.lines) && variable.Kind != formula.Category; from += stretch {
 			least, greatest := extremeRowsOf(b.values[v][from:min(from+stretch, len(b.lines))])
-			nominees[side{v, 1}] = append(nominees[side{v, 1}], b.copyRow(from+least))
-			nominees[side{v, -1}] = append(nominees[side{v, -1}], b.copyRow(from+greatest))
+			nominate(side{v, 1}, from+least)
+			nominate(side{v, -1}, from+greatest)
 		}
 	}
 	return partial{merge: func() error {
@@ -65,6 +82,11 @@ func (r *ranges) keep(s side, rows []Row) {
 	rows = append(r.extremes[s], rows...)
 	slices.SortStableFunc(rows, func(a, b Row) int { return cmp.Compare(s.sign*a.Point[s.variable], s.sign*b.Point[s.variable]) })
 	r.extremes[s] = rows[:min(len(rows), most)]
+	if len(rows) >= most {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.limits[s] = s.sign * rows[most-1].Point[s.variable]
+	}
 }
 
 // rowsOutside returns the extreme rows that a sample lacks. Both are in file order.

@@ -114,8 +114,8 @@ func (d *Data) sortedInput() (found int, certain bool) {
 			continue
 		}
 		var order ordering
-		for _, r := range d.Rows {
-			order.add(r.Point[v : v+1])
+		for i := 0; i < len(d.Rows) && order.sorted(); i++ {
+			order.add(d.Rows[i].Point[v : v+1])
 		}
 		switch {
 		case !order.sorted():

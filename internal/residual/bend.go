@@ -22,13 +22,13 @@ type direction struct {
 
 // numericInputs returns the inputs that are numbers or dates.
 func numericInputs(d *dataset.Data, rows []dataset.Row) (inputs []direction) {
+	values := dataset.ByVariable(rows)
+	if values == nil {
+		values = make([][]float64, len(d.Variables))
+	}
 	for _, v := range d.Inputs {
 		if input := d.Variables[v]; input.Kind != formula.Category && input.Max > input.Min {
-			values := make([]float64, len(rows))
-			for i, r := range rows {
-				values[i] = r.Point[v]
-			}
-			inputs = append(inputs, direction{input.Name, values})
+			inputs = append(inputs, direction{input.Name, values[v]})
 		}
 	}
 	return inputs
