@@ -143,7 +143,7 @@ func (s Scale) Ticks(most int) []Tick {
 	return decades(places, most)
 }
 
-// RowTicks is [RowTicks] for a scale. A log scale is widened a little if its powers of ten are then evenly spaced.
+// RowTicks is [RowTicks] for a scale. A log scale is adjusted, by at most 4% inwards, if that spaces its powers of ten evenly.
 func (s Scale) RowTicks(rows, most int) (Scale, []Tick) {
 	if !s.Log {
 		r, ticks := RowTicks(s.Range, rows, most)
@@ -154,14 +154,22 @@ func (s Scale) RowTicks(rows, most int) (Scale, []Tick) {
 	if len(ticks) < 3 || ticks[1].Value < 9*ticks[0].Value {
 		return s, ticks
 	}
-	stride := math.Round(math.Log10(ticks[1].Value / ticks[0].Value))
-	height := stride / math.Floor(stride*float64(rows)/places.Width())
-	first := math.Round(places.At(0.5)/height - float64(rows-1)/2)
-	fitted := Range{(first - 0.5) * height, (first - 0.5 + float64(rows)) * height}
-	if !(fitted.Width() < 1.3*places.Width() && fitted.Min <= places.At(0.03) && fitted.Max >= places.At(0.97)) {
-		return s, ticks
+	for stride := math.Round(math.Log10(ticks[1].Value / ticks[0].Value)); stride < places.Width(); stride++ {
+		height := stride / math.Floor(stride*float64(rows)/(0.94*places.Width()))
+		first := math.Round(places.At(0.5)/height - float64(rows-1)/2)
+		fitted := Range{(first - 0.5) * height, (first - 0.5 + float64(rows)) * height}
+		if !(fitted.Width() < 1.4*places.Width() && fitted.Min <= places.At(0.04) && fitted.Max >= places.At(0.96)) {
+			continue
+		}
+		var even []Tick
+		for power := math.Ceil(fitted.Min/stride) * stride; power <= fitted.Max; power += stride {
+			even = append(even, roundTick(1, power))
+		}
+		if len(even) >= 2 && len(even) <= most {
+			return s.over(fitted), even
+		}
 	}
-	return s.over(fitted), decades(fitted, most)
+	return s, ticks
 }
 
 func decades(places Range, most int) []Tick {

@@ -93,7 +93,7 @@ func (s *Scene) FrameFor(x plotdata.Scale) Frame {
 		limit, coreSD = limit.Include(ahead.Min, ahead.Max), allSD
 	}
 	y := core.Include(max(all.Min, limit.Min), min(all.Max, limit.Max)).Pad(0.04)
-	if s.Logs.Y {
+	if s.Logs.Y && allSD.Max > 20*allSD.Min { // within less, a chart from zero reads better
 		return Frame{x, y, allSD.Pad(0.08)}
 	}
 	sd := plotdata.Span(0, 1.2*min(allSD.Max, 3*coreSD.Max))

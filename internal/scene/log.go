@@ -9,7 +9,7 @@ import (
 	"github.com/credible/credible/plotdata"
 )
 
-// Logs says which axes are logarithmic. The lower chart follows Y.
+// Logs says which axes are logarithmic. The lower chart follows Y if its own range is wide.
 type Logs struct{ X, Y bool }
 
 // String spells l as --log does.
@@ -84,18 +84,17 @@ func (s *Scene) logRatio(value func(*dataset.Row) float64) float64 {
 	return span.Max / span.Min * (1 + 1e-9) // a ratio of typed decades may round down
 }
 
-// logCaveats names the log axes, and what they cannot show.
+// logCaveats says what log axes cannot show.
 func (s *Scene) logCaveats() (caveats []string) {
 	if s.asked.X && !s.Logs.X {
-		caveats = append(caveats, s.Axis.Name+" has no positive numbers for a log axis")
+		caveats = append(caveats, "no log axis: "+s.Axis.Name+" is not a positive number")
 	}
 	if s.asked.Y && !s.Logs.Y {
-		caveats = append(caveats, s.Data.Design.Reading()+" has no positive numbers for a log axis")
+		caveats = append(caveats, "no log axis: "+s.Data.Design.Reading()+" is not a positive number")
 	}
 	if s.Logs == (Logs{}) {
 		return caveats
 	}
-	words := map[string]string{"x": "log x axis", "y": "log y axis", "xy": "log axes"}[s.Logs.String()]
 	lost := 0
 	for _, d := range s.Dots {
 		if (s.Logs.X && d.X <= 0) || (s.Logs.Y && d.Y <= 0) {
@@ -103,7 +102,7 @@ func (s *Scene) logCaveats() (caveats []string) {
 		}
 	}
 	if lost > 0 {
-		words += ", without " + text.Count(lost, "point") + " at or below 0"
+		caveats = append(caveats, text.Count(lost, "point")+" at or below 0, off the log axis")
 	}
-	return append(caveats, words)
+	return caveats
 }
