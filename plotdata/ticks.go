@@ -69,6 +69,12 @@ func multiples(r Range, step float64) (ticks []Tick) {
 	return ticks
 }
 
+// rowSteps are the steps that RowTicks tries, as multiples of a power of ten, and what it costs to read each.
+var rowSteps = []struct{ multiple, oddness float64 }{
+	{1, 0}, {2, 0}, {5, 0}, {10, 0}, {20, 0}, {50, 0}, {100, 0},
+	{4, 0.1}, {40, 0.1}, {2.5, 0.12}, {25, 0.12}, {3, 0.15}, {30, 0.15}, {1.5, 0.2}, {15, 0.2}, {6, 0.2}, {8, 0.2},
+}
+
 // RowTicks is Ticks for an axis made of a few rows, such as a terminal's. It
 // adjusts r, cutting at most 3% from each end, so that the ticks fall in the middles of rows,
 // and are therefore evenly spaced. A range that starts at zero keeps it in the first row.
@@ -83,8 +89,8 @@ func RowTicks(r Range, rows, most int) (Range, []Tick) {
 	}
 	best, bestStep, leastCost := r, 0.0, math.Inf(1)
 	power := math.Pow10(int(math.Floor(math.Log10(r.Width() / float64(most)))))
-	for _, multiple := range []float64{1, 2, 5, 10, 20, 50, 100, 4, 40} {
-		step := multiple * power
+	for _, candidate := range rowSteps {
+		step := candidate.multiple * power
 		for apart := math.Ceil(step * float64(rows) / r.Width()); apart >= 1; apart-- {
 			height := step / apart
 			first := math.Round(needed.Min / height)
@@ -94,17 +100,17 @@ func RowTicks(r Range, rows, most int) (Range, []Tick) {
 			}
 			fitted := Range{(first - 0.5) * height, (first - 0.5 + float64(rows)) * height}
 			count := math.Floor(fitted.Max/step) - math.Ceil(fitted.Min/step) + 1
-			// Wasted height costs most; then too few ticks, and steps of four.
-			cost := height*float64(rows)/r.Width() + 0.2*(1-count/float64(most))
-			if math.Mod(multiple, 9) == 4 {
-				cost += 0.1
+			// Wasted height costs most; then too few ticks, and odd steps.
+			cost := height*float64(rows)/r.Width() + 0.2*(1-count/float64(most)) + candidate.oddness
+			if count < 0.45*float64(most) {
+				cost += 0.2
 			}
-			if spare >= 0 && count >= math.Ceil(0.45*float64(most)) && count >= 2 && count <= float64(most) && cost < leastCost {
+			if spare >= 0 && count >= 2 && count <= float64(most) && cost < leastCost {
 				best, bestStep, leastCost = fitted, step, cost
 			}
 		}
 	}
-	if leastCost > 1.25 {
+	if bestStep == 0 {
 		return r, Ticks(r, min(most, rows))
 	}
 	return best, multiples(best, bestStep)
@@ -113,6 +119,9 @@ func RowTicks(r Range, rows, most int) (Range, []Tick) {
 // tickLabel gives every label on an axis the same decimal places.
 func tickLabel(value, step, largest float64) string {
 	places := int(-math.Floor(math.Log10(step) + 1e-9))
+	if leading := step * math.Pow10(places); math.Abs(leading-math.Round(leading)) > 0.1 { // as for a step of 2.5
+		places++
+	}
 	switch {
 	case value == 0:
 		return "0"

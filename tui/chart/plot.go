@@ -63,61 +63,6 @@ func (s *Screen) ScaledPlot(area image.Rectangle, gutter int, x, y plotdata.Scal
 	return p
 }
 
-// AxisRows is how many rows a horizontal axis takes.
-const AxisRows = 2
-
-// Axis draws a horizontal axis in the two rows below the plot. The marked range,
-// if it is not empty, stands out.
-func (p Plot) Axis(name string, ticker Ticker, marked plotdata.Range) {
-	if p.Area.Empty() {
-		return
-	}
-	s, y := p.screen, p.Area.Max.Y
-	from, to := p.column(marked.Min), p.column(marked.Max)
-	put := func(x int, light, heavy Marker) {
-		if x >= from && x <= to {
-			s.set(image.Pt(x, y), s.symbol(heavy), Style{Fore: Data})
-		} else {
-			s.set(image.Pt(x, y), s.symbol(light), Style{Fore: Rule})
-		}
-	}
-	s.set(image.Pt(p.Area.Min.X-1, y), s.pick('╰', '+'), Style{Fore: Rule})
-	for x := p.Area.Min.X; x < p.Area.Max.X; x++ {
-		put(x, Marker{'─', '-'}, Marker{'━', '='})
-	}
-	labels := image.Rect(p.Area.Min.X-1, y+1, p.Area.Max.X, y+2)
-	free := labels
-	if name != "" {
-		named, own := SplitRight(labels, min(s.Width(Plain(name)), labels.Dx()/2))
-		s.Print(own, Plain(name))
-		free, _ = SplitRight(named, 1)
-	}
-	for _, tick := range p.spacedTicks(ticker) {
-		x, width := min(p.column(tick.Value), p.Area.Max.X-1), s.Width(Plain(tick.Label))
-		put(x, Marker{'┬', '+'}, Marker{'┯', '+'})
-		start := max(min(x-width/2, labels.Max.X-width), labels.Min.X)
-		if own := image.Rect(start, y+1, start+width, y+2); own.In(free) {
-			s.Print(own, In(Muted, tick.Label))
-			free.Min.X = own.Max.X + 1
-		}
-	}
-}
-
-// spacedTicks returns as many ticks as have room for their labels.
-func (p Plot) spacedTicks(ticker Ticker) (ticks []plotdata.Tick) {
-	for most := max(2, min(p.Area.Dx()/6, 4+p.Area.Dx()/16)); most >= 2; most-- {
-		ticks = ticker(p.X.Range, most)
-		widest := 0
-		for _, tick := range ticks {
-			widest = max(widest, p.screen.Width(Plain(tick.Label)))
-		}
-		if len(ticks) < 2 || p.column(ticks[1].Value)-p.column(ticks[0].Value) >= widest+3 {
-			break
-		}
-	}
-	return ticks
-}
-
 // column returns the column of x, clamped to just outside the plot.
 func (p Plot) column(x float64) int {
 	position := p.X.Fraction(x) * float64(p.Area.Dx())
