@@ -10,34 +10,28 @@ import (
 	"github.com/credible/credible/plotdata"
 )
 
-// layer is what covers a place in a plot.
-type layer uint8
-
-const (
-	noBand layer = iota
-	outerBand
-	innerBand
-)
-
-var (
-	layerColours = [...]Colour{noBand: Default, outerBand: ObservationBand, innerBand: LatentBand}
-	layerShades  = [...]Marker{noBand: {' ', ' '}, outerBand: {'░', '.'}, innerBand: {'▒', ':'}}
-)
+// shades stand for the whole depths without colour.
+var shades = [...]Marker{{' ', ' '}, {'░', '.'}, {'▒', ':'}}
 
 // Swatch returns a sample of a band for a legend.
 func (s *Screen) Swatch(band Colour) Span {
 	if s.Coloured() {
 		return Span{"  ", Style{Back: band}}
 	}
-	shade := s.symbol(layerShades[slices.Index(layerColours[:], band)])
+	shade := s.symbol(shades[slices.Index([]Colour{Default, ObservationBand, LatentBand}, band)])
 	return Plain(string([]rune{shade, shade}))
 }
 
 func isBandEdge(glyph rune) bool { return runes.IsLowerBlockElement(glyph) && glyph != runes.Null }
 
+// nest is two intervals, one inside the other, in rows from the bottom of a plot. Either may be empty.
+type nest struct{ outer, inner plotdata.Range }
+
 // Bands fills each latent interval inside its observation interval. Where a
 // column has several, it shows their envelope.
 func (p Plot) Bands(bands []plotdata.Band) {
+	var columns []int
+	var nests []nest
 	for from := 0; from < len(bands); {
 		column := p.column(bands[from].X)
 		outer, inner := plotdata.Span(), plotdata.Span()
@@ -46,35 +40,91 @@ func (p Plot) Bands(bands []plotdata.Band) {
 			outer = outer.Include(b.Observation.Interval.Min, b.Observation.Interval.Max)
 			inner = inner.Include(b.Latent.Interval.Min, b.Latent.Interval.Max)
 		}
-		if inner != outer && p.rows(inner) < 1 && p.rows(outer) < 2 { // once widened, the inner band would hide the outer
-			inner = plotdata.Span()
+		if p.Shades(outer) {
+			columns = append(columns, column)
+			nests = append(nests, nest{thicken(p.inRows(outer)), thicken(p.inRows(inner))})
 		}
-		p.fillColumn(column, p.ribbon(outer), p.ribbon(inner))
+	}
+	for i, column := range columns {
+		left, right := nests[i], nests[i]
+		if i > 0 && columns[i-1] == column-1 {
+			left = left.towards(nests[i-1])
+		}
+		if i+1 < len(columns) && columns[i+1] == column+1 {
+			right = right.towards(nests[i+1])
+		}
+		if p.screen.theme.blends() {
+			p.fillColumn(column, left, nests[i], right)
+		} else {
+			p.fillColumn(column, nests[i])
+		}
+		p.keepLatent(column, nests[i])
 	}
 }
 
 // Shades reports whether an interval is thick enough to be drawn as a band.
-func (p Plot) Shades(interval plotdata.Range) bool { return p.rows(interval) >= 0.4 }
-
-func (p Plot) rows(interval plotdata.Range) float64 {
-	return p.Y.Share(interval) * float64(p.Area.Dy())
+func (p Plot) Shades(interval plotdata.Range) bool {
+	rows := interval.Width() / p.Y.Width() * float64(p.Area.Dy())
+	return rows >= 0.4 || (p.screen != nil && p.screen.theme.blends() && rows >= 0.05)
 }
 
-// ribbon widens an interval to cover the whole cell at its middle, where the mean is drawn, so that a thin band
-// stays in one piece. It returns an empty range if the interval is too thin to shade.
-func (p Plot) ribbon(interval plotdata.Range) plotdata.Range {
-	rows := float64(p.Area.Dy())
-	if !p.Shades(interval) {
-		return plotdata.Span()
+// inRows measures an interval in rows from the bottom of the plot.
+func (p Plot) inRows(interval plotdata.Range) plotdata.Range {
+	const far = 1e6 // keeps the arithmetic finite
+	rows := func(y float64) float64 { return min(max(p.Y.Fraction(y), -far), far) * float64(p.Area.Dy()) }
+	if interval.Min <= interval.Max {
+		return plotdata.Span(rows(interval.Min), rows(interval.Max))
 	}
-	row := math.Floor(p.Y.Fraction(interval.At(0.5)) * rows)
-	return interval.Include(p.Y.At(row/rows), p.Y.At((row+1)/rows))
+	return plotdata.Span()
+}
+
+// thicken widens an interval of under half a row, so that it fades more slowly than it thins.
+func thicken(rows plotdata.Range) plotdata.Range {
+	if width := rows.Width(); width > 0 && width < 0.5 {
+		return rows.Zoom(rows.At(0.5), math.Sqrt(0.5/width))
+	}
+	return rows
+}
+
+// towards returns the intervals a third of the way to those of the next column.
+func (n nest) towards(next nest) nest {
+	third := func(a, b plotdata.Range) plotdata.Range {
+		if a.Min > a.Max || b.Min > b.Max {
+			return a
+		}
+		return plotdata.Range{Min: (2*a.Min + b.Min) / 3, Max: (2*a.Max + b.Max) / 3}
+	}
+	return nest{third(n.outer, next.outer), third(n.inner, next.inner)}
+}
+
+// keepLatent tints the cell in the middle of a thin inner interval, where the mean is drawn, so that no column lacks it.
+func (p Plot) keepLatent(column int, n nest) {
+	if n.inner.Min > n.inner.Max {
+		return
+	}
+	row := int(math.Floor(n.inner.At(0.5)))
+	at := image.Pt(column, p.Area.Max.Y-1-row)
+	theme := p.screen.theme
+	least := theme.faintestLatent()
+	if theme.blends() {
+		least *= min(n.outer.Width()/0.5, 1)
+	}
+	if at.In(p.Area) && n.depth(float64(row), 1) < least {
+		p.screen.fill(at, least)
+	}
+}
+
+// depth returns the mean depth of a stretch of a column.
+func (n nest) depth(from, height float64) depth {
+	share := func(r plotdata.Range) float64 { return max(min(r.Max, from+height)-max(r.Min, from), 0) / height }
+	inner := share(n.inner)
+	return max(share(n.outer), inner) + inner
 }
 
 // Regions shades two nested convex outlines, as the two bands are shaded.
 func (p Plot) Regions(outer, inner []plotdata.Point) {
 	for i, x := range p.X.Centres(p.Area.Dx()) {
-		p.fillColumn(p.Area.Min.X+i, section(outer, x), section(inner, x))
+		p.fillColumn(p.Area.Min.X+i, nest{p.inRows(section(outer, x)), p.inRows(section(inner, x))})
 	}
 }
 
@@ -96,69 +146,79 @@ func (p Plot) bars(points []plotdata.Point, band Colour) {
 		if band == LatentBand {
 			inner = outer
 		}
-		p.fillColumn(p.column(point.X), outer, inner)
+		p.fillColumn(p.column(point.X), nest{p.inRows(outer), p.inRows(inner)})
 	}
 }
 
-// fillColumn shades two nested intervals in a column, to the nearest eighth of a row.
-func (p Plot) fillColumn(column int, outer, inner plotdata.Range) {
+// fillColumn shades a column with the mean of some cuts through it.
+func (p Plot) fillColumn(column int, cuts ...nest) {
+	reach, core := plotdata.Span(), cuts[0].inner
+	for _, n := range cuts {
+		reach = plotdata.Range{Min: min(reach.Min, n.outer.Min, n.inner.Min), Max: max(reach.Max, n.outer.Max, n.inner.Max)}
+		core = plotdata.Range{Min: max(core.Min, n.inner.Min), Max: min(core.Max, n.inner.Max)}
+	}
 	if column < p.Area.Min.X || column >= p.Area.Max.X {
 		return
 	}
-	height := float64(8 * p.Area.Dy())
-	eighths := func(y float64) int { return int(math.Round(min(max(p.Y.Fraction(y), 0), 1) * height)) }
-	outerFrom, outerTo := eighths(outer.Min), eighths(outer.Max)
-	innerFrom, innerTo := eighths(inner.Min), eighths(inner.Max)
-	for row := min(outerFrom, innerFrom) / 8; 8*row < max(outerTo, innerTo); row++ {
-		var layers [8]layer // from the bottom of the cell
-		for i := range layers {
-			if level := 8*row + i; level >= innerFrom && level < innerTo {
-				layers[i] = innerBand
-			} else if level >= outerFrom && level < outerTo {
-				layers[i] = outerBand
-			}
-		}
-		p.screen.paint(image.Pt(column, p.Area.Max.Y-1-row), layers)
-	}
-}
-
-// mismatch is the cost of showing an eighth of a cell in the wrong layer, indexed by the true layer and then the shown.
-// Moving a band's outline costs more than moving the edge inside it, and the outer band is the easier one to lose.
-var mismatch = [3][3]int{noBand: {0, 3, 4}, outerBand: {3, 0, 2}, innerBand: {4, 1, 0}}
-
-// closest returns the one layer that best stands for some eighths of a cell, and the cost of showing it for them all.
-func closest(eighths []layer) (best layer, cost int) {
-	var none, outer, inner int
-	for _, l := range eighths {
-		none, outer, inner = none+mismatch[l][noBand], outer+mismatch[l][outerBand], inner+mismatch[l][innerBand]
-	}
-	cost = min(none, outer, inner)
-	return layer(slices.Index([]int{none, outer, inner}, cost)), cost
-}
-
-// paint shows eight layers in a cell, which can hold only two colours.
-func (s *Screen) paint(at image.Point, layers [8]layer) {
-	most, cost := closest(layers[:])
-	c := s.at(at)
-	if !s.Coloured() {
-		if most == noBand && cost > mismatch[innerBand][noBand] { // two eighths are enough for the faint shade
-			most = outerBand
-		}
-		*c = cell{glyph: s.symbol(layerShades[most])}
-		return
-	}
-	*c = cell{' ', Style{Back: layerColours[most]}, layerColours[most]}
-	for split := 1; split < 8 && cost > 0 && !s.theme.ASCII; split++ {
-		below, costBelow := closest(layers[:split])
-		above, costAbove := closest(layers[split:])
-		if costBelow+costAbove >= cost {
+	for row := math.Floor(max(reach.Min, 0)); row < min(reach.Max, float64(p.Area.Dy())); row++ {
+		at := image.Pt(column, p.Area.Max.Y-1-int(row))
+		if row >= core.Min && row+1 <= core.Max {
+			p.screen.fill(at, 2)
 			continue
 		}
-		cost = costBelow + costAbove
+		var eighths [8]depth
+		for i := range eighths {
+			for _, n := range cuts {
+				eighths[i] += n.depth(row+float64(i)/8, 1.0/8) / float64(len(cuts))
+			}
+		}
+		p.screen.paint(at, eighths)
+	}
+}
+
+// fill shades a whole cell.
+func (s *Screen) fill(at image.Point, d depth) {
+	if s.Coloured() {
+		tint := s.theme.tint(d)
+		*s.at(at) = cell{glyph: ' ', style: Style{Back: tint}, band: tint}
+	} else {
+		*s.at(at) = cell{glyph: s.symbol(shades[int(math.Round(d))])}
+	}
+}
+
+// paint shows the eight slices of a cell, from the bottom up, as the block whose two colours fit them best.
+func (s *Screen) paint(at image.Point, eighths [8]depth) {
+	var total depth
+	for _, d := range eighths {
+		total += d
+	}
+	mean := total / 8
+	if !s.Coloured() && mean > 0.2 { // two eighths are enough for the faint shade
+		mean = max(mean, 1)
+	}
+	s.fill(at, mean)
+	if !s.Coloured() || s.theme.ASCII || slices.Min(eighths[:]) == slices.Max(eighths[:]) {
+		return
+	}
+	// fit is how much of the squared error goes when some slices are shown in one colour.
+	fit := func(sum depth, count int) float64 {
+		shown := s.theme.nearest(sum / float64(count))
+		return shown * (2*sum - shown*float64(count))
+	}
+	c, best := s.at(at), fit(total, 8)
+	var sum depth
+	for split := 1; split < 8; split++ {
+		sum += eighths[split-1]
+		both := fit(sum, split) + fit(total-sum, 8-split)
+		if both <= best+1e-9 {
+			continue
+		}
+		best = both
+		below, above := s.theme.tint(sum/float64(split)), s.theme.tint((total-sum)/float64(8-split))
 		c.glyph = runes.LowerBlockElementFromFloat64(float64(split) / 8)
-		c.style = Style{Fore: layerColours[below], Back: layerColours[above]}
-		if below == noBand { // only reverse video can draw a glyph in the terminal's background colour
-			c.style = Style{Fore: layerColours[above], Reverse: true}
+		c.style = Style{Fore: below, Back: above}
+		if below == Default { // only reverse video can draw a glyph in the terminal's background colour
+			c.style = Style{Fore: above, Reverse: true}
 		}
 	}
 }

@@ -28,7 +28,7 @@ type Screen struct {
 type cell struct {
 	glyph rune // 0 for the right half of a wide character, and ^n for the nth of the screen's clusters
 	style Style
-	band  Colour // the band that most of the cell lies in
+	band  Colour // the mean tint of the bands in the cell, which lies behind a mark
 }
 
 // Reset blanks the screen at a size, reusing its memory.

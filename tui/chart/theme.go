@@ -96,6 +96,9 @@ func (t Theme) Colour(role Colour) lipgloss.TerminalColor {
 	if role == Default || !t.Coloured() {
 		return lipgloss.NoColor{}
 	}
+	if role >= firstTint {
+		return t.mix(role)
+	}
 	return palette[role]
 }
 
