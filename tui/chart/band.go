@@ -64,7 +64,7 @@ func (p Plot) Bands(bands []plotdata.Band) {
 
 // Shades reports whether an interval is thick enough to be drawn as a band.
 func (p Plot) Shades(interval plotdata.Range) bool {
-	rows := interval.Width() / p.Y.Width() * float64(p.Area.Dy())
+	rows := p.Y.Share(interval) * float64(p.Area.Dy())
 	return rows >= 0.4 || (p.screen != nil && p.screen.theme.blends() && rows >= 0.05)
 }
 
