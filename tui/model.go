@@ -142,8 +142,8 @@ func (m *model) press(key tea.KeyMsg) session.Intent {
 		return session.Leave
 	case m.dialog != nil && key.Type != tea.KeyCtrlC && key.Type != tea.KeyCtrlZ:
 		return m.dialog.Press(key)
-	case key.Type == tea.KeyEnter && m.session.View.Tour.Answered:
-		return session.AdvanceTour
+	case key.Type == tea.KeyEnter && m.session.View.Tour.Active():
+		return session.ContinueTour
 	}
 	for _, b := range m.bindings() {
 		if intent := b.Intent(key); intent != nil {

@@ -17,14 +17,17 @@ type Tour struct {
 	lesson   *Fit // the fit that the step started from
 }
 
-// tourSteps each pose a question, wait for the fit that answers it, and explain that fit.
+// tourSteps each pose a question, wait for the fit that answers it, and explain that fit. Show edits the step's
+// opening state as the question asks.
 var tourSteps = []struct {
 	source, question string
+	show             func(*State)
 	answers          func(*Fit) bool
 	explain          func(change, shift) string
 }{{
 	examples.Lesson,
 	"There are two bands. Which one suits a new reading? Guess, then press m to simulate readings.",
+	func(s *State) { s.Simulated = true },
 	func(f *Fit) bool { return f.State.Simulated },
 	func(_ change, at shift) string {
 		latent, observation := at.after.LatentSD*at.after.LatentSD, at.after.ObservationSD*at.after.ObservationSD
@@ -34,6 +37,7 @@ var tourSteps = []struct {
 }, {
 	examples.Lesson,
 	"Suppose that each point was measured twice, with the same result. Which band shrinks more? Press r.",
+	func(s *State) { s.Recipe.Settings.Repeat = 2 },
 	func(f *Fit) bool { return f.Settings.Repeat > 1 },
 	func(_ change, at shift) string {
 		return fmt.Sprintf("The latent one: %s, but %s. More data pin down the line, but can never remove the noise of the next reading.",
@@ -42,6 +46,7 @@ var tourSteps = []struct {
 }, {
 	examples.Lesson,
 	"What does the model believe before it sees any data? Press p.",
+	func(s *State) { s.Recipe.Settings.PriorOnly = true },
 	func(f *Fit) bool { return f.Settings.PriorOnly },
 	func(c change, at shift) string {
 		return fmt.Sprintf("Only its prior: each weight is 0 ± %s, so the mean is %s and %s. "+
@@ -51,6 +56,7 @@ var tourSteps = []struct {
 }, {
 	examples.Lesson,
 	"A stronger prior narrows the bands. Does that make a better model? Press ← four times.",
+	func(s *State) { s.Recipe.Settings.Prior = s.Recipe.Settings.Prior.WithScale(0.5) },
 	func(f *Fit) bool { return f.Prior.Scale() <= 0.5 },
 	func(c change, at shift) string {
 		return fmt.Sprintf("No. The slope is dragged towards zero (%s) and the line misses the points: %s, but %s. "+
@@ -60,6 +66,7 @@ var tourSteps = []struct {
 }, {
 	examples.Lesson,
 	"What if the inputs are off centre, at 0, 1 and 2? Press e and choose example:shifted.",
+	func(s *State) { s.Recipe, _ = recipe.New(examples.Prefix + "shifted") },
 	func(f *Fit) bool { return f.State.Recipe.Source == examples.Prefix+"shifted" },
 	func(c change, _ shift) string {
 		p := c.after.result.Posterior
@@ -69,6 +76,7 @@ var tourSteps = []struct {
 }, {
 	examples.Series,
 	"Readings over time wander, so these bands fan out ahead. What would a plain line, with independent noise, claim? Press i.",
+	func(s *State) { s.Recipe.Settings.Series = recipe.Series{Plain: true} },
 	func(f *Fit) bool { return f.Settings.Series.Plain && f.State.Recipe.Source == examples.Series },
 	func(c change, _ shift) string {
 		place, series, plain := c.forecasts()
@@ -89,10 +97,28 @@ func AdvanceTour(s *Session) {
 		s.View.Say("That is the tour. Press ? for every key, or run credible on a file of your own.")
 		return
 	}
-	s.View.Tour = Tour{Offered: true, step: step, Words: fmt.Sprintf("Tour %d/%d. %s", step, len(tourSteps), tourSteps[step-1].question)}
+	words := fmt.Sprintf("Tour %d/%d. %s Enter does it for you.", step, len(tourSteps), tourSteps[step-1].question)
+	s.View.Tour = Tour{Offered: true, step: step, Words: words}
 	s.Tab = 0
 	lesson, _ := recipe.New(tourSteps[step-1].source) // it is built in
 	open(s, State{Recipe: lesson})
+}
+
+// ContinueTour does what the step's question asks, or goes on to the next step once that is done.
+func ContinueTour(s *Session) {
+	t := s.View.Tour
+	if t.Answered || t.lesson == nil {
+		AdvanceTour(s)
+		return
+	}
+	next := t.lesson.State
+	tourSteps[t.step-1].show(&next)
+	s.Tab = 0
+	if next.Recipe.Source == s.Present().Recipe.Source {
+		s.moveTo(s.fitter.history.then(next), summarising("Now "))
+	} else {
+		open(s, next)
+	}
 }
 
 // observe checks whether a new fit answers the question.
