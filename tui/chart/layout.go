@@ -78,7 +78,11 @@ func (s *Screen) Dialog(area image.Rectangle, size image.Point, title string) im
 func (s *Screen) Table(area image.Rectangle, rows []Line) image.Rectangle {
 	const gap = 2
 	var widths []int
+	var firsts []string
 	for _, row := range rows {
+		if len(row) > 0 {
+			firsts = append(firsts, row[0].Text)
+		}
 		for j, span := range row {
 			if j == len(widths) {
 				widths = append(widths, 0)
@@ -97,13 +101,14 @@ func (s *Screen) Table(area image.Rectangle, rows []Line) image.Rectangle {
 	if len(widths) > 0 {
 		widths[0] = min(widths[0], room)
 	}
+	names := s.Abbreviator(firsts)
 	for i, row := range rows {
 		rest := Row(area, i)
 		for j, span := range row[:min(len(row), len(widths))] {
 			var own image.Rectangle
 			own, rest = SplitLeft(rest, widths[j])
 			if j == 0 {
-				s.Print(own, s.Shorten(span, own.Dx()))
+				s.Print(own, names.Fit(span, own.Dx()))
 			} else {
 				s.PrintRight(own, span)
 			}

@@ -67,10 +67,18 @@ func (k probeKey) sections(w session.Worker) ([]section, error) {
 		held.limit(max(2, rows/8))
 		others = append(others, held)
 	}
-	const leastPosterior = 3
-	others = slices.Insert(others, 2, k.contrastSections(w, rows-height(others...)-leastPosterior)...)
+	wanted := min(len(f.Data.Weights), 6) + 2 // by the posterior, ahead of a slope and of switches that are off
+	if rows-height(others...) < wanted {
+		others[0].entries = slices.DeleteFunc(others[0].entries, entry.switchedOff)
+	}
+	if _, compared := w.Difference(f, k.probe); compared || len(f.Data.Weights) <= 2 {
+		wanted = 3
+	}
+	others = slices.Insert(others, 2, k.contrastSections(w, rows-height(others...)-wanted)...)
 	return slices.Insert(others, 1, posteriorSection(w, f, rows-height(others...)-1)), nil
 }
+
+func (e entry) switchedOff() bool { return slices.Equal(e.value, chart.Line{muted("off")}) }
 
 func assumptions(f *session.Fit) section {
 	sec := section{title: "Assumptions"}
@@ -120,7 +128,7 @@ func assumptions(f *session.Fit) section {
 
 func posteriorSection(w session.Worker, f *session.Fit, rows int) section {
 	pinned, weights := f.Baseline(), f.Data.Weights
-	sec := section{title: "Posterior", legend: []chart.Line{{muted("mean ± sd")}}}
+	sec := section{title: "Posterior", legend: []chart.Line{{muted("mean ± sd")}}, names: weights}
 	if f.Series != nil {
 		sec.title = "On average"
 	}
@@ -142,6 +150,9 @@ func posteriorSection(w session.Worker, f *session.Fit, rows int) section {
 		}
 	}
 	sec.limit(rows - 1)
+	if last := len(sec.entries) - 1; last < len(weights)-1 {
+		sec.entries[last].value = chart.Line{muted("in view "), chart.In(chart.Accent, "2")}
+	}
 	if len(sec.entries) < rows-1 && !math.IsNaN(f.RSquared) {
 		sec.add(chart.Plain("R²"), beforeAndAfter(text.Share(cmp.Or(pinned, f).RSquared), text.Share(f.RSquared))...)
 	}
@@ -190,6 +201,7 @@ func heldSection(f *session.Fit) section {
 	keys := []chart.Line{{chart.In(chart.Accent, "x"), muted(" axis")}, {chart.In(chart.Accent, "v"), muted(" values")}}
 	sec := section{title: "Holding", legend: keys}
 	for _, v := range f.Data.Others(f.Slice) {
+		sec.names = append(sec.names, f.Data.Variables[v].Name)
 		sec.add(chart.Plain(f.Data.Variables[v].Name), chart.Plain(f.Data.Variables[v].Format(f.Slice.Held[v])))
 	}
 	return sec

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/credible/credible/internal/analysis"
@@ -71,6 +72,7 @@ type section struct {
 	title   string
 	legend  []chart.Line
 	entries []entry
+	names   []string // that its labels must be told from, if they are the user's
 }
 
 func (sec *section) add(label chart.Span, value ...chart.Span) {
@@ -84,8 +86,37 @@ func (sec *section) addKeyed(keys, label string, value ...chart.Span) {
 // limit keeps at most rows entries, counting the rest.
 func (sec *section) limit(rows int) {
 	if kept := max(rows, 1) - 1; len(sec.entries) > kept+1 {
-		sec.entries = append(sec.entries[:kept], entry{label: muted(fmt.Sprintf("… %d more", len(sec.entries)-kept))})
+		sec.entries = append(sec.entries[:kept], entry{label: more(len(sec.entries) - kept)})
 	}
+}
+
+func more(count int) chart.Span { return muted(fmt.Sprintf("… %d more", count)) }
+
+// crowded reports whether an entry's label and value do not fit on one row.
+func (e entry) crowded(s *chart.Screen, width int) bool {
+	return s.Width(e.label)+1+s.Width(e.value...) > width
+}
+
+// unfold gives long names a row of their own, in each section for all of whose names there are spare rows.
+func unfold(s *chart.Screen, area image.Rectangle, sections []section) []section {
+	sections = slices.Clone(sections)
+	for i, sec := range sections {
+		if sec.names == nil {
+			continue
+		}
+		var entries []entry
+		for _, e := range sec.entries {
+			if len(e.value) > 0 && e.crowded(s, area.Dx()) {
+				entries = append(entries, entry{label: e.label})
+				e.label = chart.Span{}
+			}
+			entries = append(entries, e)
+		}
+		if height(sections...)+len(entries)-len(sec.entries) <= area.Dy() {
+			sections[i].entries = entries
+		}
+	}
+	return sections
 }
 
 // asciiArrows are short enough for the column of keys, unlike the arrows' names.
@@ -94,12 +125,14 @@ var asciiArrows = strings.NewReplacer("←→", "<>", "↑↓", "^v")
 // drawSections stacks sections, with blank rows between them if there is room, and returns the rows below.
 // It writes cells directly: 40 rows take 0.05 ms so, and 0.42 ms through lipgloss, in a frame of about 2 ms.
 func drawSections(s *chart.Screen, area image.Rectangle, sections ...section) image.Rectangle {
+	sections = unfold(s, area, sections)
 	gap := 0
 	if area.Dy()-height(sections...) >= len(sections)-1 {
 		gap = 1
 	}
 	for _, sec := range sections {
 		area = s.Heading(area, sec.title, sec.legend...)
+		names := s.Abbreviator(sec.names)
 		for i, e := range sec.entries {
 			label, _ := chart.SplitRight(s.PrintRight(chart.Row(area, i), e.value...), 1)
 			if s.Theme().ASCII {
@@ -108,7 +141,7 @@ func drawSections(s *chart.Screen, area image.Rectangle, sections ...section) im
 			if e.keys != "" {
 				label = s.Print(label, chart.In(chart.Accent, fmt.Sprintf("%-3s", e.keys)))
 			}
-			s.Print(label, s.Shorten(e.label, label.Dx()))
+			s.Print(label, names.Fit(e.label, label.Dx()))
 		}
 		_, area = chart.SplitTop(area, len(sec.entries)+gap)
 	}

@@ -272,11 +272,18 @@ func (p *weightsPicture) drawList(s *chart.Screen, area image.Rectangle) {
 	rows := []chart.Line{{
 		chart.Plain(""), muted("mean"), muted(text.Level(f.Settings.Level) + " interval"), muted(positive), muted(f.WidthName()),
 	}}
-	first := scrollTo(p.key.pair.up, len(f.Data.Weights), area.Dy()-1)
-	for j := first; j < min(len(f.Data.Weights), first+area.Dy()-1); j++ {
+	count := len(f.Data.Weights)
+	shown := min(count, area.Dy()-1)
+	if shown < count {
+		shown = max(shown-1, 1)
+	}
+	first := scrollTo(p.key.pair.up, count, shown)
+	for j := first; j < first+shown; j++ {
 		rows = append(rows, p.rows[j])
 	}
-	s.Table(area, rows)
+	if below := s.Table(area, rows); shown < count {
+		s.Print(below, chart.Plain(pointer(false)), more(count-shown), chart.In(chart.Accent, "  k j"), muted(" scroll"))
+	}
 }
 
 func (p *weightsPicture) drawPair(s *chart.Screen, area image.Rectangle) {
