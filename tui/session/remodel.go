@@ -92,10 +92,12 @@ func PickColumns(s *Session) {
 		return all
 	}
 	numbers := choices(func(c formula.Column) bool { return c.Kind == formula.Number })
-	s.Dialog = &Picker{Title: "What do you want to predict?", Choices: numbers, Choose: func(chosen []string) {
+	previews := preview(s, presentTable(s))
+	s.Dialog = &Picker{Title: "What do you want to predict?", Choices: numbers, Previews: previews, Choose: func(chosen []string) {
 		response := chosen[0]
 		others := choices(func(c formula.Column) bool { return c.Name != response })
-		s.Dialog = &Picker{Title: "Predict " + response + " from what?", Several: true, Choices: others, Choose: func(inputs []string) {
+		title := "Predict " + response + " from what?"
+		s.Dialog = &Picker{Title: title, Several: true, Choices: others, Previews: previews, Choose: func(inputs []string) {
 			for i := range inputs {
 				inputs[i] = formula.Quote(inputs[i])
 			}
@@ -160,9 +162,6 @@ func restart(s *Session, next State, words narrator) {
 	s.View.Selected = 0
 	s.moveTo(s.fitter.history.then(next), func(c change) string {
 		c.view.Camera.reset(c.after)
-		if a := c.view.Answer; a != nil && c.after.Comparable(a.fit) {
-			a.frame(c.view)
-		}
 		return words(c)
 	})
 }

@@ -42,6 +42,7 @@ type Session struct {
 
 	decisions         []decision // waiting for their turn
 	deciding, solving task
+	previewing        task
 
 	target   target
 	reaching task // solves for it
@@ -56,11 +57,12 @@ type Prompt struct {
 
 // Picker asks for one of some choices, or for several.
 type Picker struct {
-	Title   string
-	Choices []Choice
-	Several bool
-	Cursor  int
-	Choose  func(labels []string)
+	Title    string
+	Choices  []Choice
+	Previews *Previews // of the choices, if they are columns
+	Several  bool
+	Cursor   int
+	Choose   func(labels []string)
 }
 
 // Choice is a row of a picker.
@@ -172,7 +174,7 @@ func (s *Session) nextDecision() {
 func (s *Session) fitted(after *Fit) {
 	narrate := s.narrator
 	s.decide(func(v *ViewState) Intent {
-		before := v.Fit
+		before, refits := v.Fit, v.Camera.Refits
 		v.Fit = after
 		v.Camera.follow(before, after)
 		switch {
@@ -181,6 +183,9 @@ func (s *Session) fitted(after *Fit) {
 		case before != nil && after.version == before.version && v.Message.lasting:
 		case before == nil || v.Message.Warning || after.Data.Count != before.Data.Count: // what was said is of fewer rows
 			v.Say("")
+		}
+		if a := v.Answer; v.Camera.Refits != refits && a.suits(after) {
+			a.frame(v)
 		}
 		v.Tour.observe(v)
 		return func(s *Session) {

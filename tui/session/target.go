@@ -28,6 +28,11 @@ type Answer struct {
 	fit *Fit
 }
 
+// suits reports whether there is an answer that may stand in for a fit's own while that is on its way.
+func (a *Answer) suits(f *Fit) bool {
+	return a != nil && f.Comparable(a.fit) && f.Data.Spec.Group == a.fit.Data.Spec.Group
+}
+
 // Solve asks for a response, and finds where the curve reaches it.
 func Solve(s *Session) {
 	f := s.View.Fit
@@ -72,14 +77,15 @@ func (s *Session) followTarget() {
 	if first {
 		s.target.source, s.target.response = f.State.Recipe.Source, f.Response()
 	}
-	if old := s.View.Answer; old != nil && !f.Comparable(old.fit) {
+	if !s.View.Answer.suits(f) {
 		s.View.Answer = nil
 	}
 	if s.reaching.running() || (!first && !s.targetApplies()) {
 		return
 	}
 	start(s.Jobs, &s.reaching, glance/3, func(Worker) (*Answer, error) { return f.answer(typed) }, func(a *Answer, err error) {
-		if s.View.Fit.Comparable(f) {
+		s.View.Answer = nil
+		if a.suits(s.View.Fit) {
 			s.View.Answer = a
 		}
 		switch {

@@ -5,6 +5,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/tui/chart"
 	"github.com/credible/credible/tui/session"
 )
@@ -105,22 +106,39 @@ func (p *picker) Draw(s *chart.Screen, body, foot image.Rectangle) {
 	if p.request.Several {
 		hint = "↑↓ move  Space tick several  Enter choose  Esc back"
 	}
+	previews := p.request.Previews
+	if previews != nil && previews.Partial {
+		hint += "  · first " + text.Count(previews.Rows, "row")
+	}
 	s.Clear(chart.Row(foot, foot.Dy()-1))
 	s.Print(chart.Row(foot, foot.Dy()-1), muted(hint))
 	var labels, details int
+	var all []string
 	for _, c := range choices {
+		all = append(all, c.Label)
 		labels, details = max(labels, s.Width(chart.Plain(c.Label))), max(details, s.Width(chart.Plain(c.Detail)))
 	}
 	labels = min(labels, body.Dx()/2)
+	if previews != nil {
+		labels = min(labels, body.Dx()/3)
+		details = previewWidth
+	}
 	inside := s.Dialog(body, image.Pt(max(labels+details+8, s.Width(chart.Plain(p.request.Title))+2), len(choices)), p.request.Title)
-	first := scrollTo(p.cursor, len(choices), inside.Dy())
+	if hidden := len(choices) - inside.Dy(); hidden > 0 {
+		s.PrintRight(chart.Row(inside, 0).Add(image.Pt(0, inside.Dy())), muted(" "+text.Integer(hidden)+" more "))
+	}
+	first, names := scrollTo(p.cursor, len(choices), inside.Dy()), s.Abbreviator(all)
 	for i := first; i < min(len(choices), first+inside.Dy()); i++ {
 		marks := pointer(i == p.cursor)
 		if p.request.Several {
 			marks += map[bool]string{true: "[x] ", false: "[ ] "}[p.ticked[i]]
 		}
 		label, detail := chart.SplitLeft(s.Print(chart.Row(inside, i-first), chart.In(chart.Accent, marks)), labels+2)
-		s.Print(label, chart.Span{Text: choices[i].Label, Style: chart.Style{Bold: i == p.cursor}})
-		s.Print(detail, muted(choices[i].Detail))
+		s.Print(label, names.Fit(chart.Span{Text: choices[i].Label, Style: chart.Style{Bold: i == p.cursor}}, labels))
+		if previews != nil {
+			drawPreview(s, detail, choices[i].Detail, previews.Columns[choices[i].Label])
+		} else {
+			s.Print(detail, muted(choices[i].Detail))
+		}
 	}
 }
