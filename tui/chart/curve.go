@@ -18,6 +18,8 @@ type Pen struct {
 	Gap int
 	// Quiet leaves unmarked the places where the curve is outside the plot.
 	Quiet bool
+	// Solid draws with strokes rather than dots, so that the curve cannot be taken for points.
+	Solid bool
 }
 
 // Stroke returns a sample of a pen for a legend.
@@ -25,6 +27,8 @@ func (s *Screen) Stroke(pen Pen) Span {
 	switch {
 	case s.theme.ASCII:
 		return In(pen.Colour, string([]rune{pen.ASCII, pen.ASCII}))
+	case pen.Solid:
+		return In(pen.Colour, "──")
 	case pen.Gap > 0:
 		return In(pen.Colour, "⠂⠂")
 	default:
@@ -35,15 +39,44 @@ func (s *Screen) Stroke(pen Pen) Span {
 // brailleDots holds the pattern of each dot of a cell, by row and column.
 var brailleDots = [4][2]rune{{'⠁', '⠈'}, {'⠂', '⠐'}, {'⠄', '⠠'}, {'⡀', '⢀'}}
 
-// stipple adds a dot to its cell, keeping the dots of the same colour. A graph.BrailleGrid would visit every dot of
+// stipple adds a dot to its cell. A graph.BrailleGrid would visit every dot of
 // the plot for each curve, which at 240×60 takes 0.29 ms against under 0.04 ms (BenchmarkCanvas).
 func (p Plot) stipple(dot image.Point, pen Pen) {
-	at := p.Area.Min.Add(image.Pt(dot.X/2, dot.Y/4))
-	glyph := brailleDots[dot.Y%4][dot.X%2]
-	if existing := p.screen.at(at); runes.IsBraillePattern(existing.glyph) && p.screen.sameInk(existing, pen) {
-		glyph = runes.CombineBraillePatterns(existing.glyph, glyph)
+	p.addDots(p.cellOf(dot), brailleDots[dot.Y%4][dot.X%2], pen)
+}
+
+// cellOf returns the cell that holds a dot.
+func (p Plot) cellOf(dot image.Point) image.Point { return p.Area.Min.Add(image.Pt(dot.X/2, dot.Y/4)) }
+
+// addDots draws a braille pattern, keeping the cell's dots of the same colour. A cell has only one colour,
+// so where the latent and observation curves meet it keeps the dots of both, in a colour between theirs.
+func (p Plot) addDots(at image.Point, pattern rune, pen Pen) {
+	existing := p.screen.at(at)
+	if meets(existing.style.Fore, pen.Colour) && (runes.IsBraillePattern(existing.glyph) || p.screen.theme.ASCII) {
+		existing.style.Fore = bothCurves
+		pen = Pen{Colour: bothCurves, ASCII: '='}
 	}
-	p.draw(at, p.screen.pick(glyph, pen.ASCII), pen.Colour)
+	if runes.IsBraillePattern(existing.glyph) && p.screen.sameInk(existing, pen) {
+		pattern = runes.CombineBraillePatterns(existing.glyph, pattern)
+	}
+	p.draw(at, p.screen.pick(pattern, pen.ASCII), pen.Colour)
+}
+
+// meets reports whether adding one colour to another puts the latent and the observation curve in one cell.
+func meets(existing, added Colour) bool {
+	isCurve := func(c Colour) bool { return c == Latent || c == Observation }
+	return isCurve(added) && existing != added && (isCurve(existing) || existing == bothCurves)
+}
+
+// stroke draws the part of a solid line that passes through a dot, given the whole line's run in dots.
+func (p Plot) stroke(dot, run image.Point, pen Pen) {
+	glyph := [...]rune{'⎺', '⎻', '⎼', '⎽'}[dot.Y%4]
+	if run.Y > run.X {
+		glyph = '╲'
+	} else if -run.Y > run.X {
+		glyph = '╱'
+	}
+	p.draw(p.cellOf(dot), p.screen.pick(glyph, pen.ASCII), pen.Colour)
 }
 
 // sameInk reports whether a cell is already in the colour that a pen would give it.
@@ -66,16 +99,30 @@ func (p Plot) Curve(points []plotdata.Point, pen Pen) (shows bool) {
 			continue
 		}
 		shows = true
-		for _, dot := range graph.GetLinePoints(p.dotAt(from), p.dotAt(to)) {
-			if dot.X%(pen.Gap+1) == 0 {
-				p.stipple(dot, pen)
-			}
-		}
+		p.line(p.dotAt(from), p.dotAt(to), pen)
 	}
 	if !pen.Quiet {
 		p.markExits(points, pen.Colour)
 	}
 	return shows
+}
+
+// line joins two dots.
+func (p Plot) line(from, to image.Point, pen Pen) {
+	if p.screen.theme.ASCII && pen.Gap == 1 { // too fine to show, except as breaks where the line is steep
+		pen.Gap = 0
+	}
+	for _, dot := range graph.GetLinePoints(from, to) {
+		switch {
+		case pen.Solid:
+			p.stroke(dot, to.Sub(from), pen)
+		case dot.X%(pen.Gap+1) == 0:
+			p.stipple(dot, pen)
+		default:
+			continue
+		}
+		p.screen.at(p.cellOf(dot)).mean = pen.Solid || pen.Colour == Default
+	}
 }
 
 // markExits puts arrows at the edge where a curve leaves the plot, and along the stretch that it is away.
@@ -109,50 +156,4 @@ func clip(a, b plotdata.Point) (from, to plotdata.Point, visible bool) {
 	}
 	at := func(t float64) plotdata.Point { return plotdata.Point{X: a.X + t*(b.X-a.X), Y: a.Y + t*(b.Y-a.Y)} }
 	return at(enter), at(leave), enter <= leave
-}
-
-// Speck is one point of a scatter.
-type Speck struct {
-	plotdata.Point
-	Group int
-}
-
-// Crowded reports whether so many points are better shown as density than as markers.
-func (p Plot) Crowded(count int) bool { return count > max(60, p.Area.Dx()*p.Area.Dy()/12) }
-
-// Scatter draws points as markers or, if they are crowded, as density: each cell
-// gets dots in proportion to its points, and at least one if it has any.
-func (p Plot) Scatter(specks []Speck) {
-	if !p.Crowded(len(specks)) {
-		for _, speck := range specks {
-			p.Mark(speck.Point, GroupMarker(speck.Group), Group(speck.Group))
-		}
-		return
-	}
-	type tally struct{ points, drawn int32 }
-	tallies, dots := make([]tally, max(p.Area.Dx()*p.Area.Dy(), 0)), make([]image.Point, len(specks))
-	of := func(dot image.Point) *tally { return &tallies[dot.Y/4*p.Area.Dx()+dot.X/2] }
-	const mostDots = 8
-	fullest := int32(mostDots)
-	for i, speck := range specks {
-		dot, inside := p.dot(speck.Point)
-		if inside {
-			of(dot).points++
-			fullest = max(fullest, of(dot).points)
-		} else {
-			dot.X = -1
-			p.Mark(speck.Point, Marker{}, Group(speck.Group))
-		}
-		dots[i] = dot
-	}
-	for i, dot := range dots {
-		if dot.X < 0 {
-			continue
-		}
-		if t := of(dot); t.drawn*fullest < mostDots*t.points {
-			t.drawn++
-			ascii := []rune(",;%@")[(4*t.points-1)/fullest]
-			p.stipple(dot, Pen{Colour: Group(specks[i].Group), ASCII: ascii})
-		}
-	}
 }

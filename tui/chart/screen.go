@@ -29,6 +29,7 @@ type cell struct {
 	glyph rune // 0 for the right half of a wide character, and ^n for the nth of the screen's clusters
 	style Style
 	band  Colour // the mean tint of the bands in the cell, which lies behind a mark
+	mean  bool   // it shows a mean, which a crowd of points must not bury
 }
 
 // Reset blanks the screen at a size, reusing its memory.
@@ -75,6 +76,7 @@ func (s *Screen) set(p image.Point, glyph rune, style Style) {
 		s.at(next).glyph = ' '
 	}
 	c.glyph, c.style = glyph, style
+	c.mean = false
 }
 
 // pick returns a glyph, or its stand-in on an ASCII terminal.

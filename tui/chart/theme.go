@@ -27,7 +27,8 @@ const (
 	OnBand      // lines and text on top of a band
 	Draws
 	Baseline
-	Data // the first of six colours for groups of points
+	bothCurves // a cell that Latent and Observation share
+	Data       // the first of six colours for groups of points
 )
 
 // Group returns the colour of the nth group of points.
@@ -63,6 +64,7 @@ var palette = [...]lipgloss.CompleteAdaptiveColor{
 	ObservationBand: {Dark: shade("#1c3052", "17", "4"), Light: shade("#dbe8f9", "189", "14")},
 	Latent:          {Dark: shade("#4f9cf5", "33", "12"), Light: shade("#1259c3", "26", "4")},
 	Observation:     {Dark: shade("#22b0a8", "37", "6"), Light: shade("#0a7f7a", "30", "6")},
+	bothCurves:      {Dark: shade("#38a6ce", "38", "14"), Light: shade("#0e6c9e", "31", "12")},
 	OnBand:          {Dark: shade("#f2f6fc", "231", "15"), Light: shade("#0c1f3f", "16", "0")},
 	Draws:           {Dark: shade("#b48cf2", "141", "13"), Light: shade("#7445c4", "92", "5")},
 	Baseline:        {Dark: shade("#a39a8a", "246", "8"), Light: shade("#7a705e", "243", "8")},

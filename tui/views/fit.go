@@ -97,7 +97,7 @@ func (v *Fit) layOut(s *chart.Screen, area image.Rectangle) (l fitLayout) {
 	}
 	area, _ = chart.SplitBottom(area, chart.AxisRows)
 	area, l.lower = chart.SplitBottom(area, spreadRows)
-	l.caveats = caveats(s, v.state.Fit, area.Dx())
+	l.caveats = caveats(s, chart.Plot{}, v.state.Fit, area.Dx())
 	l.caveats = l.caveats[:min(len(l.caveats), max(area.Dy()-5, 0))]
 	l.heading, l.upper = chart.SplitTop(area, 1+len(l.caveats))
 	l.gutter = max(l.gutter, chart.ScaledGutter(frame.Y, l.upper.Dy()))
@@ -105,7 +105,8 @@ func (v *Fit) layOut(s *chart.Screen, area image.Rectangle) (l fitLayout) {
 }
 
 // caveats returns the lines that name the groups, and say how the points differ from the rows of the file.
-func caveats(s *chart.Screen, f *session.Fit, width int) []chart.Line {
+// The plot decides only which markers they show.
+func caveats(s *chart.Screen, plot chart.Plot, f *session.Fit, width int) []chart.Line {
 	name, levels, held := f.Layout.Groups()
 	words := f.Layout.Caveats()
 	switch {
@@ -115,9 +116,10 @@ func caveats(s *chart.Screen, f *session.Fit, width int) []chart.Line {
 		return []chart.Line{{muted(strings.Join(words, "; "))}}
 	}
 	var groups chart.Line
+	count := shownDots(f)
 	for group, level := range levels {
 		label := chart.Span{Text: " " + level + "  ", Style: chart.Style{Bold: group == held}}
-		groups = append(groups, s.Symbol(chart.GroupMarker(group), chart.Group(group)), label)
+		groups = append(groups, s.Symbol(plot.ScatterMarker(count, group), chart.Group(group)), label)
 	}
 	remarks := muted(strings.Join(append(words, "bands for "+name+" = "+levels[held]), "; "))
 	switch {
@@ -143,8 +145,8 @@ func (v *Fit) Draw(s *chart.Screen, area image.Rectangle) {
 	}
 	v.Upper, v.Lower = chart.Plot{}, chart.Plot{}
 	if !l.upper.Empty() {
-		v.drawHeading(s, l.heading)
 		v.drawCharts(s)
+		v.drawHeading(s, l.heading)
 	}
 	drawFault(s, area, v.numbers.Err, v.prediction.derived.Err)
 }
@@ -211,7 +213,9 @@ func (v *Fit) drawHeading(s *chart.Screen, area image.Rectangle) {
 		legend = append(legend, labelled(s.Symbol(chart.Hollow, hiddenColour), "hidden"))
 	}
 	if _, levels, _ := f.Layout.Groups(); levels == nil {
-		legend = append(legend, labelled(s.Symbol(chart.GroupMarker(0), chart.Data), "data"))
+		legend = append(legend, labelled(s.Symbol(v.Upper.ScatterMarker(shownDots(f), 0), chart.Data), "data"))
+	} else {
+		legend = append(legend, labelled(s.Stroke(chart.Pen{Colour: chart.Muted, ASCII: '-', Solid: true}), "other groups"))
 	}
 	latent, observation := labelled(s.Swatch(chart.LatentBand), "latent"), labelled(s.Swatch(chart.ObservationBand), "observation")
 	title := text.Level(f.Settings.Level) + " bands"
@@ -219,7 +223,7 @@ func (v *Fit) drawHeading(s *chart.Screen, area image.Rectangle) {
 		title = full
 	}
 	area = s.Heading(area, title, append(legend, labelled(s.Stroke(meanPen), f.CentreName), latent, observation)...)
-	for i, line := range v.layout.caveats {
+	for i, line := range caveats(s, v.Upper, f, area.Dx()) {
 		s.Print(chart.Row(area, i), line...)
 	}
 }

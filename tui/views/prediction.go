@@ -75,14 +75,10 @@ func (all series) overlay(plot chart.Plot, state *session.ViewState) {
 		plot.Curve(curve, curvePen)
 	}
 	for group, mean := range all.groups {
-		plot.Curve(mean, chart.Pen{Colour: chart.Group(group), ASCII: '-', Gap: 1, Quiet: true})
+		plot.Curve(mean, chart.Pen{Colour: chart.Group(group), ASCII: '-', Solid: true, Quiet: true})
 	}
 	plot.Curve(meanOf(all.bands), meanPen)
-	crowded := drawDots(plot, state.Fit, all.bands)
-	// A crowd of points would hide the mean, and in a thin band or a series the mean would hide them.
-	if crowded && state.Fit.Series == nil && plot.Y.Share(all.middle())*float64(plot.Area.Dy()) > 3 {
-		plot.Curve(meanOf(all.bands), meanPen)
-	}
+	drawDots(plot, state.Fit, all.bands)
 	drawSteps(plot, state.Fit)
 	if i := state.SelectedDot(); i >= 0 {
 		plot.Highlight(state.Fit.Dots[i].Point)
@@ -97,9 +93,18 @@ func (all series) middle() plotdata.Range {
 	return all.bands[len(all.bands)/2].Observation.Interval
 }
 
-// drawDots reports whether the points were so many that they are drawn as density.
-// Those far outside the observation band then keep their markers, as the spikes of a series always do.
-func drawDots(plot chart.Plot, f *session.Fit, bands []plotdata.Band) (crowded bool) {
+// shownDots counts the points that drawDots scatters.
+func shownDots(f *session.Fit) (count int) {
+	for i := range f.Dots {
+		if !f.Dots[i].Hidden && !f.Dots[i].Excluded {
+			count++
+		}
+	}
+	return count
+}
+
+// drawDots draws the points. In a crowd, those far outside the observation band keep their markers, as the spikes of a series always do.
+func drawDots(plot chart.Plot, f *session.Fit, bands []plotdata.Band) {
 	specks := make([]chart.Speck, 0, len(f.Dots))
 	for _, d := range f.Dots {
 		if d.Hidden {
@@ -110,7 +115,7 @@ func drawDots(plot chart.Plot, f *session.Fit, bands []plotdata.Band) (crowded b
 	}
 	plot.Scatter(specks)
 	_, _, held := f.Layout.Groups()
-	crowded = plot.Crowded(len(specks))
+	crowded := plot.Crowded(len(specks))
 	for i := 0; crowded && len(bands) > 0 && f.Series == nil && f.PriorShare < 0.1 && i < len(specks); i++ {
 		if speck := specks[i]; speck.Group == held && plot.X.Contains(speck.X) {
 			b := bands[min(int(plot.X.Fraction(speck.X)*float64(len(bands))), len(bands)-1)]
@@ -126,7 +131,6 @@ func drawDots(plot chart.Plot, f *session.Fit, bands []plotdata.Band) (crowded b
 			plot.Mark(d.Point, chart.Diamond, stepColour)
 		}
 	}
-	return crowded
 }
 
 // drawHidden draws a row that the fit has not seen. Among many, only a backtest shows it.
