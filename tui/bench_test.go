@@ -32,6 +32,22 @@ func BenchmarkKey(b *testing.B) {
 	}
 }
 
+// BenchmarkTargetKey is BenchmarkKey with a target.
+func BenchmarkTargetKey(b *testing.B) {
+	for name, source := range map[string]string{"plain": synthetic(b, 20_000, 1), "series": "example:disk"} {
+		b.Run(name, func(b *testing.B) {
+			u := open(b, source, "").resize(240, 60).keys("y").answer("100")
+			u.theme = trueColour
+			u.session.Jobs.Patient = false
+			for i := 0; b.Loop(); i++ {
+				_, cmd := u.Update(keyMessage([]string{"left", "right"}[i%2]))
+				u.land(cmd)
+				u.View()
+			}
+		})
+	}
+}
+
 // BenchmarkSeriesKey times a key and its opposite on a series, as BenchmarkKey does. The first three need no new search for scales.
 func BenchmarkSeriesKey(b *testing.B) {
 	for _, rows := range []int{45, 300, 10_000, 1_000_000} {

@@ -9,7 +9,8 @@ import (
 func TestEnterAloneWalksTheTour(t *testing.T) {
 	u := lesson(t).keys("T")
 	for i, answer := range []string{
-		"which makes 1.308", "latent sd 0.5547 → 0.4", "each weight is 0 ± 2", "1.778 → 0.6667", "correlation -0.73", "where the series says",
+		"which makes 1.308", "latent sd 0.5547 → 0.4", "each weight is 0 ± 2", "1.778 → 0.6667",
+		"correlation -0.73", "where the series says",
 	} {
 		u.sees(fmt.Sprintf("Tour %d/6", i+1)).keys("enter").sees(answer, "Enter goes on.").keys("enter")
 	}

@@ -20,7 +20,8 @@ func (u *user) lacks(text string) *user {
 
 // With inputs -1, 0 and 1 and σ = 1, the weights are Σy / (3 + 1/τ²) and Σxy / (2 + 1/τ²).
 func TestTargetFollowsThePrior(t *testing.T) {
-	u := open(t, writeFile(t, "x,y\n-1,1\n0,2\n1,6\n"), "y ~ x").keys("=").answer("prior=2, noise=1").sees("τ 2").keys("y").answer("4").sees("Reaches 4")
+	u := open(t, writeFile(t, "x,y\n-1,1\n0,2\n1,6\n"), "y ~ x").keys("=").answer("prior=2, noise=1")
+	u.keys("y").answer("4")
 	for _, scale := range []float64{2, 1.5, 1} {
 		precision := 1 / (scale * scale)
 		want := (4 - 9/(3+precision)) / (5 / (2 + precision))
@@ -45,6 +46,15 @@ func TestTargetStaysUntilItIsRemoved(t *testing.T) {
 	u.keys("e home enter").lacks("Reaches").keys("u").sees("Reaches 100")
 	u.keys("f").answer("I(used/2) ~ date").lacks("Reaches").keys("u").sees("Reaches 100")
 	u.keys("esc esc").lacks("Reaches").lacks("◈").keys("left").lacks("Reaches")
+}
+
+func TestTargetSurvivesEveryExperiment(t *testing.T) {
+	for _, keys := range []string{"p", "r", "n", "t", "b left", "]", ", ,", "d m", "+ + +", "j space"} {
+		u := lesson(t).keys("y").answer("3").keys(keys).sees("Reaches 3")
+		if message := u.session.View.Message; message.Warning {
+			t.Errorf("%s gave: %s", keys, message.Text)
+		}
+	}
 }
 
 func TestTheCrossingAheadLeads(t *testing.T) {

@@ -281,7 +281,8 @@ func (p *weightsPicture) drawList(s *chart.Screen, area image.Rectangle) {
 	for j := first; j < first+shown; j++ {
 		rows = append(rows, p.rows[j])
 	}
-	if below := s.Table(area, rows); shown < count {
+	below := s.Table(area, rows)
+	if shown < count {
 		s.Print(below, chart.Plain(pointer(false)), more(count-shown), chart.In(chart.Accent, "  k j"), muted(" scroll"))
 	}
 }
