@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/xml"
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -93,4 +94,15 @@ func TestFigureRefusesWhatItCannotDraw(t *testing.T) {
 			t.Errorf("%s: said %q, want %q and no file", arguments, said, want)
 		}
 	}
+}
+
+func TestFigureGrowsToHoldLongNames(t *testing.T) {
+	dir, long := t.TempDir(), strings.Repeat("a long name ", 40)
+	rows := "x," + long + "y,g\n"
+	for i := range 36 {
+		rows += fmt.Sprintf("%d,%d,%s%d\n", i, i*i%17, long, i%6)
+	}
+	write(t, dir, "d.csv", rows)
+	_, lines := drawn(t, dir, "d.csv '`"+long+"y` ~ x + g' --plain --y 3 --y 4 --y 5")
+	expectLines(t, lines, "latent sd", "x")
 }

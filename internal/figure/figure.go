@@ -52,14 +52,26 @@ func (f Figure) Write(w io.Writer, name string) error {
 	if err := CheckName(name); err != nil {
 		return err
 	}
-	if f.Panels == nil && f.grouped() {
+	short := f.Size.Y > 0 && f.Size.Y < 99.9*vg.Millimeter
+	if f.Panels == nil && (f.grouped() || short) {
 		f.Panels = []Panel{Fit}
 	} else if f.Panels == nil {
 		f.Panels = []Panel{Fit, SD}
 	}
-	format := formatOf(name)
+	if f.Size != (vg.Point{}) {
+		return f.write(w, formatOf(name), f.Size)
+	}
+	size := f.naturalSize()
+	err := f.write(w, formatOf(name), size)
+	if errors.Is(err, errCrowded) { // long names took the room
+		size.Y *= 1.75
+		return f.write(w, formatOf(name), size)
+	}
+	return err
+}
+
+func (f Figure) write(w io.Writer, format *format, size vg.Point) error {
 	letters := lettering{Handler: plot.DefaultTextHandler, shows: format.shows}
-	size := cmp.Or(f.Size, f.naturalSize())
 	canvas := format.canvas(size)
 	page := draw.New(canvas)
 	page.FillPolygon(color.White, []vg.Point{{}, {X: size.X}, size, {Y: size.Y}})
@@ -168,7 +180,7 @@ func (f Figure) stack(c Chart, letters lettering) (panels []*panel) {
 		switch kind {
 		case Fit:
 			p.addPrediction(c, xs, bands)
-			p.Y.Label.Text = cmp.Or(f.YLabel, s.Data.Design.Reading())
+			p.yLabel = cmp.Or(f.YLabel, s.Data.Design.Reading())
 		case SD:
 			p.addSpreads(c, bands)
 		case Residuals:
@@ -200,6 +212,8 @@ func (f Figure) drawStack(cell draw.Canvas, c Chart, panels []*panel, letters le
 			return errCrowded
 		}
 		if f.Panels[i] != Weights {
+			areas[i] = p.drawYLabel(areas[i])
+			p.X.Label.Text = shorten(p.X.Label.Text, p.X.Label.TextStyle, areas[i].Size().X-least)
 			p.setTicks(areas[i].Size())
 			inner := p.DataCanvas(areas[i])
 			left, right = max(left, inner.Min.X), min(right, inner.Max.X)

@@ -123,9 +123,9 @@ func (p *panel) addDots(dots []scene.Dot, curves [][]drawable) {
 func (p *panel) addSpreads(c Chart, bands []plotdata.Band) {
 	name := c.Scene.SpreadName()
 	p.setY(c.Frame.SD)
-	p.Y.Label.Text = "predictive " + name
+	p.yLabel = "predictive " + name
 	if c.Scene.Result.LacksSD() || p.letters.shrink > 0 { // there is no room for more
-		p.Y.Label.Text = name
+		p.yLabel = name
 	}
 	latent := plotdata.Series(bands, func(b plotdata.Band) float64 { return b.Latent.SD })
 	observation := plotdata.Series(bands, func(b plotdata.Band) float64 { return b.Observation.SD })
@@ -149,9 +149,9 @@ func (p *panel) addResiduals() {
 		}
 	}
 	p.setY(plotdata.Linear(plotdata.Span(-furthest, furthest).Pad(0.08)))
-	p.Y.Label.Text = "residual"
+	p.yLabel = "residual"
 	if r.Transformed() {
-		p.Y.Label.Text = "residual of " + r.Data.Design.Response()
+		p.yLabel = "residual of " + r.Data.Design.Response()
 	}
 	p.add("", curve(pen(grey, 0.7), plotdata.Point{X: p.X.Min}, plotdata.Point{X: p.X.Max})...)
 	p.addDots(dots, nil)

@@ -2,6 +2,7 @@ package figure
 
 import (
 	"image/color"
+	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -20,6 +21,7 @@ type panel struct {
 	scene   *scene.Scene
 	letters lettering
 	legend  legend
+	yLabel  string
 	x, y    plotdata.Scale
 }
 
@@ -53,6 +55,25 @@ func newPanel(s *scene.Scene, letters lettering, x plotdata.Scale) *panel {
 func (p *panel) setY(y plotdata.Scale) {
 	p.y = y
 	p.Y.Min, p.Y.Max, p.Y.Scale = y.Min, y.Max, placer(y)
+}
+
+// drawYLabel writes the label at the left of an area, and returns the rest of it.
+// The plot's own label would take room from the top of a log axis.
+func (p *panel) drawYLabel(c draw.Canvas) draw.Canvas {
+	const belowAxis = 14
+	style := p.letters.style(10, ink)
+	axis := draw.Crop(c, 0, 0, belowAxis, 0)
+	if p.X.Label.Text != "" {
+		axis.Min.Y += belowAxis
+	}
+	if long := style.Width(p.yLabel); long > c.Size().Y {
+		style.Font.Size = max(style.Font.Size*c.Size().Y/long-0.1, 6)
+	}
+	label := shorten(p.yLabel, style, c.Size().Y)
+	style.Rotation, style.XAlign = math.Pi/2, draw.XCenter
+	c.FillText(style, vg.Point{X: c.Min.X, Y: min(axis.Center().Y, c.Max.Y-style.Width(label)/2)}, label)
+	c.Min.X += 15 - p.letters.shrink
+	return c
 }
 
 func (p *panel) holds(at plotdata.Point) bool {

@@ -126,8 +126,8 @@ func (f Figure) assumptions(s *scene.Scene) []string {
 	if s.Data.Groups != nil && !f.grouped() {
 		data[0] += ", " + s.Data.Spec.By + " " + s.Data.Spec.Group
 	}
-	if rows := r.DescribeRows(); !f.grouped() || rows != text.Count(r.Fitted(), "row") {
-		data[0] += ", " + rows
+	if !f.grouped() {
+		data[0] += ", " + r.DescribeRows()
 	}
 	data = append(data, s.Caveats()...)
 	if s.Data.Spec.Edits.ChangeValues() {
@@ -137,6 +137,9 @@ func (f Figure) assumptions(s *scene.Scene) []string {
 		data = append(data, "bands for "+name+" = "+levels[held])
 	}
 	lines := []string{"Data: " + strings.Join(data, "; ") + "."}
+	if rows := r.DescribeRows(); f.grouped() && rows != text.Count(r.Fitted(), "row") {
+		lines = append(lines, rows+".")
+	}
 	if f.Title != "" {
 		lines = append(lines, "Model: "+s.Data.Spec.Formula+".")
 	}
