@@ -41,14 +41,14 @@ func (p *panel) addPrediction(c Chart, xs []float64, bands []plotdata.Band) {
 func (p *panel) addSteps() {
 	steps := p.scene.Steps()
 	for _, step := range steps {
-		top := plotdata.Point{X: step.Time, Y: p.Y.Max}
-		p.add("step", curve(pen(stepLine, 0.8, 1.5, 2), plotdata.Point{X: step.Time, Y: p.Y.Min}, top)...)
+		foot := plotdata.Point{X: step.Time, Y: p.Y.Min}
+		p.add("step", curve(pen(stepLine, 0.8, 1.5, 2), foot, plotdata.Point{X: step.Time, Y: p.Y.Max})...)
 		sign := "+"
 		if step.Size < 0 {
 			sign = "−"
 		}
 		if len(steps) <= 8 {
-			p.addText(sign+text.Digits(math.Abs(step.Size), 2), top, 0, stepLine)
+			p.addText(sign+text.Digits(math.Abs(step.Size), 2), foot, stepLine)
 		}
 	}
 }

@@ -115,15 +115,18 @@ func (p *panel) add(label string, items ...drawable) {
 	}
 }
 
-// addText writes beside a point, on the side that has more room. It is raised by so many lines.
-func (p *panel) addText(label string, at plotdata.Point, raised vg.Length, colour color.Color) {
+// addText writes above a point and to its right, or on the other sides where there is no room.
+func (p *panel) addText(label string, at plotdata.Point, colour color.Color) {
 	if !p.holds(at) {
 		return
 	}
 	p.Add(painter(func(c draw.Canvas, in *plot.Plot) {
 		x, y := in.Transforms(&c)
 		style := p.letters.style(8, colour)
-		place := vg.Point{X: x(at.X) + 3, Y: min(y(at.Y)+raised*style.Font.Size, c.Max.Y)}
+		place := vg.Point{X: x(at.X) + 3, Y: y(at.Y) + 1.3*style.Font.Size}
+		if place.Y > c.Max.Y {
+			place.Y = y(at.Y) - 1
+		}
 		if place.X+style.Width(label) > c.Max.X {
 			place.X -= style.Width(label) + 6
 		}

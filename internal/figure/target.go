@@ -41,7 +41,7 @@ func (p *panel) addTargets(targets []Target) {
 		guide := pen(targetLine, 0.5, 3, 2)
 		p.add("target", curve(guide, at(p.X.Min), at(p.X.Max))...)
 		if len(targets) <= 2*mostSpelled {
-			p.addText(t.name(), at(p.X.Min), 1.3, targetLine)
+			p.addText(t.name(), at(p.X.Min), targetLine)
 		}
 		for _, c := range t.crossings(p.scene) {
 			p.add("", curve(guide, at(c.At), plotdata.Point{X: c.At, Y: p.Y.Min})...)
