@@ -107,7 +107,7 @@ func (p Plot) keepLatent(column int, n nest) {
 	theme := p.screen.theme
 	least := theme.faintestLatent()
 	if theme.blends() {
-		least *= min(n.outer.Width()/0.5, 1)
+		least *= min(n.outer.Width()/1.2, 1) // a thinner band fades as a whole
 	}
 	if at.In(p.Area) && n.depth(float64(row), 1) < least {
 		p.screen.fill(at, least)

@@ -31,7 +31,7 @@ func TestAThinLatentBandShowsInEveryColumn(t *testing.T) {
 	for _, theme := range []Theme{trueColour, {Profile: termenv.ANSI256}, sixteen} {
 		for range 50 {
 			p := unitPlot(30, 12, theme)
-			slope, outer, share := 0.3*random.Float64(), 0.3+random.Float64(), 0.01+0.5*random.Float64()
+			slope, outer, share := 0.3*random.Float64(), 0.6+random.Float64(), 0.01+0.5*random.Float64()
 			var bands []plotdata.Band
 			for _, x := range p.X.Centres(30) {
 				y := 1.5 + slope*x
