@@ -133,3 +133,11 @@ func TestWritingIntoAFolder(t *testing.T) {
 		t.Errorf("wrote %v", files)
 	}
 }
+
+func TestTheSavedFigureShowsTheTarget(t *testing.T) {
+	t.Chdir(t.TempDir())
+	open(t, "example:calibration", "").keys("y").answer("0.8").keys("w").answer("out").sees("Wrote")
+	if svg := string(must(os.ReadFile("out.svg"))); !strings.Contains(svg, "signal = 0.8") {
+		t.Error("the figure does not name the target")
+	}
+}

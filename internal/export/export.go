@@ -31,7 +31,8 @@ const gridPoints = 61
 // Bundle is the files that record one fit.
 type Bundle struct {
 	Figure, Report, Grid string
-	Data                 string // "" if the command can read the same rows again
+	Data                 string          // "" if the command can read the same rows again
+	Targets              []figure.Target // to mark in the figure
 
 	folder string // to be made, if it is not there
 	scene  *scene.Scene
@@ -119,7 +120,10 @@ func (b Bundle) Write(ctx context.Context, replace bool) (Saved, error) {
 			options, err = b.scene.Data.Save(ctx, w)
 			return err
 		},
-		b.Figure: func(w io.Writer) error { return figure.Write(w, b.scene, b.frame, b.Figure) },
+		b.Figure: func(w io.Writer) error {
+			chart := figure.Chart{Scene: b.scene, Frame: b.frame, Targets: b.Targets}
+			return figure.Figure{Charts: []figure.Chart{chart}}.Write(w, b.Figure)
+		},
 		b.Report: func(w io.Writer) error { return b.writeReport(ctx, w, saved) },
 		b.Grid:   b.writeGrid,
 	}

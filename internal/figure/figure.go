@@ -42,11 +42,6 @@ type Figure struct {
 	Remark                string // ends the caption
 }
 
-// Write writes the default figure of a scene in the format that a file's name gives.
-func Write(w io.Writer, s *scene.Scene, frame scene.Frame, name string) error {
-	return Figure{Charts: []Chart{{Scene: s, Frame: frame}}}.Write(w, name)
-}
-
 // Write writes the figure in the format that a file's name gives.
 func (f Figure) Write(w io.Writer, name string) error {
 	if err := CheckName(name); err != nil {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/credible/credible/internal/export"
+	"github.com/credible/credible/internal/figure"
 	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/source"
 	"github.com/credible/credible/internal/text"
@@ -59,6 +60,9 @@ func Save(s *Session) {
 		s.saver.name = typed
 		f := s.View.Fit
 		bundle := export.NewBundle(strings.TrimSpace(typed), f.scene, s.View.Camera.Frame, f.recipe())
+		if a := s.View.Answer; a != nil && a.fit == f {
+			bundle.Targets = []figure.Target{{Solution: a.Solution}}
+		}
 		existing, err := bundle.Existing(s.first.Recipe.Source)
 		switch {
 		case err != nil:
