@@ -196,6 +196,9 @@ func (s *Screen) paint(at image.Point, eighths [8]depth) {
 	if !s.Coloured() && mean > 0.2 { // two eighths are enough for the faint shade
 		mean = max(mean, 1)
 	}
+	if !s.Coloured() && max(slices.Min(eighths[:4]), slices.Min(eighths[4:])) > 1.5 { // half of it is in the inner band
+		mean = 2
+	}
 	s.fill(at, mean)
 	if !s.Coloured() || s.theme.ASCII || slices.Min(eighths[:]) == slices.Max(eighths[:]) {
 		return
