@@ -72,40 +72,44 @@ func split(ctx context.Context, t *table.Table, s Spec, r Reading) (*Groups, err
 	return g, nil
 }
 
+// groupedBatch is what a worker makes of a batch while a table is split.
+type groupedBatch struct {
+	rows    packed
+	latest  []float64 // as in Groups
+	matched []int     // the ranges of Edits.Excluded that hold a row
+}
+
 // read fills the partition, in one pass over the table.
 func (g *Groups) read(ctx context.Context, by formula.Variable) error {
 	l := g.loader
 	edits := l.spec.Edits
 	request, _ := l.request()
-	request.Fields = append(request.Fields, table.Field{Column: by.Column, AsText: true})
+	untouched := l.choice == nil && !edits.ChangeValues() // filters and edits go through each batch's levels
+	request.Fields = append(request.Fields, table.Field{Column: by.Column, AsText: true, Cumulative: untouched})
 	request.Last = l.reading.Once
 	fields := append(slices.DeleteFunc(slices.Clone(l.fields), l.isRowNumber), by)
-	g.rows, g.latest = newPartition(l.table, request.Fields), slices.Repeat([]float64{math.Inf(-1)}, len(fields))
+	g.rows, g.latest = newPartition(l.table, request.Fields), slices.Repeat([]float64{math.Inf(-1)}, len(fields)-1)
 	sieve := l.newSieve(&request, fields, true)
 	var matched []int
-	add := func(b *table.Batch) error {
+	pack := func(worker int, b *table.Batch) (out groupedBatch, err error) {
 		edits.apply(b, fields)
-		unused := missingRows(b, len(fields))
-		for i := 0; len(edits.Excluded) > 0 && i < len(b.Lines); i++ {
-			if at, found := edits.Excluded.find(b.Lines[i]); found {
-				unused[i], matched = true, append(matched, at)
-			}
+		out.latest, out.matched = latestValues(b, edits.Excluded)
+		out.rows, err = g.rows.pack(worker, b)
+		return out, err
+	}
+	add := func(b groupedBatch) error {
+		matched = append(matched, b.matched...)
+		for f := range g.latest {
+			g.latest[f] = max(g.latest[f], b.latest[f])
 		}
-		matched = slices.Compact(matched)
-		for f, values := range b.Values {
-			for i, x := range values {
-				if x > g.latest[f] && !unused[i] {
-					g.latest[f] = x
-				}
-			}
-		}
-		return g.rows.add(b)
+		return g.rows.add(b.rows)
 	}
 	err := g.rows.fill(func() error {
-		if err := table.Scan(ctx, l.table, request, cloneBatch, add); err != nil {
+		if err := table.Scan(ctx, l.table, request, pack, add); err != nil {
 			return err
 		}
-		return add(sieve.added(edits, len(fields)))
+		added, err := pack(0, sieve.added(edits, len(fields)))
+		return cmp.Or(err, add(added))
 	})
 	if err == nil {
 		matched, err = sieve.conclude(matched)
@@ -117,6 +121,26 @@ func (g *Groups) read(ctx context.Context, by formula.Variable) error {
 		return fmt.Errorf("%s: %w: no row has a value in %s; split by another column", l.table.Name(), ErrNoRows, by.Name)
 	}
 	return nil
+}
+
+// latestValues returns the greatest value of each field in a batch's complete rows, and the excluded ranges that hold a row.
+func latestValues(b *table.Batch, excluded Lines) (latest []float64, matched []int) {
+	unused := missingRows(b, len(b.Values))
+	for i := 0; len(excluded) > 0 && i < len(b.Lines); i++ {
+		if at, found := excluded.find(b.Lines[i]); found {
+			unused[i], matched = true, append(matched, at)
+		}
+	}
+	for _, values := range b.Values {
+		greatest := math.Inf(-1)
+		for i, x := range values {
+			if x > greatest && !unused[i] {
+				greatest = x
+			}
+		}
+		latest = append(latest, greatest)
+	}
+	return latest, slices.Compact(matched)
 }
 
 // Close releases the rows. Data that were loaded stay valid.

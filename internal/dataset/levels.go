@@ -112,7 +112,7 @@ func (g *Groups) checkLevels() error {
 	for _, v := range g.loader.model.Variables() {
 		var names []string
 		if !g.loader.isRowNumber(v) {
-			names = g.rows.levels[field].names
+			names = slices.Sorted(slices.Values(g.rows.levels[field].names))
 			field++
 		}
 		levels = append(levels, names)

@@ -2,12 +2,12 @@ package dataset
 
 import (
 	"bufio"
-	"context"
 	"encoding/binary"
 	"fmt"
 	"io"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/credible/credible/internal/source"
 	"github.com/credible/credible/internal/table"
@@ -17,8 +17,10 @@ import (
 const (
 	// MaxGroups is the most groups in a table.
 	MaxGroups = 100_000
-	// replayRows is the most rows in a batch that a partition gives back.
-	replayRows = 8192
+	// blockRows is the most rows in a block of a partition, and in a batch that it gives back.
+	blockRows = 8192
+	// maxBlocks is the most blocks in memory, so that a row's place among them fits 32 bits.
+	maxBlocks = 1 << 18
 )
 
 // maxHeldBytes is how much of a partition stays in memory. The rest goes to a temporary file. Tests lower it.
@@ -48,9 +50,15 @@ func (n *numbering) number(name string) int {
 type partition struct {
 	table  *table.Table
 	fields []table.Field // the last names the group, and is not stored
-	levels []numbering   // by field
-	parts  []part        // by the group's number
-	held   int           // bytes in memory
+
+	naming sync.Mutex  // for the next two, while workers pack batches
+	levels []numbering // by field, in the order that the workers meet them
+	known  [][]int32   // by worker: for a cumulative field of groups, 1 more than the number of each level; 0 if it has none yet
+
+	parts  []part   // by the group's number
+	blocks []block  // the rows in memory, in file order
+	order  []uint32 // their places, by group: a block's number times blockRows, plus a row's within it
+	held   int      // bytes in memory
 	spill  *source.Source
 	writer *bufio.Writer // of the spill, while the partition is filled
 	size   int64         // of the spill
@@ -60,18 +68,34 @@ type partition struct {
 
 // part is the rows of one group, in file order.
 type part struct {
-	rows    int
-	spilled []extent
-	held    []byte
+	rows     int
+	spilled  []extent
+	from, to int32 // the rest, in the partition's order
 }
 
 type extent struct{ offset, size int64 }
 
+// block is up to blockRows consecutive rows.
+type block struct {
+	groups []int32
+	stored []byte
+}
+
+// packed is a batch that is ready to be added.
+type packed struct {
+	block            // of any size
+	groupCount       int
+	unnamed, skipped Tally
+}
+
 func newPartition(t *table.Table, fields []table.Field) *partition {
-	return &partition{table: t, fields: fields, levels: make([]numbering, len(fields))}
+	return &partition{table: t, fields: fields, levels: make([]numbering, len(fields)), known: make([][]int32, table.Workers())}
 }
 
 func (p *partition) groups() *numbering { return &p.levels[len(p.fields)-1] }
+
+// width returns the bytes in a row.
+func (p *partition) width() int { return 8 * len(p.fields) }
 
 // fill runs read, which adds every batch.
 func (p *partition) fill(read func() error) (err error) {
@@ -79,34 +103,49 @@ func (p *partition) fill(read func() error) (err error) {
 		p.writer = bufio.NewWriterSize(w, 1<<16)
 		return read()
 	})
+	if err == nil {
+		p.sortHeld()
+	}
 	return err
 }
 
-// add stores the rows of a batch that have a group. It renumbers the batch's levels.
-func (p *partition) add(b *table.Batch) error {
-	if err := p.renumber(b); err != nil {
-		return err
+// pack copies the rows of a batch that have a group, and renumbers its levels. Workers call it side by side.
+func (p *partition) pack(worker int, b *table.Batch) (out packed, err error) {
+	if out.groupCount, err = p.renumber(worker, b); err != nil {
+		return out, err
 	}
 	for _, line := range b.Skipped {
-		p.skipped.Add(line)
+		out.skipped.Add(line)
 	}
-	p.parts = append(p.parts, make([]part, len(p.groups().names)-len(p.parts))...)
-	stored, groups := b.Values[:len(p.fields)-1], b.Values[len(p.fields)-1]
-	for i, line := range b.Lines {
-		if math.IsNaN(groups[i]) {
-			p.unnamed.Add(line)
+	fields, width := b.Values[:len(p.fields)-1], p.width()
+	groups, stored := make([]int32, 0, len(b.Lines)), make([]byte, width*len(b.Lines))
+	for i, group := range b.Values[len(fields)][:len(b.Lines)] {
+		if math.IsNaN(group) {
+			out.unnamed.Add(b.Lines[i])
 			continue
 		}
-		part := &p.parts[int(groups[i])]
-		row := binary.NativeEndian.AppendUint64(part.held, uint64(line))
-		for _, values := range stored {
-			row = binary.NativeEndian.AppendUint64(row, math.Float64bits(values[i]))
+		row := stored[width*len(groups):]
+		binary.NativeEndian.PutUint64(row, uint64(b.Lines[i]))
+		for f, values := range fields {
+			binary.NativeEndian.PutUint64(row[8*(f+1):], math.Float64bits(values[i]))
 		}
-		part.held = row
-		part.rows++
+		groups = append(groups, int32(group))
 	}
-	p.held += 8 * len(p.fields) * len(b.Lines)
-	if p.held > maxHeldBytes {
+	out.block = block{groups, stored}
+	return out, nil
+}
+
+// add stores the next batch.
+func (p *partition) add(b packed) error {
+	p.unnamed.Merge(b.unnamed)
+	p.skipped.Merge(b.skipped)
+	p.parts = append(p.parts, make([]part, max(0, b.groupCount-len(p.parts)))...)
+	for from := 0; from < len(b.groups); from += blockRows {
+		to := min(from+blockRows, len(b.groups))
+		p.blocks = append(p.blocks, block{b.groups[from:to], b.stored[from*p.width() : to*p.width()]})
+	}
+	p.held += len(b.stored) + 8*len(b.groups) // with each row's group and place
+	if p.held > maxHeldBytes || len(p.blocks) > maxBlocks {
 		return p.spillAll()
 	}
 	return nil
@@ -117,103 +156,87 @@ type tooManyError struct{ error }
 
 func (e tooManyError) Unwrap() error { return e.error }
 
-func (p *partition) renumber(b *table.Batch) error {
+// renumber turns a batch's levels into the partition's, and returns how many groups there are so far.
+func (p *partition) renumber(worker int, b *table.Batch) (groups int, err error) {
+	p.naming.Lock()
+	defer p.naming.Unlock()
 	for f, names := range b.Levels {
 		if names == nil {
 			continue
 		}
-		numbers := slices.Repeat([]float64{-1}, len(names)) // a level may be left without rows
-		for i, level := range b.Values[f] {
+		var known []int32 // a level may be left without rows, and then gets no number
+		if p.fields[f].Cumulative {
+			known = append(p.known[worker], make([]int32, len(names)-len(p.known[worker]))...)
+			p.known[worker] = known
+		} else {
+			known = make([]int32, len(names))
+		}
+		values := b.Values[f]
+		for i, level := range values {
 			if math.IsNaN(level) {
 				continue
 			}
-			if numbers[int(level)] < 0 {
-				numbers[int(level)] = float64(p.levels[f].number(names[int(level)]))
+			if known[int(level)] == 0 {
+				known[int(level)] = int32(1 + p.levels[f].number(names[int(level)]))
 			}
-			b.Values[f][i] = numbers[int(level)]
-		}
-		if f == len(p.fields)-1 && len(p.levels[f].names) > MaxGroups {
-			message := fmt.Sprintf("this has more than %s different values, the limit with --by; use a coarser column, or split the file",
-				text.Integer(MaxGroups))
-			return tooManyError{&source.Error{File: p.table.Name(), Column: p.table.Columns()[p.fields[f].Column].Name, Message: message}}
+			values[i] = float64(known[int(level)] - 1)
 		}
 	}
-	return nil
+	groups = len(p.groups().names)
+	if groups <= MaxGroups {
+		return groups, nil
+	}
+	message := fmt.Sprintf("this has more than %s different values, the limit with --by; use a coarser column, or split the file",
+		text.Integer(MaxGroups))
+	column := p.table.Columns()[p.fields[len(p.fields)-1].Column].Name
+	return groups, tooManyError{&source.Error{File: p.table.Name(), Column: column, Message: message}}
+}
+
+// sortHeld lists the rows in memory by group, with a counting sort. The rows themselves stay where they are.
+func (p *partition) sortHeld() {
+	next := make([]int32, len(p.parts))
+	for _, b := range p.blocks {
+		for _, group := range b.groups {
+			next[group]++
+		}
+	}
+	var total int32
+	for group, count := range next {
+		part := &p.parts[group]
+		part.rows += int(count)
+		part.from, part.to, next[group] = total, total+count, total
+		total += count
+	}
+	order := slices.Grow(p.order[:0], int(total))[:total]
+	for k, b := range p.blocks {
+		for i, group := range b.groups {
+			order[next[group]] = uint32(k*blockRows + i)
+			next[group]++
+		}
+		p.blocks[k].groups = nil
+	}
+	p.order = order
+}
+
+// heldRow returns the row at one of the places in order.
+func (p *partition) heldRow(place uint32) []byte {
+	return p.blocks[place/blockRows].stored[int(place%blockRows)*p.width():][:p.width()]
 }
 
 func (p *partition) spillAll() error {
+	p.sortHeld()
 	for i := range p.parts {
-		if part := &p.parts[i]; len(part.held) > 0 {
-			part.spilled = append(part.spilled, extent{p.size, int64(len(part.held))})
-			p.size += int64(len(part.held))
-			_, _ = p.writer.Write(part.held) // Flush returns the error
-			part.held = nil
+		if part := &p.parts[i]; part.to > part.from {
+			size := int64(part.to-part.from) * int64(p.width())
+			part.spilled = append(part.spilled, extent{p.size, size})
+			p.size += size
 		}
 	}
-	p.held = 0
+	for _, place := range p.order {
+		_, _ = p.writer.Write(p.heldRow(place)) // Flush returns the error
+	}
+	p.blocks, p.held = nil, 0
 	return p.writer.Flush()
-}
-
-// replay visits the rows of a group in batches, which are the visitor's to keep or change.
-func (p *partition) replay(ctx context.Context, group int, visit func(*table.Batch) error) error {
-	part, width := &p.parts[group], 8*len(p.fields)
-	most := replayRows * width
-	var buffer []byte
-	for _, e := range part.spilled {
-		for e.size > 0 {
-			size := int(min(e.size, int64(most-len(buffer))))
-			buffer = slices.Grow(buffer, size)[:len(buffer)+size]
-			if _, err := p.spill.ReadAt(buffer[len(buffer)-size:], e.offset); err != nil {
-				return err
-			}
-			e = extent{e.offset + int64(size), e.size - int64(size)}
-			if len(buffer) == most {
-				if err := p.visitRows(ctx, buffer, visit); err != nil {
-					return err
-				}
-				buffer = buffer[:0]
-			}
-		}
-	}
-	if err := p.visitRows(ctx, buffer, visit); err != nil {
-		return err
-	}
-	return p.visitRows(ctx, part.held, visit)
-}
-
-func (p *partition) visitRows(ctx context.Context, stored []byte, visit func(*table.Batch) error) error {
-	for rows := range slices.Chunk(stored, replayRows*8*len(p.fields)) {
-		if err := visit(p.decode(rows)); err != nil {
-			return err
-		}
-	}
-	return ctx.Err()
-}
-
-func (p *partition) decode(stored []byte) *table.Batch {
-	width, fields := 8*len(p.fields), len(p.fields)-1
-	count := len(stored) / width
-	b := &table.Batch{Lines: make([]int, count), Values: make([][]float64, fields, fields+2), Levels: make([][]string, fields)}
-	for i := range b.Lines {
-		b.Lines[i] = int(binary.NativeEndian.Uint64(stored[i*width:]))
-	}
-	for f := range fields {
-		values, names := make([]float64, count), p.levels[f].names
-		own := numbering{names: []string{}}
-		for i := range values {
-			values[i] = math.Float64frombits(binary.NativeEndian.Uint64(stored[i*width+8*(f+1):]))
-			if math.IsNaN(values[i]) {
-				b.Missing = true
-			} else if names != nil {
-				values[i] = float64(own.number(names[int(values[i])]))
-			}
-		}
-		b.Values[f] = values
-		if p.fields[f].AsText {
-			b.Levels[f] = own.names
-		}
-	}
-	return b
 }
 
 func (p *partition) close() error {

@@ -71,7 +71,11 @@ func (r *QueryRows) read(ctx context.Context, q *Query) error {
 			if !r.grouped {
 				b.Values, b.Levels = append(b.Values, make([]float64, len(b.Lines))), append(b.Levels, []string{""})
 			}
-			return r.rows.add(b)
+			rows, err := r.rows.pack(0, b) // here, so that the groups are numbered in file order
+			if err != nil {
+				return err
+			}
+			return r.rows.add(rows)
 		})
 	})
 }

@@ -15,6 +15,9 @@ type Field struct {
 	// AsText reads any column as levels. Numbers and dates are then spelled
 	// canonically, so 4.0 and 4 are the one level 4.
 	AsText bool
+	// Cumulative makes a batch's levels all that its worker has met, so that an index always means the same to one worker.
+	// It spares a column of many levels their listing in every batch, but the caller must stop the scan if there are too many.
+	Cumulative bool
 }
 
 // A Batch is consecutive rows of the requested fields. It may have no rows.
@@ -69,7 +72,7 @@ func (t *Table) newBatcher(r Request) *batcher {
 		f.forgets = r.forgets
 		f.defers = r.Sift != nil && t.bad == nil && !slices.Contains(r.Sift.Needed, i)
 		if field.AsText || f.Kind == Text {
-			f.levels = &levelSet{byName: map[string]*level{}, byCell: map[string]*level{}}
+			f.levels = newLevelSet(field.Cumulative)
 		}
 	}
 	return b
@@ -92,7 +95,7 @@ func (b *batcher) parse(ctx context.Context, c chunk, index int) (*Batch, error)
 		}
 		b.batch.Values, b.batch.Levels = append(b.batch.Values, f.values), append(b.batch.Levels, nil)
 		if f.levels != nil {
-			b.batch.Levels[i] = f.levels.names
+			b.batch.Levels[i] = f.levels.listed()
 		}
 		b.batch.Missing = b.batch.Missing || f.missing
 	}

@@ -4,41 +4,41 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/bits"
+	"slices"
 
 	"github.com/credible/credible/internal/ascii"
 	"github.com/credible/credible/internal/cell"
 )
 
-// A levelSet numbers the distinct texts of one field in one batch.
+// A levelSet numbers the distinct texts of one field in one batch, or in all that one worker reads.
 type levelSet struct {
-	names []string
-	batch int
-	// The maps outlast a batch, since a column of many groups has most of them in every batch.
-	byName     map[string]*level
-	byCell     map[string]*level // by raw spelling; nil for a missing value
-	convention cell.Convention   // under which the cells were read
-	recent     [256]recentLevel  // answers for short cells, several times faster than a map
+	names      []string
+	batch      int32
+	cumulative bool
+
+	// The rest outlasts a batch, since a column of many groups has most of them in every batch.
+	levels     []level
+	texts      []string         // by level
+	byName     map[string]int32 // each of these gives a level, or missingLevel
+	byCell     map[string]int32 // by raw spelling, for cells that are not short
+	short      shortCells
+	convention cell.Convention // under which the cells were read
 }
 
-// A level is a text, with its number in the latest batch that had it.
-type level struct {
-	name  string
-	batch int
-	index float64
-}
+// A level has a text's index in the names of the latest batch that had it.
+type level struct{ batch, index int32 }
+
+// missingLevel stands for a missing value.
+const missingLevel = -1
 
 // maxRemembered bounds the spellings that are carried from one batch to the next.
 const maxRemembered = 1 << 15
 
-type recentLevel struct {
-	key   shortCell
-	index float64
-}
-
 // A shortCell is a raw cell of up to 16 bytes. The zero value matches none.
 type shortCell struct {
 	head, tail uint64
-	sizePlus1  int
+	sizePlus1  int32
 }
 
 // shortCellAt returns text[start:end] as a key, if it is short enough.
@@ -51,83 +51,144 @@ func shortCellAt(text []byte, start, end int) (key shortCell, ok bool) {
 	headSize &^= headSize >> 31 // max(headSize, 0) without a branch to mispredict
 	head := ascii.WordAt(text, end-16) & ascii.LastBytes[headSize&15]
 	tail := ascii.WordAt(text, end-8) & ascii.LastBytes[(size-headSize)&15]
-	return shortCell{head, tail, size + 1}, true
+	return shortCell{head, tail, int32(size + 1)}, true
 }
 
-func (k shortCell) slot() uint8 { return uint8((k.head*31 + k.tail) * 0x9e3779b97f4a7c15 >> 56) }
+// shortCells gives the levels of short cells, several times faster than a map does. It is a hash table with linear probing.
+type shortCells struct {
+	slots []shortSlot // a power of two of them, under half in use
+	count int
+}
 
-func (s *levelSet) reset(convention cell.Convention) {
-	if len(s.byCell) > maxRemembered || convention != s.convention {
-		clear(s.byName)
+type shortSlot struct {
+	head, tail       uint64 // with the next, a shortCell, which would be padded
+	sizePlus1, level int32
+}
+
+// slot returns the place of a key, which is empty if the key is not there.
+func (c *shortCells) slot(key shortCell) *shortSlot {
+	const golden = 0x9e3779b97f4a7c15
+	high, low := bits.Mul64(key.head*golden+key.tail, golden)
+	for at := (high ^ low) * golden >> 32; ; at++ {
+		s := &c.slots[at&uint64(len(c.slots)-1)]
+		if (s.tail == key.tail && s.head == key.head && s.sizePlus1 == key.sizePlus1) || s.sizePlus1 == 0 {
+			return s
+		}
+	}
+}
+
+func (c *shortCells) add(key shortCell, level int32) {
+	*c.slot(key) = shortSlot{key.head, key.tail, key.sizePlus1, level}
+	c.count++
+	if 2*c.count < len(c.slots) {
+		return
+	}
+	old := c.slots
+	c.slots = make([]shortSlot, 2*len(old))
+	for _, s := range old {
+		if s.sizePlus1 > 0 {
+			*c.slot(shortCell{s.head, s.tail, s.sizePlus1}) = s
+		}
+	}
+}
+
+func newLevelSet(cumulative bool) *levelSet {
+	s := &levelSet{names: []string{}, batch: 1, cumulative: cumulative, byName: map[string]int32{}, byCell: map[string]int32{}}
+	s.short.slots = make([]shortSlot, 256)
+	return s
+}
+
+// start readies the set for another batch.
+func (s *levelSet) start(convention cell.Convention) {
+	full := !s.cumulative && s.short.count+len(s.byCell) > maxRemembered
+	if full || convention != s.convention {
 		clear(s.byCell)
+		clear(s.short.slots)
+		s.short.count, s.convention = 0, convention
 	}
-	s.convention = convention
-	s.batch++
-	s.names, s.recent = make([]string, 0, len(s.names)), [256]recentLevel{}
+	if full {
+		clear(s.byName)
+		s.levels, s.texts = s.levels[:0], s.texts[:0]
+	}
+	if !s.cumulative {
+		s.batch++
+		s.names = make([]string, 0, len(s.names))
+	}
 }
 
-func (s *levelSet) levelOf(text string) *level {
+func (s *levelSet) levelOf(text string) int32 {
 	name := levelName(text)
-	if s.byName[name] == nil {
-		s.byName[name] = &level{name: name}
+	number, known := s.byName[name]
+	if !known {
+		number = int32(len(s.levels))
+		s.byName[name], s.levels, s.texts = number, append(s.levels, level{}), append(s.texts, name)
 	}
-	return s.byName[name]
+	return number
 }
 
-func (s *levelSet) indexOf(l *level) float64 {
+func (s *levelSet) indexOf(number int32) float64 {
+	l := &s.levels[number]
 	if l.batch != s.batch {
-		l.batch, l.index = s.batch, float64(len(s.names))
-		s.names = append(s.names, l.name)
+		*l = level{s.batch, int32(len(s.names))}
+		s.names = append(s.names, s.texts[number])
 	}
-	return l.index
+	return float64(l.index)
 }
+
+// listed returns the names so far. Appending to them leaves the set's alone.
+func (s *levelSet) listed() []string { return slices.Clip(s.names) }
 
 func (f *fieldReader) readLevels(ctx context.Context, g *grid) (done int, err error) {
-	f.levels.reset(f.current)
+	set := f.levels
+	set.start(f.current)
 	for i, s := range g.rows {
 		var start, end int
 		at := int(s.at) + f.position
 		if f.position < int(s.width) {
 			start, end = int(g.marks[at])+1, int(g.marks[at+1])
 		}
+		var number int32
+		var known bool
 		key, isShort := shortCellAt(g.text, start, end)
-		recent := &f.levels.recent[key.slot()]
-		if isShort && recent.key == key {
-			f.values[i] = recent.index
-			continue
+		if isShort {
+			slot := set.short.slot(key)
+			number, known = slot.level, slot.sizePlus1 > 0
+		} else {
+			number, known = set.byCell[string(g.text[start:end])]
 		}
-		f.values[i], err = f.readLevel(ctx, g.text[start:end])
-		if err == nil {
-			*recent = recentLevel{key, f.values[i]}
-		} else if errors.Is(err, errUnreadable) {
-			err = f.refuse(g, i)
+		if !known {
+			number, err = f.readLevel(ctx, g.text[start:end])
+			switch {
+			case errors.Is(err, errUnreadable):
+				if err := f.refuse(g, i); err != nil {
+					return i, err
+				}
+				continue
+			case err != nil:
+				return i, err
+			case isShort:
+				set.short.add(key, number)
+			default:
+				set.byCell[string(g.text[start:end])] = number
+			}
 		}
-		if err != nil {
-			return i, err
+		if number == missingLevel {
+			f.values[i], f.missing = math.NaN(), true
+		} else {
+			f.values[i] = set.indexOf(number)
 		}
 	}
 	return len(g.rows), nil
 }
 
 // readLevel is the general path for a raw cell of text.
-func (f *fieldReader) readLevel(ctx context.Context, raw []byte) (float64, error) {
-	l, known := f.levels.byCell[string(raw)]
-	if !known {
-		if f.table.unreadable(cellText(raw)) != "" {
-			return 0, errUnreadable
-		}
-		text, missing, err := f.clean(ctx, cellText(raw))
-		if err != nil {
-			return 0, err
-		}
-		if !missing {
-			l = f.levels.levelOf(text)
-		}
-		f.levels.byCell[string(raw)] = l
+func (f *fieldReader) readLevel(ctx context.Context, raw []byte) (int32, error) {
+	if f.table.unreadable(cellText(raw)) != "" {
+		return missingLevel, errUnreadable
 	}
-	if l == nil {
-		f.missing = true
-		return math.NaN(), nil
+	text, missing, err := f.clean(ctx, cellText(raw))
+	if err != nil || missing {
+		return missingLevel, err
 	}
-	return f.levels.indexOf(l), nil
+	return f.levels.levelOf(text), nil
 }

@@ -103,7 +103,7 @@ func TestUnusedColumnsCauseNoError(t *testing.T) {
 
 func TestAnyColumnAsText(t *testing.T) {
 	table := opened(t, source.Bytes("f", []byte("n,d\n4.0,31 Jan 2024\n4,2024-01-31\n5+,NA\n9007199254740993,2024-02-01\n")))
-	all, err := scanAll(t, table, Request{Fields: []Field{{0, true}, {1, true}}})
+	all, err := scanAll(t, table, Request{Fields: []Field{{Column: 0, AsText: true}, {Column: 1, AsText: true}}})
 	must(t, err)
 	expect(t, strings.Join(all.rows, "; "), "'4' '2024-01-31'; '4' '2024-01-31'; '5+' _; '9007199254740993' '2024-02-01'")
 }
