@@ -124,7 +124,8 @@ func (g *grid) addPlain(l *layout, c chunk, width, from int) int {
 	rows, lines := g.rows[n:n+c.lines-from], g.lines[n:n+c.lines-from]
 	added := 0
 	for at := from * width; added < len(rows); added, at = added+1, at+width {
-		if !l.plainStarts[text[marks[at]+1]] && !l.plainStarts[text[leadAt(text, int(marks[at])+1)]] {
+		start := int(marks[at]) + 1
+		if !l.plainStarts[text[start]] && !l.plainStarts[text[leadAt(text, start)]] && !l.isPlainName(text[start:marks[at+1]]) {
 			break
 		}
 		if l.textColumn >= 0 && mayBeLabel(text, int(marks[at+l.textColumn])+1) {

@@ -37,7 +37,7 @@ func (s *summaries) lastSummaryLine() int {
 }
 
 // A label ranks a word by how surely it marks a summary row.
-type label int
+type label uint8
 
 const (
 	noLabel      label = iota
@@ -55,18 +55,19 @@ var labels = [...][]string{
 		"total général", "total general", "合計", "合计", "总计"},
 }
 
-// labelStarts[a%32][b%32] tells whether some label starts with the bytes a and b. The remainders ignore letter case.
-var labelStarts = func() (starts [32][32]bool) {
-	for _, words := range labels {
+// labelStarts[a%32][b] is the surest label that starts with the bytes a and b, in either letter case.
+var labelStarts = func() (starts [32][256]label) {
+	for kind, words := range labels {
 		for _, word := range words {
-			starts[word[0]%32][word[1]%32] = true
+			starts[word[0]%32][word[1]] = label(kind)
+			starts[word[0]%32][word[1]&^('a'-'A')] = label(kind)
 		}
 	}
 	return starts
 }()
 
 func labelOf(content []byte) label {
-	if len(content) < 2 || content[0] < utf8.RuneSelf && !labelStarts[content[0]%32][content[1]%32] {
+	if len(content) < 2 || content[0] < utf8.RuneSelf && labelStarts[content[0]%32][content[1]] == noLabel {
 		return noLabel
 	}
 	content = bytes.TrimSuffix(content, []byte(":"))
@@ -89,10 +90,10 @@ func leadAt(text []byte, at int) int {
 	return at
 }
 
-// mayBeLabel reports whether the raw cell at text[at:] could be a label.
+// mayBeLabel reports whether the raw cell at text[at:] could be a label in a column of text.
 func mayBeLabel(text []byte, at int) bool {
 	at = leadAt(text, at)
-	return text[at]-'#' >= utf8.RuneSelf-'#' || labelStarts[text[at]%32][text[at+1]%32]
+	return text[at]-'#' >= utf8.RuneSelf-'#' || labelStarts[text[at]%32][text[at+1]] >= averageLabel
 }
 
 // findPlainStarts notes the first bytes that show a row to be data,
@@ -109,6 +110,14 @@ func (l *layout) findPlainStarts() {
 			l.plainStarts[cells[0][0]] = false
 		}
 	}
+}
+
+// isPlainName is the next test for a row that lacks a plain start, as when a column called host holds host1 and host2.
+// It reports whether a raw first cell is bare text that is no heading.
+func (l *layout) isPlainName(raw []byte) bool {
+	isBare := func(c byte) bool { return c >= '#' && c < utf8.RuneSelf }
+	return l.textColumn == 0 && len(l.banners) == 0 && len(raw) > 0 && isBare(raw[0]) && isBare(raw[len(raw)-1]) &&
+		!slices.ContainsFunc(l.header, func(name []byte) bool { return bytes.Equal(name, raw) })
 }
 
 // roleOf classifies a row, and refuses one whose cells cannot be matched to the columns.
