@@ -3,6 +3,7 @@ package formula
 import (
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/credible/credible/internal/text"
 )
@@ -43,6 +44,7 @@ type Model struct {
 	response  *expr
 	intercept bool
 	terms     []term
+	latest    *atomic.Pointer[outline]
 }
 
 // binder resolves names, gathering the variables as it goes.
@@ -67,7 +69,7 @@ func (f *Formula) Bind(columns []Column) (m *Model, err error) {
 	defer catch(f.text, &err)
 	b := newBinder(columns)
 	f = parse(f.text, joinNames(f.text, b.names))
-	m = &Model{text: f.text, response: b.arithmetic(f.response)}
+	m = &Model{text: f.text, response: b.arithmetic(f.response), latest: new(atomic.Pointer[outline])}
 	if len(b.variables) == 0 {
 		f.response.fail("the response must name a column")
 	}

@@ -35,6 +35,13 @@ type Design struct {
 	shears  regression.Basis
 }
 
+// outline is a design without the origins and knots that values decide. Data of the same shape, as groups often are, share one.
+type outline struct {
+	Design
+	units  []float64
+	shifts []regression.Basis // by atom: the shears that move its origin by 1; nil if it must stay
+}
+
 // atom is a factor that is evaluated once a row. Each column is a product of parts of atoms.
 type atom struct {
 	factor
@@ -51,25 +58,59 @@ type column struct {
 	parts []part // sorted by atom; none for the intercept
 }
 
-func (c column) key() string { return fmt.Sprint(c.parts) }
+func (c column) key() string {
+	var key []byte
+	for _, p := range c.parts {
+		key = append(key, byte(p.atom), byte(p.atom>>8), byte(p.index), byte(p.index>>8)) // both are within a few times MaxWeights
+	}
+	return string(key)
+}
+
+// outline returns the outline for some data: the latest one, if it suits them.
+func (m *Model) outline(s Survey, epochs []float64) *outline {
+	o := m.latest.Load()
+	if o != nil && slices.EqualFunc(o.levels, s.Levels, slices.Equal) && slices.Equal(o.units, s.Units) &&
+		(slices.Equal(o.epochs, epochs) || !m.quotesDate()) {
+		return o
+	}
+	o = &outline{Design: Design{Model: m.withPeriods(s.Units).settled(s.Levels, epochs), levels: s.Levels, epochs: epochs}, units: s.Units}
+	o.expandTerms()
+	o.shifts = o.findShifts()
+	m.latest.Store(o)
+	return o
+}
+
+// quotesDate reports whether the model holds a quoted date, whose value depends on the earliest in the data.
+func (m *Model) quotesDate() (found bool) {
+	look := func(e *expr) { found = found || e.dated }
+	m.response.walk(look)
+	for _, t := range m.terms {
+		for _, f := range t {
+			f.source.walk(look)
+		}
+	}
+	return found
+}
 
 // Design fixes the model's columns for the data surveyed. Its error is an [*Error].
 func (m *Model) Design(s Survey) (d *Design, err error) {
 	defer catch(m.text, &err)
-	d = &Design{Model: m.withPeriods(s.Units), levels: s.Levels, epochs: make([]float64, len(m.variables))}
+	epochs := make([]float64, len(m.variables))
 	for v, variable := range m.variables {
 		if variable.Kind == Date && len(s.Values[v]) > 0 {
-			d.epochs[v] = slices.Min(s.Values[v])
+			epochs[v] = slices.Min(s.Values[v])
 		}
 	}
-	d.Model = d.settled(s.Levels, d.epochs)
-	d.expandTerms()
-	evaluator := d.NewEvaluator()
+	o := m.outline(s, epochs)
+	d = &Design{Model: o.Model, levels: s.Levels, epochs: epochs, atoms: slices.Clone(o.atoms), columns: o.columns}
+	evaluator := Evaluator{design: d} // for expressions alone
 	evaluator.start(s.Values, len(s.Values[0]))
 	for a := range d.atoms {
 		switch atom := &d.atoms[a]; atom.kind {
 		case numberFactor:
-			d.shift(a, evaluator.expression(atom.source))
+			if o.shifts[a] != nil {
+				d.shift(a, o.shifts[a], roundOrigin(evaluator.expression(atom.source)))
+			}
 		case splineFactor:
 			values := evaluator.expression(atom.source)
 			atom.spline = newSpline(atom.factor, finiteSorted(values[:s.Fair]), finiteSorted(values))
@@ -79,8 +120,10 @@ func (m *Model) Design(s Survey) (d *Design, err error) {
 	return d, nil
 }
 
+func notFinite(x float64) bool { return !numeric.Finite(x) }
+
 func finiteSorted(values []float64) []float64 {
-	sorted := slices.DeleteFunc(slices.Clone(values), func(x float64) bool { return !numeric.Finite(x) })
+	sorted := slices.DeleteFunc(slices.Clone(values), notFinite)
 	slices.Sort(sorted)
 	return sorted
 }

@@ -7,7 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/credible/credible/internal/numeric"
 	"github.com/credible/credible/internal/text"
 )
 
@@ -71,7 +70,7 @@ func (e *Evaluator) expression(x *expr) []float64 {
 	if x.bare().kind == reference {
 		return values
 	}
-	row := slices.IndexFunc(values, func(v float64) bool { return !numeric.Finite(v) })
+	row := slices.IndexFunc(values, notFinite)
 	if row >= 0 && (e.fault == nil || row < e.fault.Row) {
 		var causes []string
 		for _, v := range x.variables() {

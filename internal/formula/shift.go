@@ -39,17 +39,36 @@ func monomial(e *expr) []power {
 	return []power{{e, 1}}
 }
 
-// shift moves the origin of one number, given its values, provided that
-// the model also holds every lower power of each column that uses it.
-func (d *Design) shift(atom int, values []float64) {
-	origin := roundOrigin(values)
+// shift moves the origin of one number, given the shears that would move it by 1.
+func (d *Design) shift(atom int, shears regression.Basis, origin float64) {
 	if origin == 0 {
 		return
 	}
+	for _, s := range shears {
+		s.By = origin
+		d.shears = append(d.shears, s)
+	}
+	d.atoms[atom].origin = origin
+}
+
+// findShifts returns the shifts of an [outline].
+func (d *Design) findShifts() []regression.Basis {
 	positions := map[string]int{}
 	for j, c := range d.columns {
 		positions[c.key()] = j
 	}
+	shifts := make([]regression.Basis, len(d.atoms))
+	for a, atom := range d.atoms {
+		if atom.kind == numberFactor {
+			shifts[a] = d.unitShift(a, positions)
+		}
+	}
+	return shifts
+}
+
+// unitShift returns the shears that move the origin of one number by 1, or nil
+// unless the model also holds every lower power of each column that uses it.
+func (d *Design) unitShift(atom int, positions map[string]int) (shears regression.Basis) {
 	type step struct {
 		column, power int
 		lower         []int // columns that sum to this one with the power reduced
@@ -67,7 +86,7 @@ func (d *Design) shift(atom int, values []float64) {
 		}
 		s := step{j, c.parts[at].index, d.summingTo(lower, positions)}
 		if s.lower == nil {
-			return
+			return nil
 		}
 		steps = append(steps, s)
 	}
@@ -77,12 +96,12 @@ func (d *Design) shift(atom int, values []float64) {
 		for _, s := range steps {
 			for _, from := range s.lower {
 				if s.power >= pass {
-					d.shears = append(d.shears, regression.Shear{Column: s.column, From: from, By: origin})
+					shears = append(shears, regression.Shear{Column: s.column, From: from, By: 1})
 				}
 			}
 		}
 	}
-	d.atoms[atom].origin = origin
+	return shears
 }
 
 // summingTo returns the columns whose sum is c: c itself, or c times each level
@@ -112,8 +131,16 @@ func (d *Design) summingTo(c column, positions map[string]int) []int {
 // roundOrigin returns a number near the median with few binary digits, so that
 // subtracting it is usually exact.
 func roundOrigin(values []float64) float64 {
-	eighths := Landmarks(values, 9, 129)
-	median, spread := eighths[4], eighths[7]-eighths[1]
+	var room [129]float64
+	values = thinned(room[:0], values, len(room))
+	if len(values) == 0 {
+		return 0
+	}
+	lower, middle, upper := stepRank(len(values), 1, 8), stepRank(len(values), 4, 8), stepRank(len(values), 7, 8)
+	median := numeric.Select(values, middle)
+	high := numeric.Select(values[middle:], upper-middle)
+	values[middle] = median // which the search for high may have moved
+	spread := high - numeric.Select(values[:middle+1], lower)
 	_, exponent := math.Frexp(spread)
 	grid := math.Ldexp(1, exponent-3)
 	if origin := math.Round(median/grid) * grid; spread > 0 && numeric.Finite(origin) {
@@ -122,20 +149,38 @@ func roundOrigin(values []float64) float64 {
 	return median
 }
 
+// thinned appends the finite values to an empty slice, after thinning them evenly if there are more than most.
+func thinned(into, values []float64, most int) []float64 {
+	if len(values) <= most {
+		return slices.DeleteFunc(append(into, values...), notFinite)
+	}
+	for i := range most {
+		into = append(into, values[i*(len(values)-1)/(most-1)])
+	}
+	return slices.DeleteFunc(into, notFinite)
+}
+
+// stepRank returns the rank, among count values, that is some of a number of even steps from the least to the greatest.
+func stepRank(count, step, steps int) int { return (step*(count-1) + steps/2) / steps }
+
+// Median returns the upper median of the finite values, or 0 if there are none. More than most values are thinned first.
+func Median(values []float64, most int) float64 {
+	var room [129]float64
+	values = thinned(room[:0], values, most)
+	if len(values) == 0 {
+		return 0
+	}
+	return numeric.Select(values, len(values)/2)
+}
+
 // Landmarks returns count of the finite values, at even steps of rank from the
 // least to the greatest, or zeros if there are none. More than most values are
 // thinned first, so the ranks are then approximate.
 func Landmarks(values []float64, count, most int) []float64 {
-	if len(values) > most {
-		thinned := make([]float64, most)
-		for i := range thinned {
-			thinned[i] = values[i*(len(values)-1)/(most-1)]
-		}
-		values = thinned
-	}
-	sorted, landmarks := finiteSorted(values), make([]float64, count)
+	sorted, landmarks := thinned(nil, values, most), make([]float64, count)
+	slices.Sort(sorted)
 	for i := 0; i < count && len(sorted) > 0; i++ {
-		landmarks[i] = sorted[(i*(len(sorted)-1)+(count-1)/2)/(count-1)]
+		landmarks[i] = sorted[stepRank(len(sorted), i, count-1)]
 	}
 	return landmarks
 }
