@@ -3,6 +3,7 @@ package regression
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -41,7 +42,8 @@ func newFactor(s *Sums, basis Basis) *factor {
 	p := s.weights
 	f := &factor{rows: s.rows, rounded: s.rounded, logErrors: s.logErrors.Hi, quantum: math.Pow10(-s.decimals)}
 	rounding := inputRounding(s, basis)
-	var floatColumns [][]float64 // of the pivots
+	f.columns, f.pivots = make([]dd.Vector, 0, p), make([]int, 0, p)
+	floatColumns := make([][]float64, 0, p) // of the pivots
 
 	// eliminate regresses column j, or the response, on the pivots so far.
 	eliminate := func(j int) (column dd.Vector, residual dd.Float, negligible bool) {
@@ -72,6 +74,20 @@ func newFactor(s *Sums, basis Basis) *factor {
 	f.solution = f.backSubstitute(f.response)
 	f.describe(s)
 	return f
+}
+
+// emptyFactor is the factor of no rows, which is made only if a prior is asked for alone.
+type emptyFactor struct {
+	once   sync.Once
+	factor *factor
+}
+
+func (e *emptyFactor) get(weights int, basis Basis) *factor {
+	e.once.Do(func() {
+		none, _ := NewSums(weights) // a solver has a valid number
+		e.factor = newFactor(none, basis)
+	})
+	return e.factor
 }
 
 // inputRounding bounds the norm of the rounding error in each column and in the

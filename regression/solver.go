@@ -82,7 +82,7 @@ type Solver struct {
 	basis     Basis
 	reference *factor // the rows that scale the default priors
 	data      *factor // the rows conditioned on
-	noRows    *factor
+	noRows    *emptyFactor
 
 	series   *drift.Model // nil unless the rows are one
 	branches []branch     // nil for independent, even noise
@@ -101,18 +101,14 @@ type decomposition struct {
 
 // NewSolver factors the sums, in O(p³). Later changes to them do not affect it.
 func NewSolver(s *Sums, basis Basis) (*Solver, error) {
-	if s == nil {
+	if s == nil || s.weights == 0 {
 		return nil, errNoSums
-	}
-	empty, err := NewSums(s.weights)
-	if err != nil {
-		return nil, err
 	}
 	if err := cmp.Or(basis.check(s.weights), s.checkRange()); err != nil {
 		return nil, err
 	}
 	data := newFactor(s, basis)
-	return &Solver{basis: slices.Clone(basis), reference: data, data: data, noRows: newFactor(empty, basis)}, nil
+	return &Solver{basis: slices.Clone(basis), reference: data, data: data, noRows: new(emptyFactor)}, nil
 }
 
 // Subset returns a solver for other rows, usually some of the same ones, under
@@ -197,7 +193,7 @@ func (s *Solver) likelihood(m Model) (*likelihood, error) {
 	}
 	l := &likelihood{data: s.data, repeat: float64(max(m.Repeat, 1)), flat: m.Prior.kind == FlatPrior}
 	if m.PriorOnly {
-		l.data = s.noRows
+		l.data = s.noRows.get(s.Weights(), s.basis)
 	}
 	unit := s.priorUnit(m)
 	l.priorVariance = unit * unit
