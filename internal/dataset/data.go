@@ -192,12 +192,15 @@ func parseScalar(kind formula.Kind, typed string) (float64, bool) {
 	}
 }
 
+// cachedRows is how many rows are evaluated at a time, so that their columns stay in cache.
+const cachedRows = 256
+
 // DesignRows returns the design row of each point. If a transform has no finite
 // value at some, their rows are not finite, and the first is reported.
 func DesignRows(e *formula.Evaluator, points []Point) ([][]float64, *formula.RowError) {
 	rows := make([][]float64, 0, len(points))
 	var first *formula.RowError
-	for part := range slices.Chunk(points, 256) {
+	for part := range slices.Chunk(points, cachedRows) {
 		columns, fault := e.Columns(transpose(part), len(part))
 		if fault != nil && first == nil {
 			first, fault.Row = fault, fault.Row+len(rows)
@@ -208,24 +211,44 @@ func DesignRows(e *formula.Evaluator, points []Point) ([][]float64, *formula.Row
 }
 
 // ByVariable returns the values of each variable in some rows.
-func ByVariable(rows []Row) [][]float64 { return transpose(pointsOf(rows)) }
+func ByVariable(rows []Row) [][]float64 {
+	if len(rows) == 0 {
+		return nil
+	}
+	columns := newColumns(len(rows[0].Point), len(rows))
+	for from := 0; from < len(rows); from += tileRows {
+		tile := rows[from:min(from+tileRows, len(rows))]
+		for v, column := range columns {
+			for i := range tile {
+				column[from+i] = tile[i].Point[v]
+			}
+		}
+	}
+	return columns
+}
+
+// tileRows is how many rows stay in the nearest cache while each column takes its share of them.
+const tileRows = 32
+
+// newColumns returns columns of zeros that share one allocation.
+func newColumns(count, rows int) [][]float64 {
+	columns, values := make([][]float64, count), make([]float64, count*rows)
+	for j := range columns {
+		columns[j] = values[j*rows:][:rows:rows]
+	}
+	return columns
+}
 
 func transpose[R ~[]float64](rows []R) [][]float64 {
 	if len(rows) == 0 {
 		return nil
 	}
-	width := len(slices.MinFunc(rows, func(a, b R) int { return len(a) - len(b) }))
-	n, values := len(rows), make([]float64, len(rows)*width)
-	columns := make([][]float64, width)
-	for j := range columns {
-		columns[j] = values[j*n : (j+1)*n : (j+1)*n]
-	}
-	const cached = 32 // rows, which stay in the nearest cache while each column takes its share
-	for from := 0; from < n; from += cached {
-		part := rows[from:min(from+cached, n)]
+	columns := newColumns(len(slices.MinFunc(rows, func(a, b R) int { return len(a) - len(b) })), len(rows))
+	for from := 0; from < len(rows); from += tileRows {
+		tile := rows[from:min(from+tileRows, len(rows))]
 		for j, column := range columns {
-			column = column[from:][:len(part)]
-			for i, row := range part {
+			column = column[from:][:len(tile)]
+			for i, row := range tile {
 				column[i] = row[j]
 			}
 		}

@@ -18,8 +18,10 @@ func (p *pass) describe() (*Data, error) {
 		Dropped: p.dropped, Skipped: p.skipped, Excluded: p.excluded, ExcludedCount: p.excludedCount,
 	}
 	p.describeChoice(d, p.filtered)
-	for v, variable := range p.model.Variables() {
-		d.Variables = append(d.Variables, Variable{Variable: variable, Measure: p.table.Unit(variable.Column)})
+	variables := p.model.Variables()
+	d.Variables = make([]Variable, len(variables))
+	for v, variable := range variables {
+		d.Variables[v] = Variable{Variable: variable, Measure: p.table.Unit(variable.Column)}
 		if variable.Input {
 			d.Inputs = append(d.Inputs, v)
 		}
@@ -34,23 +36,24 @@ func (p *pass) describe() (*Data, error) {
 		set.settle(d)
 	}
 	survey := formula.Survey{Values: ByVariable(d.Rows), Fair: len(fair)}
+	survey.Levels, survey.Units = make([][]string, len(variables)), make([]float64, len(variables))
 	most := MaxRows
 	if d.Sampled() {
 		most = 129 // the medians that answers use are found later, from every row
 	}
 	for v, values := range survey.Values {
 		variable := &d.Variables[v]
-		survey.Levels = append(survey.Levels, variable.Levels)
 		if variable.Kind != formula.Category {
-			variable.Min, variable.Max = slices.Min(values), slices.Max(values)
+			least, greatest := extremeRowsOf(values)
+			variable.Min, variable.Max = values[least], values[greatest]
 			variable.Unit, variable.Latest = unitOfTime(*variable, p.table.HasHeader()), variable.Max
-			variable.Typical = formula.Landmarks(values[:survey.Fair], 3, most)[1]
+			variable.Typical = formula.Median(values[:survey.Fair], most)
 		}
+		survey.Levels[v], survey.Units[v] = variable.Levels, variable.Unit
 	}
-	for _, v := range d.Variables {
-		survey.Units = append(survey.Units, v.Unit)
+	if len(d.Rows) > len(fair) {
+		slices.SortFunc(d.Rows, byLine)
 	}
-	slices.SortFunc(d.Rows, byLine)
 
 	if !p.designSuits(d.Variables) {
 		var err error

@@ -116,7 +116,7 @@ func TestFilteredRowsCountAsNothingElse(t *testing.T) {
 
 func TestRowCountsWithinAGroupBeforeTheFilter(t *testing.T) {
 	d := loadText(t, survey, table.Options{}, Spec{Formula: "y ~ row", By: "g", Filter: Filter{Where: "ok & row > 1"}})
-	if got := transpose(pointsOf(d.Rows))[1]; !slices.Equal(got, []float64{2, 4, 5}) {
+	if got := ByVariable(d.Rows)[1]; !slices.Equal(got, []float64{2, 4, 5}) {
 		t.Errorf("rows %v", got)
 	}
 }

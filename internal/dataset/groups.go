@@ -26,6 +26,14 @@ type Groups struct {
 	latest []float64 // by field: the greatest value in any group's complete rows
 }
 
+// group is one group of a partition.
+type group struct {
+	partition *partition
+	number    int
+}
+
+func (g *group) rows() int { return g.partition.parts[g.number].rows }
+
 // Split reads a table into groups, which the caller closes. It returns nil if the spec names
 // no column to split by and the table is not plainly one of time, name and value.
 func Split(ctx context.Context, t *table.Table, s Spec, r Reading) (*Groups, error) {
@@ -83,7 +91,7 @@ type groupedBatch struct {
 func (g *Groups) read(ctx context.Context, by formula.Variable) error {
 	l := g.loader
 	edits := l.spec.Edits
-	request, _ := l.request()
+	request := l.request()
 	untouched := l.choice == nil && !edits.ChangeValues() // filters and edits go through each batch's levels
 	request.Fields = append(request.Fields, table.Field{Column: by.Column, AsText: true, Cumulative: untouched})
 	request.Last = l.reading.Once
@@ -178,9 +186,7 @@ func (g *Groups) Rows() (rows int) {
 func (g *Groups) Load(ctx context.Context, name string) (*Data, error) {
 	l := *g.loader
 	l.spec.Group = name
-	l.group = func(ctx context.Context, visit func(*table.Batch) error) error {
-		return g.rows.replay(ctx, g.rows.groups().numbers[name], visit)
-	}
+	l.group = &group{g.rows, g.rows.groups().numbers[name]}
 	d, err := l.load(ctx)
 	if err != nil {
 		return nil, err

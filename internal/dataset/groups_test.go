@@ -23,6 +23,13 @@ func loadText(t *testing.T, csv string, o table.Options, s Spec) *Data {
 	return d
 }
 
+func pointsOf(rows []Row) (points []Point) {
+	for _, r := range rows {
+		points = append(points, r.Point)
+	}
+	return points
+}
+
 // placed returns the points of the rows that are a fair sample, by their place.
 func placed(d *Data) map[int]Point {
 	points := map[int]Point{}

@@ -64,8 +64,7 @@ type loader struct {
 	// use, and then any other required columns.
 	fields []formula.Variable
 	choice *choice // nil without a filter
-	// group, unless nil, gives the rows of one group in place of the table's.
-	group func(ctx context.Context, visit func(*table.Batch) error) error
+	group  *group  // unless nil, its rows are read in place of the table's
 }
 
 func (l *loader) isRowNumber(v formula.Variable) bool { return v.Column == l.table.Width() }
@@ -241,7 +240,7 @@ func (l *loader) finish(d *Data, p *pass) error {
 		return err
 	}
 	if len(d.Excluded) > 0 {
-		y, _ := evaluator.Response(transpose(pointsOf(d.Excluded)), len(d.Excluded)) // a bad value may be why it was excluded
+		y, _ := evaluator.Response(ByVariable(d.Excluded), len(d.Excluded)) // a bad value may be why it was excluded
 		for i := range d.Excluded {
 			d.Excluded[i].Y = y[i]
 		}
@@ -265,30 +264,32 @@ func (l *loader) finish(d *Data, p *pass) error {
 
 // evaluateRows fills in the Design and Y of some rows.
 func (l *loader) evaluateRows(evaluator *formula.Evaluator, rows []Row) error {
-	if len(rows) == 0 {
-		return nil
-	}
-	points := pointsOf(rows)
-	design, designFault := DesignRows(evaluator, points)
-	y, fault := evaluator.Response(transpose(points), len(points))
-	if fault == nil || (designFault != nil && designFault.Row < fault.Row) {
-		fault = designFault
-	}
-	if fault != nil {
-		return l.rowError(rows[fault.Row].Line, fault)
-	}
-	for i := range rows {
-		rows[i].Design, rows[i].Y = design[i], y[i]
+	var design []float64
+	for part := range slices.Chunk(rows, cachedRows) {
+		values := ByVariable(part)
+		columns, designFault := evaluator.Columns(values, len(part))
+		width := len(columns)
+		if design == nil {
+			design = make([]float64, width*len(rows))
+		}
+		for j, column := range columns {
+			for i, x := range column {
+				design[i*width+j] = x
+			}
+		}
+		y, fault := evaluator.Response(values, len(part))
+		if fault == nil || (designFault != nil && designFault.Row < fault.Row) {
+			fault = designFault
+		}
+		if fault != nil {
+			return l.rowError(part[fault.Row].Line, fault)
+		}
+		for i := range part {
+			part[i].Design, design = design[:width:width], design[width:]
+			part[i].Y = y[i]
+		}
 	}
 	return nil
-}
-
-func pointsOf(rows []Row) []Point {
-	points := make([]Point, len(rows))
-	for i, r := range rows {
-		points[i] = r.Point
-	}
-	return points
 }
 
 func (l *loader) rowError(line int, fault *formula.RowError) error {
@@ -301,8 +302,8 @@ func (l *loader) rowError(line int, fault *formula.RowError) error {
 
 // NameColumn rewrites an error about a numbered column to use its name.
 func NameColumn(err error, design *formula.Design) error {
-	var fault *regression.ColumnError
-	if !errors.As(err, &fault) {
+	fault, found := errors.AsType[*regression.ColumnError](err)
+	if !found {
 		return err
 	}
 	return fmt.Errorf("%s %w", append(design.Weights(), design.Response())[fault.Column], fault.Err)

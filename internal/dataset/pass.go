@@ -54,9 +54,13 @@ var errSurveyed = errors.New("surveyed")
 // newPass returns a survey for nil, and otherwise sums under the design of data from an earlier pass.
 // Its sample takes no run that hashes above threshold.
 func (l *loader) newPass(earlier *Data, threshold uint64) *pass {
-	p := &pass{loader: l, sample: &sample{}, ranges: newRanges(l.model.Variables())}
+	p := &pass{loader: l, sample: &sample{}, ranges: &ranges{}}
 	p.sample.threshold.Store(threshold)
-	p.accumulators = []accumulator{p.sample, p.ranges}
+	p.accumulators = []accumulator{p.sample}
+	if l.group == nil || l.group.rows() > MaxRows { // otherwise the sample holds every row
+		p.ranges = newRanges(l.model.Variables())
+		p.accumulators = append(p.accumulators, p.ranges)
+	}
 	for v, variable := range l.model.Variables() {
 		if variable.Kind == formula.Category {
 			set := &levelSet{variable: v, file: l.table.Name(), column: variable.Name, counts: map[string]int{}, numbers: map[string]int{}}
@@ -81,42 +85,50 @@ func (l *loader) newPass(earlier *Data, threshold uint64) *pass {
 	return p
 }
 
-// request returns what to ask of the table, and the field that holds the row number, or −1.
-func (l *loader) request() (request table.Request, numbered int) {
-	request = table.Request{Progress: l.reading.Progress, Forgive: l.spec.Edits.Excluded.Contains}
+// request returns what to ask of the table.
+func (l *loader) request() table.Request {
+	request := table.Request{Progress: l.reading.Progress, Forgive: l.spec.Edits.Excluded.Contains}
 	for _, f := range l.fields {
 		if !l.isRowNumber(f) {
 			request.Fields = append(request.Fields, table.Field{Column: f.Column, AsText: f.Kind == formula.Category})
 		}
 	}
-	return request, slices.IndexFunc(l.fields, l.isRowNumber)
+	return request
 }
 
 func (p *pass) run(ctx context.Context) (err error) {
-	request, numbered := p.request()
-	request.Last = p.last && !slices.ContainsFunc(p.fields, func(f formula.Variable) bool { return f.Kind != formula.Number })
-	absorb := p.numbering(numbered)
-	sieve := p.newSieve(&request, slices.DeleteFunc(slices.Clone(p.fields), p.isRowNumber), false)
+	numbered := slices.IndexFunc(p.fields, p.isRowNumber)
 	switch {
 	case numbered >= 0 && p.fields[numbered].Kind == formula.Category:
 		return errors.New("the row number cannot be a category: every row would have its own weight")
 	case p.group != nil:
-		err = p.group(ctx, absorb)
-	case numbered >= 0: // one batch at a time, since a row's number depends on all before it
-		err = table.Scan(ctx, p.table, request, cloneBatch, absorb)
+		err = p.group.partition.replay(ctx, p.group.number, p.numbering(numbered))
 	default:
+		err = p.scan(ctx, numbered)
+	}
+	p.complete = err == nil
+	if errors.Is(err, errSurveyed) {
+		return nil
+	}
+	return err
+}
+
+// scan reads the table, and then the rows added by hand. It is given the field that holds the row number, or −1.
+func (p *pass) scan(ctx context.Context, numbered int) (err error) {
+	request, absorb := p.request(), p.numbering(numbered)
+	request.Last = p.last && !slices.ContainsFunc(p.fields, func(f formula.Variable) bool { return f.Kind != formula.Number })
+	sieve := p.newSieve(&request, slices.DeleteFunc(slices.Clone(p.fields), p.isRowNumber), false)
+	if numbered >= 0 { // one batch at a time, since a row's number depends on all before it
+		err = table.Scan(ctx, p.table, request, cloneBatch, absorb)
+	} else {
 		err = table.Scan(ctx, p.table, request, p.summarise, p.merge)
 	}
-	if err == nil && p.group == nil {
+	if err == nil {
 		err = absorb(sieve.added(p.spec.Edits, len(request.Fields)))
 	}
 	if err == nil && sieve != nil {
 		p.filtered = sieve.filtered
 		p.matched, err = sieve.conclude(p.matched)
-	}
-	p.complete = err == nil
-	if errors.Is(err, errSurveyed) {
-		return nil
 	}
 	return err
 }

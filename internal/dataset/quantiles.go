@@ -46,7 +46,7 @@ func (r seriesReader) run(ctx context.Context) error {
 // findRanks returns the values at some ranks of each series, among all the rows of sampled data. It usually takes one pass.
 func (l *loader) findRanks(ctx context.Context, d *Data, of series, ranks [][]int) ([]*rankSearch, error) {
 	fair := slices.DeleteFunc(slices.Clone(d.Rows), func(r Row) bool { return r.Extreme })
-	samples, _ := of(transpose(pointsOf(fair)), len(fair)) // the pass reports the first fault
+	samples, _ := of(ByVariable(fair), len(fair)) // the pass reports the first fault
 	searches := make([]*rankSearch, len(ranks))
 	for i, sample := range samples {
 		searches[i] = newRankSearch(ranks[i], d.Count, slices.Sorted(slices.Values(sample)))

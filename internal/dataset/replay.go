@@ -33,9 +33,7 @@ func (p *partition) replay(ctx context.Context, group int, visit func(*table.Bat
 				spilled = spilled[1:]
 			}
 		}
-		for i, place := range held[:len(b.Lines)-filled] {
-			decodeRow(b, filled+i, p.heldRow(place))
-		}
+		p.gather(b, filled, held[:len(b.Lines)-filled])
 		held = held[len(b.Lines)-filled:]
 		p.localise(b)
 		if err := cmp.Or(ctx.Err(), visit(b)); err != nil {
@@ -47,12 +45,18 @@ func (p *partition) replay(ctx context.Context, group int, visit func(*table.Bat
 
 func (p *partition) newBatch(rows int) *table.Batch {
 	fields := len(p.fields) - 1
-	b := &table.Batch{Lines: make([]int, rows), Values: make([][]float64, fields, fields+2), Levels: make([][]string, fields)}
-	values := make([]float64, fields*rows)
-	for f := range b.Values {
-		b.Values[f] = values[f*rows:][:rows:rows]
+	return &table.Batch{Lines: make([]int, rows), Values: newColumns(fields, rows), Levels: make([][]string, fields)}
+}
+
+// gather decodes rows from memory into a batch, from a given row of it on.
+func (p *partition) gather(b *table.Batch, from int, places []uint32) {
+	lines := b.Lines[from:]
+	for i, place := range places { // the rows are scattered, and a short loop lets the processor fetch many at once
+		lines[i] = int(binary.NativeEndian.Uint64(p.heldRow(place)))
 	}
-	return b
+	for i, place := range places {
+		decodeRow(b, from+i, p.heldRow(place))
+	}
 }
 
 func decodeRow(b *table.Batch, i int, stored []byte) {

@@ -10,6 +10,9 @@ import (
 // runLines is how many consecutive lines are sampled together, so that autocorrelation shows.
 const runLines = 8
 
+// maxSharedValues is the size of a batch whose runs are copied into one allocation, all of which any one of them keeps alive.
+const maxSharedValues = 1 << 15
+
 // sample accumulates the runs of lines with the lowest hashes, up to MaxRows rows.
 // Which runs those are depends only on the lines.
 type sample struct {
@@ -27,33 +30,48 @@ type run struct {
 	values []float64 // each row's point, and then its error
 }
 
-func (b *batch) copyRun(hash uint64, from, to int) run {
+// copyRun copies some rows into values, which has room for just them.
+func (b *batch) copyRun(hash uint64, from, to int, values []float64) run {
 	width := len(b.values) + 1
-	r := run{hash: hash, count: to - from, values: slices.Repeat([]float64{1}, (to-from)*width)}
+	r := run{hash: hash, count: to - from, values: values}
 	copy(r.lines[:], b.lines[from:to])
 	copy(r.places[:], b.places[from:to])
-	for i := range r.count {
-		for v, values := range b.values {
-			r.values[i*width+v] = values[from+i]
-		}
-		if b.errors != nil {
-			r.values[(i+1)*width-1] = b.errors[from+i]
+	for v, column := range b.values {
+		for i, x := range column[from:to] {
+			values[i*width+v] = x
 		}
 	}
-	b.copies = append(b.copies, r.values)
+	for i := range r.count {
+		values[(i+1)*width-1] = 1
+		if b.errors != nil {
+			values[(i+1)*width-1] = b.errors[from+i]
+		}
+	}
 	return r
 }
 
-func (b *batch) copyRow(i int) Row {
-	only := b.copyRun(0, i, i+1)
-	return only.row(0)
+// room returns memory for copies of some rows.
+func (b *batch) room(rows int) []float64 {
+	values := make([]float64, rows*(len(b.values)+1))
+	b.copies = append(b.copies, values)
+	return values
 }
 
-// row returns a row that shares the run's memory.
-func (r *run) row(i int) Row {
+func (b *batch) copyRow(i int) Row {
+	only := b.copyRun(0, i, i+1, b.room(1))
+	var row [1]Row
+	only.unpack(row[:])
+	return row[0]
+}
+
+// unpack fills in the first of some empty rows, which then share the run's memory.
+func (r *run) unpack(rows []Row) {
 	width := len(r.values) / r.count
-	values := r.values[i*width:][:width]
-	return Row{Line: r.lines[i], Place: r.places[i], Point: values[: width-1 : width-1], Error: values[width-1]}
+	for i := range r.count {
+		row, values := &rows[i], r.values[i*width:][:width]
+		row.Line, row.Place = r.lines[i], r.places[i]
+		row.Point, row.Error = values[:width-1:width-1], values[width-1]
+	}
 }
 
 // hashRun spreads consecutive runs evenly, by Fibonacci hashing and then a mix
@@ -65,7 +83,11 @@ func hashRun(run int) uint64 {
 
 func (s *sample) summarise(b *batch) partial {
 	var runs []run
-	threshold, lines := s.threshold.Load(), b.places
+	threshold, lines, width := s.threshold.Load(), b.places, len(b.values)+1
+	var room []float64
+	if threshold == math.MaxUint64 && len(lines)*width <= maxSharedValues {
+		runs, room = make([]run, 0, len(lines)/runLines+2), b.room(len(lines))
+	}
 	for from := 0; from < len(lines); {
 		number := lines[from] / runLines
 		to := min(from+runLines-lines[from]%runLines, len(lines))
@@ -73,12 +95,20 @@ func (s *sample) summarise(b *batch) partial {
 			to--
 		}
 		if hash := hashRun(number); hash <= threshold {
-			runs = append(runs, b.copyRun(hash, from, to))
+			if len(room) == 0 {
+				room = b.room(to - from)
+			}
+			size := (to - from) * width
+			runs, room = append(runs, b.copyRun(hash, from, to, room[:size])), room[size:]
 		}
 		from = to
 	}
 	return partial{merge: func() error {
-		s.runs = append(s.runs, runs...)
+		if s.runs == nil {
+			s.runs = runs
+		} else {
+			s.runs = append(s.runs, runs...)
+		}
 		for i := range runs {
 			s.rows += runs[i].count
 		}
@@ -107,13 +137,12 @@ func (s *sample) trim() {
 func (s *sample) result(room int) []Row {
 	if s.rows > MaxRows || s.threshold.Load() < math.MaxUint64 {
 		s.trim()
+		slices.SortFunc(s.runs, func(a, b run) int { return a.lines[0] - b.lines[0] })
 	}
-	slices.SortFunc(s.runs, func(a, b run) int { return a.lines[0] - b.lines[0] })
-	rows := make([]Row, 0, s.rows+room)
-	for _, r := range s.runs {
-		for i := range r.count {
-			rows = append(rows, r.row(i))
-		}
+	rows := make([]Row, s.rows, s.rows+room)
+	for i, at := 0, 0; i < len(s.runs); i++ {
+		s.runs[i].unpack(rows[at:])
+		at += s.runs[i].count
 	}
 	return rows
 }

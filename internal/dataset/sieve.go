@@ -29,7 +29,7 @@ type sieve struct {
 // newSieve makes a request apply the filter. It returns nil if there is none, and the methods that are for any reading accept that.
 func (l *loader) newSieve(request *table.Request, asked []formula.Variable, grouped bool) *sieve {
 	c := l.choice
-	if c == nil || l.group != nil {
+	if c == nil {
 		return nil
 	}
 	s := &sieve{loader: l, read: slices.Clone(asked), asked: len(asked), grouped: grouped, levels: make([]numbering, len(c.variables))}

@@ -3,6 +3,7 @@ package dataset
 import (
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/credible/credible/regression"
 )
@@ -26,25 +27,39 @@ func (s *designSums) summarise(*batch) partial {
 	}
 }
 
+// scratch holds the memory in which Sum lays out rows by column.
+var scratch = sync.Pool{New: func() any { return new([][]float64) }}
+
 // Sum returns the sums of rows whose Design has the given number of weights.
 func Sum(rows []Row, weights int) (*regression.Sums, error) {
 	sums, err := regression.NewSums(weights)
-	columns := make([][]float64, weights+2) // and then the response and the errors
+	if err != nil {
+		return nil, err
+	}
+	spare := scratch.Get().(*[][]float64)
+	defer scratch.Put(spare)
+	*spare = slices.Grow((*spare)[:0], weights+2)
+	columns := (*spare)[:weights+2] // and then the response and the errors
 	for from, to := range evenParts(len(rows)) {
 		for j := range columns {
 			columns[j] = slices.Grow(columns[j][:0], to-from)[:to-from]
 		}
-		for i, r := range rows[from:to] {
+		part := regression.Batch{Columns: columns[:weights], Y: columns[weights]}
+		for i := range to - from {
+			r := &rows[from+i]
 			for j, x := range r.Design {
 				columns[j][i] = x
 			}
-			columns[weights][i], columns[weights+1][i] = r.Y, r.Error
+			part.Y[i], columns[weights+1][i] = r.Y, r.Error
+			if r.Error != 1 {
+				part.Errors = columns[weights+1]
+			}
 		}
-		if err == nil {
-			err = sums.Add(regression.Batch{Columns: columns[:weights], Y: columns[weights], Errors: columns[weights+1]})
+		if err := sums.Add(part); err != nil {
+			return sums, err
 		}
 	}
-	return sums, err
+	return sums, nil
 }
 
 // evenParts splits rows into ranges of equal size: few enough rows to stay in

@@ -46,7 +46,7 @@ func newSuspects(d *Data) *suspects {
 	const maxBends, trialRows, knots = 3, 300, 5
 	s := &suspects{time: NoAxis}
 	fair := slices.DeleteFunc(spaced(d.Rows, max(1000, 8*len(d.Weights))), func(r Row) bool { return r.Extreme })
-	values := transpose(pointsOf(fair))
+	values := ByVariable(fair)
 	columns, y, fault := d.Design.NewEvaluator().Both(values, len(fair))
 	if fault != nil {
 		return s // the pass reports it

@@ -54,18 +54,19 @@ var (
 // or Unix times, and 0 for any other. A number's name must say so, if it has one.
 func unitOfTime(v Variable, named bool) float64 {
 	const from1980, until2200 = 315532800, 7258118400
+	isUnix := func(perSecond float64) bool {
+		return v.Min >= perSecond*from1980 && v.Max < perSecond*until2200 && (!named || unixName.MatchString(v.Name))
+	}
 	switch {
 	case v.Kind == formula.Date:
 		return 1
 	case v.Kind != formula.Number:
 		return 0
-	case named && yearName.MatchString(v.Name) && v.Min >= 1000 && v.Max <= 2200, !named && v.Min >= 1700 && v.Max <= 2100:
+	case named && v.Min >= 1000 && v.Max <= 2200 && yearName.MatchString(v.Name), !named && v.Min >= 1700 && v.Max <= 2100:
 		return cell.Year
-	case named && !unixName.MatchString(v.Name):
-		return 0
-	case v.Min >= from1980 && v.Max < until2200:
+	case isUnix(1):
 		return 1
-	case v.Min >= 1e3*from1980 && v.Max < 1e3*until2200:
+	case isUnix(1e3):
 		return 1e-3
 	default:
 		return 0
