@@ -131,7 +131,7 @@ func (d *Design) summingTo(c column, positions map[string]int) []int {
 // roundOrigin returns a number near the median with few binary digits, so that
 // subtracting it is usually exact.
 func roundOrigin(values []float64) float64 {
-	var room [129]float64
+	var room [33]float64
 	values = thinned(room[:0], values, len(room))
 	if len(values) == 0 {
 		return 0
