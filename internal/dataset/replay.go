@@ -48,14 +48,20 @@ func (p *partition) newBatch(rows int) *table.Batch {
 	return &table.Batch{Lines: make([]int, rows), Values: newColumns(fields, rows), Levels: make([][]string, fields)}
 }
 
-// gather decodes rows from memory into a batch, from a given row of it on.
+// gather decodes rows from memory into a batch, from a given row of it on. The rows
+// are scattered, and a short loop for each column lets the processor fetch many at once.
 func (p *partition) gather(b *table.Batch, from int, places []uint32) {
-	lines := b.Lines[from:]
-	for i, place := range places { // the rows are scattered, and a short loop lets the processor fetch many at once
-		lines[i] = int(binary.NativeEndian.Uint64(p.heldRow(place)))
+	blocks, width := p.blocks, uint32(p.width())
+	word := func(place, at uint32) uint64 {
+		return binary.NativeEndian.Uint64(blocks[place/blockRows].stored[place%blockRows*width+8*at:])
 	}
 	for i, place := range places {
-		decodeRow(b, from+i, p.heldRow(place))
+		b.Lines[from+i] = int(word(place, 0))
+	}
+	for f, values := range b.Values {
+		for i, place := range places {
+			values[from+i] = math.Float64frombits(word(place, uint32(f+1)))
+		}
 	}
 }
 
