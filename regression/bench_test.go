@@ -23,17 +23,20 @@ func BenchmarkAdd(b *testing.B) {
 }
 
 func BenchmarkPosterior(b *testing.B) {
-	for _, size := range [][2]int{{5, 2}, {32, 2}, {5000, 21}, {5000, 200}} {
+	for _, size := range [][2]int{{5, 2}, {100, 2}, {5000, 21}, {5000, 200}} {
 		rows, y := simulate(seeded(1), size[0], size[1], 1)
 		sums := sumsOf(batch(rows, y, nil))
 		for name, prior := range map[string]regression.Prior{"auto": regression.Auto(10), "scale": regression.Scale(2)} {
 			model, solver := regression.Model{Prior: prior}, must(regression.NewSolver(sums, nil))
-			posterior := must(solver.Posterior(model))
+			posterior, next := must(solver.Posterior(model)), 0
 			for step, run := range map[string]func(){
 				"first":    func() { must(must(regression.NewSolver(sums, nil)).Posterior(model)) },
 				"again":    func() { must(solver.Posterior(model)).Weight(0).Interval(0.95) },
 				"interval": func() { must(posterior.Observation(rows[0])).Interval(0.95) },
-				"loo":      func() { must(posterior.LeaveOneOut(rows[0], y[0], 1)) },
+				"loo": func() {
+					next = (next + 1) % len(y)
+					must(posterior.LeaveOneOut(rows[next], y[next], 1))
+				},
 			} {
 				b.Run(fmt.Sprintf("%dx%d/%s/%s", size[0], size[1], name, step), func(b *testing.B) {
 					for b.Loop() {

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/mathext"
 
 	"github.com/credible/credible/internal/drift"
+	"github.com/credible/credible/internal/numeric"
 )
 
 // component is one Gaussian of a one-dimensional mixture.
@@ -16,9 +17,10 @@ type components []component
 func (cs components) cdf(x float64) float64 {
 	var p float64
 	for _, c := range cs {
-		p += c.weight * math.Erfc((c.mean-x)/(c.sd*math.Sqrt2))
+		below, _ := numeric.Normal((x - c.mean) / c.sd)
+		p += c.weight * below
 	}
-	return min(p/2, 1)
+	return min(p, 1)
 }
 
 // convolve returns the mixture of x plus one of some shocks, the first of which is
@@ -47,6 +49,9 @@ func (cs components) mirror() components {
 }
 
 func (cs components) logDensity(x float64) float64 {
+	if _, density, _ := cs.expand(x); density > 1e-250 && density < 1e250 {
+		return math.Log(density)
+	}
 	exponent := func(c component) float64 { z := (x - c.mean) / c.sd; return -z * z / 2 }
 	highest := math.Inf(-1)
 	for _, c := range cs {
@@ -136,12 +141,13 @@ func middle(lo, hi float64) float64 {
 // expand returns the distribution function at x and its first two derivatives.
 func (cs components) expand(x float64) (cdf, density, slope float64) {
 	for _, c := range cs {
-		z := (x - c.mean) / c.sd
-		cdf += c.weight * math.Erfc(-z/math.Sqrt2)
-		height := c.weight * math.Exp(-z*z/2) / c.sd
+		precision := 1 / c.sd
+		z := (x - c.mean) * precision
+		below, height := numeric.Normal(z)
+		height *= c.weight * precision
+		cdf += c.weight * below
 		density += height
-		slope -= height * z / c.sd
+		slope -= height * z * precision
 	}
-	const rootTwoPi = math.Sqrt2 * math.SqrtPi
-	return cdf / 2, density / rootTwoPi, slope / rootTwoPi
+	return cdf, density, slope
 }

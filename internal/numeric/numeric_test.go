@@ -53,3 +53,17 @@ func TestCurveFindsCrossingsBesideATurn(t *testing.T) {
 		}
 	}
 }
+
+func TestNormalAgreesWithTheStandardLibrary(t *testing.T) {
+	for z := -12.0; z < 12; z += 0.00137 {
+		tolerance := 1e-9
+		if math.Abs(z) < 3 {
+			tolerance = 2e-13
+		}
+		cdf, density := numeric.Normal(z)
+		wantCDF, wantDensity := math.Erfc(-z/math.Sqrt2)/2, math.Exp(-z*z/2)/math.Sqrt(2*math.Pi)
+		if !(math.Abs(cdf/wantCDF-1) < tolerance && math.Abs(density/wantDensity-1) < tolerance) {
+			t.Fatalf("at %v: got %v and %v, want %v and %v", z, cdf, density, wantCDF, wantDensity)
+		}
+	}
+}
