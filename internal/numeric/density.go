@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"sort"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/integrate/quad"
@@ -38,8 +39,12 @@ type Density struct {
 	logDensity func(float64) float64
 	peak       float64
 	growth     float64
-	panels     []panel
-	halvings   int
+	turns      []point // the ends, the modes and the dips between them, in order
+
+	paving   sync.Once
+	panels   []panel
+	paved    Rule // the nodes of all the panels
+	halvings int
 }
 
 type point struct{ x, log float64 }
@@ -55,8 +60,8 @@ type panel struct {
 // exp(growth·x). LogMass is not finite if the density is not.
 func NewDensity(logDensity func(float64) float64, lo, hi, growth float64) *Density {
 	d := &Density{logDensity: logDensity, growth: growth, peak: math.Inf(-1)}
-	turns := d.turningPoints(lo, hi)
-	for _, p := range turns {
+	d.turns = d.turningPoints(lo, hi)
+	for _, p := range d.turns {
 		if p.log > d.peak {
 			d.Mode, d.peak = p.x, p.log
 		}
@@ -65,21 +70,36 @@ func NewDensity(logDensity func(float64) float64, lo, hi, growth float64) *Densi
 		d.LogMass = d.peak
 		return d
 	}
-	for i := 1; i < len(turns); i++ {
-		d.cover(turns[i-1], turns[i])
-	}
-	mass := floats.Sum(d.Rule.Weights)
-	floats.Scale(1/mass, d.Rule.Weights)
-	for i := range d.panels {
-		d.panels[i].upTo /= mass
-	}
-	d.LogMass = d.peak + math.Log(mass)
+	d.pave()
+	d.adopt(d.paved)
 	return d
 }
 
+// adopt normalises a rule whose weights are relative to the peak, and makes it the density's own.
+func (d *Density) adopt(r Rule) {
+	mass := floats.Sum(r.Weights)
+	floats.Scale(1/mass, r.Weights)
+	d.Rule, d.LogMass = r, d.peak+math.Log(mass)
+}
+
+// pave lays the panels, if that has not been done.
+func (d *Density) pave() {
+	d.paving.Do(func() {
+		for i := 1; i < len(d.turns); i++ {
+			d.cover(d.turns[i-1], d.turns[i])
+		}
+		mass := d.before(len(d.panels))
+		for i := range d.panels {
+			d.panels[i].upTo /= mass
+		}
+	})
+}
+
+// depth returns how far a log density at x is below the peak, allowing for the growth of what is averaged.
+func (d *Density) depth(log, x float64) float64 { return d.peak - log - d.growth*max(0, x-d.Mode) }
+
 func (d *Density) at(x float64) point { return point{x, d.logDensity(x)} }
 
-// turningPoints returns the ends, the modes and the dips between them, in order.
 func (d *Density) turningPoints(lo, hi float64) []point {
 	scan := make([]point, max(2, int(math.Ceil((hi-lo)/scanStep)))+1)
 	last := len(scan) - 1
@@ -103,7 +123,7 @@ func (d *Density) turningPoints(lo, hi float64) []point {
 
 // cover lays panels from one point to the next, halving until each is narrow and not steep.
 func (d *Density) cover(from, to point) {
-	depth := d.peak - max(from.log, to.log) - d.growth*max(0, to.x-d.Mode)
+	depth := d.depth(max(from.log, to.log), to.x)
 	width := to.x - from.x
 	if !(depth < negligible) || width <= 0 {
 		return
@@ -120,8 +140,8 @@ func (d *Density) cover(from, to point) {
 	for i, u := range legendre.Nodes {
 		x := from.x + u*width
 		weight := width * legendre.Weights[i] * math.Exp(d.logDensity(x)-d.peak)
-		d.Rule.Nodes = append(d.Rule.Nodes, x)
-		d.Rule.Weights = append(d.Rule.Weights, weight)
+		d.paved.Nodes = append(d.paved.Nodes, x)
+		d.paved.Weights = append(d.paved.Weights, weight)
 		upTo += weight
 	}
 	d.panels = append(d.panels, panel{from, to, upTo})
@@ -139,6 +159,7 @@ func (d *Density) At(x float64) float64 { return math.Exp(d.logDensity(x) - d.Lo
 
 // CDF returns the probability below x.
 func (d *Density) CDF(x float64) float64 {
+	d.pave()
 	i := sort.Search(len(d.panels), func(i int) bool { return d.panels[i].to.x > x })
 	p := d.before(i)
 	if i == len(d.panels) || x <= d.panels[i].from.x {
@@ -152,6 +173,7 @@ func (d *Density) CDF(x float64) float64 {
 }
 
 func (d *Density) panelHolding(p float64) int {
+	d.pave()
 	return sort.Search(len(d.panels)-1, func(i int) bool { return d.panels[i].upTo >= p })
 }
 
@@ -165,7 +187,8 @@ func (d *Density) Quantile(p float64) float64 {
 
 // Draw returns an exact random draw, by rejection within a panel.
 func (d *Density) Draw(random *rand.Rand) float64 {
-	p := d.panels[d.panelHolding(random.Float64())]
+	chosen := d.panelHolding(random.Float64())
+	p := d.panels[chosen]
 	ceiling := max(p.from.log, p.to.log)
 	for tries := 0; ; tries++ {
 		// Only a density that rounding has made ragged runs out of tries, and its panels are too narrow to matter.

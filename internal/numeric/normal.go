@@ -29,8 +29,10 @@ func Normal(z float64) (cdf, density float64) {
 	if !(math.Abs(z) < normalReach) {
 		return exactNormal(z)
 	}
-	i := int(z*normalSteps + (normalReach*normalSteps + 0.5))
-	t, d := &normalTable[i], z-float64(i-normalReach*normalSteps)/normalSteps
+	// The sum is so large that it rounds to a step, and its last bits count the steps from −normalReach.
+	const shift = 1<<52/normalSteps + normalReach
+	nearest := z + shift
+	t, d := &normalTable[uint16(math.Float64bits(nearest))], z-(nearest-shift)
 	d2 := d * d
 	d4 := d2 * d2
 	cdf = t[0] + (d*t[1] + d2*(t[2]+d*t[3]) + d4*(t[4]+d*t[5]+d2*(t[6]+d*t[7])))

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/credible/credible/internal/numeric"
 )
@@ -65,5 +66,29 @@ func TestNormalAgreesWithTheStandardLibrary(t *testing.T) {
 		if !(math.Abs(cdf/wantCDF-1) < tolerance && math.Abs(density/wantDensity-1) < tolerance) {
 			t.Fatalf("at %v: got %v and %v, want %v and %v", z, cdf, density, wantCDF, wantDensity)
 		}
+	}
+}
+
+// If ν·exp(−2x) is chi-squared, the mass, the mean of exp(2x) and the quantiles have closed forms.
+func TestBellOfALogGammaVariable(t *testing.T) {
+	for _, nu := range []float64{3, 8, 20, 98, 1e3, 1e6} {
+		d := numeric.NewBell(func(x float64) float64 { return -nu*x - nu*math.Expm1(-2*x)/2 }, 0.3/math.Sqrt(nu), 1/math.Sqrt(nu), -30, 60, 2)
+		logGamma, _ := math.Lgamma(nu / 2)
+		logMass := logGamma - nu/2*math.Log(nu/2) + nu/2 - math.Ln2
+		variance := d.Rule.Expect(func(x float64) float64 { return math.Exp(2 * x) })
+		below := distuv.ChiSquared{K: nu}.Survival(nu * math.Exp(-2*d.Quantile(0.025)))
+		if !(math.Abs(d.LogMass-logMass) < 1e-13*nu && math.Abs(variance*(nu-2)/nu-1) < 1e-12 && math.Abs(below-0.025) < 1e-9) {
+			t.Errorf("ν = %v: log mass %v for %v, mean square %v, and %v below the 2.5%% point", nu, d.LogMass, logMass, variance, below)
+		}
+		if nu >= 98 && len(d.Rule.Nodes) > 26 {
+			t.Errorf("ν = %v takes %d nodes", nu, len(d.Rule.Nodes))
+		}
+	}
+}
+
+func TestBellThatIsCutOff(t *testing.T) {
+	d := numeric.NewBell(func(x float64) float64 { return -50 * x * x }, 0.02, 0.2, -5, 0.1, 0)
+	if want := 0.1 * math.Sqrt(2*math.Pi) * distuv.UnitNormal.CDF(1); math.Abs(math.Exp(d.LogMass)/want-1) > 1e-12 {
+		t.Errorf("mass %v, want %v", math.Exp(d.LogMass), want)
 	}
 }

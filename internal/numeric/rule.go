@@ -2,9 +2,10 @@ package numeric
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/lapack/gonum"
 )
 
 // Rule approximates an expectation by Σ Weights[i]·f(Nodes[i]).
@@ -22,44 +23,47 @@ func (r Rule) Expect(f func(float64) float64) (sum float64) {
 // sum to 1, on polynomials of the highest possible degree (Golub and Welsch).
 // It returns r itself if r is too small to be reduced.
 func (r Rule) Gauss(size int) Rule {
-	if 2*size > len(r.Nodes) {
+	if 3*size > 2*len(r.Nodes) {
 		return r
 	}
-	// The Lanczos recurrence on the nodes gives the Jacobi matrix of the
-	// polynomials that are orthogonal under r.
 	centre := floats.Dot(r.Nodes, r.Weights)
+	diagonal, couplings := r.jacobi(centre, size)
+	gauss := Rule{slices.Clone(diagonal), slices.Clone(couplings)}
+	if !(floats.Min(couplings) > 0) || !new(gonum.Implementation).Dsterf(size, gauss.Nodes, gauss.Weights) {
+		return r
+	}
+	// A weight is 1/Σp(x)², over the orthonormal polynomials p of the matrix.
+	for i, x := range gauss.Nodes {
+		previous, current, squares := 0.0, 1.0, 0.0
+		for k, coupling := range couplings {
+			squares += current * current
+			previous, current = current*coupling, ((x-diagonal[k])*current-previous)/coupling
+		}
+		gauss.Nodes[i], gauss.Weights[i] = centre+x, 1/squares
+	}
+	floats.Scale(1/floats.Sum(gauss.Weights), gauss.Weights)
+	return gauss
+}
+
+// jacobi returns the recurrence of the polynomials in x − centre that are orthonormal under r, by Lanczos's method.
+func (r Rule) jacobi(centre float64, size int) (diagonal, couplings []float64) {
+	diagonal, couplings = make([]float64, size), make([]float64, size)
 	previous, current := make([]float64, len(r.Nodes)), make([]float64, len(r.Nodes))
 	for i, w := range r.Weights {
 		current[i] = math.Sqrt(w)
 	}
-	jacobi := mat.NewSymDense(size, nil)
 	var coupling float64
 	for k := range size {
 		next := previous
 		for i, x := range r.Nodes {
 			next[i] = (x-centre)*current[i] - coupling*previous[i]
 		}
-		diagonal := floats.Dot(next, current)
-		floats.AddScaled(next, -diagonal, current)
-		jacobi.SetSym(k, k, diagonal)
-		coupling = floats.Norm(next, 2)
-		if !(coupling > 0) {
-			return r
-		}
-		if k+1 < size {
-			jacobi.SetSym(k, k+1, coupling)
-		}
+		diagonal[k] = floats.Dot(next, current)
+		floats.AddScaled(next, -diagonal[k], current)
+		coupling = math.Sqrt(floats.Dot(next, next))
+		couplings[k] = coupling
 		floats.Scale(1/coupling, next)
 		previous, current = current, next
 	}
-	var eigen mat.EigenSym
-	if !eigen.Factorize(jacobi, true) {
-		return r
-	}
-	var vectors mat.Dense
-	eigen.VectorsTo(&vectors)
-	gauss := Rule{eigen.Values(nil), mat.Row(nil, 0, &vectors)}
-	floats.AddConst(centre, gauss.Nodes)
-	floats.Mul(gauss.Weights, gauss.Weights)
-	return gauss
+	return diagonal, couplings
 }
