@@ -58,3 +58,25 @@ func BenchmarkFit(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkSmallAnswer is the engine's work for one of many groups.
+func BenchmarkSmallAnswer(b *testing.B) {
+	for _, n := range []int{10, 100} {
+		rows, y := simulate(seeded(1), n, 2, 1)
+		sums := sumsOf(batch(rows, y, nil))
+		for _, scored := range []int{0, n} {
+			b.Run(fmt.Sprintf("rows=%d/scored=%d", n, scored), func(b *testing.B) {
+				for b.Loop() {
+					posterior := must(must(regression.NewSolver(sums, nil)).Posterior(regression.Model{}))
+					for j := range 2 {
+						posterior.Weight(j).Interval(0.95)
+						posterior.Weight(j).Above(0)
+					}
+					for i := range scored {
+						must(posterior.LeaveOneOut(rows[i], y[i], 1))
+					}
+				}
+			})
+		}
+	}
+}

@@ -49,7 +49,7 @@ func (cs components) mirror() components {
 }
 
 func (cs components) logDensity(x float64) float64 {
-	if _, density, _ := cs.expand(x); density > 1e-250 && density < 1e250 {
+	if _, density, _ := cs.expand(x); density > 1e-150 && density < 1e150 {
 		return math.Log(density)
 	}
 	exponent := func(c component) float64 { z := (x - c.mean) / c.sd; return -z * z / 2 }

@@ -17,6 +17,7 @@ type Distribution struct {
 	terms     []term  // one for each part of the posterior
 	noise     float64 // the multiple of σ² that is added
 
+	rare   bool          // whether few such are asked for, so that a compact mixture is not worth finding
 	timed  bool          // whether it has the drift of a series at one time
 	shocks []drift.Shock // added along with any noise
 }
@@ -25,7 +26,7 @@ type Distribution struct {
 const centralProbability = 2e-3
 
 // stackComponents is room for most compact mixtures without allocating.
-const stackComponents = 24
+const stackComponents = 32
 
 // WithNoise returns the distribution of the quantity plus independent noise of
 // standard deviation multiple·σ. For a reading with its own error, that error
@@ -45,7 +46,7 @@ func (d *Distribution) components(compact bool, scratch components) components {
 	for i := range d.terms {
 		t, from := &d.terms[i], len(all)
 		m := t.fit.full
-		if compact {
+		if compact && !d.rare {
 			m = t.fit.compact()
 		}
 		all = t.components(m, d.noise, t.centre-d.origin(), all)
@@ -83,7 +84,7 @@ func (d *Distribution) hasMoment(order float64) bool {
 // offset returns the mean in one part, less the origin.
 func (d *Distribution) offset(part int) float64 {
 	t := &d.terms[part]
-	return t.centre - d.origin() + t.offset(t.fit.full.node)
+	return t.centre - d.origin() + t.offset(&t.fit.full.node)
 }
 
 func (d *Distribution) meanOffset() (sum float64) {
@@ -123,7 +124,7 @@ func (d *Distribution) variance() float64 {
 	_, sum := d.shockMoments()
 	for i := range d.terms {
 		t, apart := &d.terms[i], d.offset(i)-mean
-		sum += d.posterior.parts[i].weight * (t.variance(t.fit.full.node, d.noise) + t.covarianceOfMeans(t) + apart*apart)
+		sum += d.posterior.parts[i].weight * (t.variance(&t.fit.full.node, d.noise) + t.covarianceOfMeans(t) + apart*apart)
 	}
 	return sum
 }
@@ -218,11 +219,9 @@ func (p *Posterior) tail(probability float64) *tail {
 		}
 	}
 	f := heaviest(p.parts).fit
-	m := f.full
-	if probability >= centralProbability {
-		m = f.compact()
-	}
-	t := newTail(probability, (&term{growth: 1}).components(m, 1, 0, nil), f.tolerance)
+	var scratch [stackComponents]component
+	noise := (&term{growth: 1}).components(f.full, 1, 0, scratch[:0])
+	t := newTail(probability, noise, f.tolerance)
 	p.tails.Store(&[2]*tail{t, recent[0]})
 	return t
 }

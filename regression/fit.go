@@ -63,7 +63,7 @@ func newFit(s *Solver, l *likelihood, noise Noise, tolerance float64) (*fit, err
 	}
 	p.anchorWeights = s.basis.toWeights(p.anchor)
 	if p.noise.density == nil {
-		p.full = newMixture([]node{p.node(1, p.anchorNoise)})
+		p.full = newMixture([]node{*p.node(1, p.anchorNoise)})
 	} else {
 		p.full = p.mixture(p.noise.density.Rule)
 	}
@@ -89,7 +89,7 @@ func (p *fit) weight(j int) term {
 
 // latent returns the curve at a row, and whether that is within the range of numbers.
 func (p *fit) latent(row []float64) (term, bool) {
-	t := p.term(p.anchor.DotFloats(row).Hi, p.likelihood.spectrum.loadings(row))
+	t := p.term(p.anchor.DotFloats(row).Hi, p.likelihood.spectrum.appendLoadings(nil, row))
 	for _, s := range t.shares {
 		if !numeric.Finite(s.squared * p.likelihood.priorVariance) {
 			return t, false

@@ -158,6 +158,9 @@ func TestLeaveOneOutEqualsRefits(t *testing.T) {
 		"learned, repeated": {7, 2, false, 0, 0},
 		"learned, many":     {60, 1, true, 0, 0},
 		"learned, more":     {250, 1, false, 0, 0},
+		"learned, a score":  {20, 1, true, 0, 1.5},
+		"many, repeated":    {50, 3, true, 0, 1},
+		"many, outlier":     {100, 1, true, 0, 2.5},
 		"learned, outlier":  {12, 1, true, 0, 100},
 	} {
 		random := seeded(7)

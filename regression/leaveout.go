@@ -38,10 +38,14 @@ func (p *Posterior) LeaveOneOut(row []float64, y, rowError float64) (LeftOut, er
 	if len(p.mixed()) == 0 || p.series != nil {
 		return LeftOut{}, errors.New("only independent rows can be left out; test a series with Solver.Until")
 	}
+	if len(p.parts) == 1 {
+		return p.parts[0].leaveOneOut(row, y, rowError)
+	}
 	outs, logWeights := make([]LeftOut, len(p.parts)), make([]float64, len(p.parts))
-	for i, part := range p.parts {
+	for i := range p.parts {
+		part := &p.parts[i]
 		var err error
-		if outs[i], err = part.fit.leaveOneOut(row, y, rowError*math.Sqrt(part.noise.fitted(row))); err != nil || len(outs) == 1 {
+		if outs[i], err = part.leaveOneOut(row, y, rowError); err != nil {
 			return outs[i], err
 		}
 		logWeights[i] = math.Log(part.weight) - outs[i].LogDensity // its weight without the row
@@ -56,120 +60,47 @@ func (p *Posterior) LeaveOneOut(row []float64, y, rowError float64) (LeftOut, er
 	return mixed, nil
 }
 
+func (p *part) leaveOneOut(row []float64, y, rowError float64) (LeftOut, error) {
+	return p.fit.leaveOneOut(row, y, rowError*math.Sqrt(p.noise.fitted(row)))
+}
+
 func (p *fit) leaveOneOut(row []float64, y, rowError float64) (LeftOut, error) {
 	l := p.likelihood
 	if l.data.rows == 0 {
 		return LeftOut{}, errors.New("there are no rows to leave out")
 	}
 	r := newRemoval(l, row, y, rowError)
-	slack := r.at(p.anchorNoise).slack
+	_, slack := r.under(r.at(p.anchorNoise))
 	if slack == 0 || p.noise.prior.tailPower()+l.count()-l.repeat-l.flatSize() < 0.4 {
 		return LeftOut{}, errRowNeeded
 	}
-
-	// Each component is the error of prediction at one σ, weighted by the other rows.
-	var scratch [reweightedNodes]component
-	result := LeftOut{Leverage: max(0, 1-slack)}
-	predictionErrors, near := p.reweight(&r, scratch[:0])
-	if near {
-		result.LogDensity = predictionErrors.logDensity(0)
-	} else {
-		predictionErrors, result.LogDensity = p.reintegrate(r)
-	}
-	for _, c := range predictionErrors {
-		result.Residual += c.weight * c.mean
-	}
-	result.Probability = predictionErrors.mirror().cdf(0)
+	result := p.predictLeftOut(&r)
+	result.Leverage = max(0, 1-slack)
 	if !numeric.Finite(result.LogDensity) || !numeric.Finite(result.Residual) {
 		return LeftOut{}, ErrScales
 	}
 	return result, nil
 }
 
-// reweightedNodes is the size of the largest rule that leave-one-out reweights.
-const reweightedNodes = 10
-
-// reweight reuses the posterior's own nodes over σ with new weights. It reports
-// false if removing the row changes the density of σ too much for that.
-func (p *fit) reweight(r *removal, predictionErrors components) (_ components, near bool) {
+func (p *fit) predictLeftOut(r *removal) LeftOut {
 	if p.noise.known() {
-		return append(predictionErrors, r.predictionError(1, r.at(p.anchorNoise))), true
+		predictionError := components{r.predictionError(1, r.at(p.anchorNoise))}
+		return newLeftOut(predictionError, predictionError.logDensity(0))
 	}
-	if r.residual >= 0.8*p.likelihood.residual() {
-		for _, rule := range p.nearRules() {
-			if predictionErrors, near := rule.reweight(r, predictionErrors); near {
-				return predictionErrors, true
-			}
-		}
+	if out, near := p.reweight(r); near {
+		return out
 	}
-	return nil, false
+	return newLeftOut(p.reintegrate(*r))
 }
 
-func (rule nearRule) reweight(r *removal, predictionErrors components) (_ components, near bool) {
-	var tiltRoom [reweightedNodes]float64
-	var fitRoom [reweightedNodes]rowFit
-	tilts, fits := tiltRoom[:len(rule.Nodes)], fitRoom[:len(rule.Nodes)]
-	for i, t := range rule.Nodes {
-		fits[i] = r.at(rule.noises[i])
-		tilts[i] = r.repeat*t + fits[i].residual*fits[i].residual/(2*fits[i].noise*fits[i].slack)
+// newLeftOut sums up the errors of prediction at each σ, weighted by the other rows.
+func newLeftOut(predictionErrors components, logDensity float64) LeftOut {
+	out := LeftOut{LogDensity: logDensity}
+	for _, c := range predictionErrors {
+		out.Residual += c.weight * c.mean
 	}
-	highest := floats.Max(tilts)
-	if !(highest-floats.Min(tilts) < rule.maxTilt) {
-		return nil, false
-	}
-	var total float64
-	for i, fit := range fits {
-		weight := rule.Weights[i] * math.Exp(tilts[i]-highest) / math.Sqrt(fit.slack)
-		predictionErrors, total = append(predictionErrors, r.predictionError(weight, fit)), total+weight
-	}
-	for i := range predictionErrors {
-		predictionErrors[i].weight /= total
-	}
-	return predictionErrors, true
-}
-
-// nearRule is a small Gauss rule over log σ. It stays good to nine digits while
-// the logs of the factors that reweight its nodes span less than maxTilt.
-type nearRule struct {
-	numeric.Rule
-	noises  []float64 // σ² at each node
-	maxTilt float64
-}
-
-// approximates reports whether the rule agrees with the full one on two hard integrands:
-// the greatest tilt that a residual can give, and the chance of a reading beyond two sds.
-func (rule nearRule) approximates(full numeric.Rule) bool {
-	first, last := rule.Nodes[0], rule.Nodes[len(rule.Nodes)-1]
-	precision := func(t float64) float64 { return math.Exp(2 * (first - t)) }
-	for _, f := range []func(t float64) float64{
-		func(t float64) float64 { return math.Exp(rule.maxTilt * (precision(t) - 1) / (1 - precision(last))) },
-		func(t float64) float64 { return math.Erfc(2 * math.Exp(first-t)) },
-	} {
-		if !(math.Abs(rule.Expect(f)/full.Expect(f)-1) < 1e-9) {
-			return false
-		}
-	}
-	return true
-}
-
-// newNearRules returns the rules for reweight, cheapest first. There are none if
-// σ is so ill determined that a small rule cannot integrate over it.
-func (p *fit) newNearRules() (rules []nearRule) {
-	full := p.noise.density.Rule
-	for _, kind := range []struct {
-		nodes, leastRows int
-		maxTilt          float64
-	}{{4, 100_000, 0.4}, {reweightedNodes, 0, 4}} {
-		rule := nearRule{Rule: full.Gauss(kind.nodes), maxTilt: kind.maxTilt}
-		if p.likelihood.data.rows < kind.leastRows || len(rule.Nodes) != kind.nodes || !rule.approximates(full) {
-			continue
-		}
-		for _, t := range rule.Nodes {
-			rule.noises = append(rule.noises, math.Exp(2*t))
-		}
-		rules = append(rules, rule)
-	}
-	return rules
+	out.Probability = predictionErrors.mirror().cdf(0)
+	return out
 }
 
 // reintegrate integrates over σ afresh. The density of an outlier comes from
@@ -180,12 +111,13 @@ func (p *fit) reintegrate(r removal) (predictionErrors components, logDensity fl
 	with := func(t float64) float64 {
 		return without(t) + components{r.predictionError(1, r.at(math.Exp(2*t)))}.logDensity(0)
 	}
-	others := numeric.NewDensity(without, p.noise.lo, p.noise.hi, 0)
+	others := r.integrate(without, r.hasOnePeak(), r.residual, p.noise.lo, p.noise.hi, 0)
 	if !(math.Abs(r.priorDeviance(r.at(math.Exp(2*others.Mode)))) < 1e10) { // 100,000 prior sds out
 		return nil, math.NaN()
 	}
+	predictionErrors = make(components, 0, len(others.Rule.Nodes))
 	for i, t := range others.Rule.Nodes {
 		predictionErrors = append(predictionErrors, r.predictionError(others.Rule.Weights[i], r.at(math.Exp(2*t))))
 	}
-	return predictionErrors, numeric.NewDensity(with, p.noise.lo, p.noise.hi, 0).LogMass - others.LogMass
+	return predictionErrors, r.integrate(with, r.hasOnePeak(), r.likelihood.residual(), p.noise.lo, p.noise.hi, 0).LogMass - others.LogMass
 }

@@ -1,6 +1,10 @@
 package regression
 
-import "math"
+import (
+	"math"
+
+	"github.com/credible/credible/internal/numeric"
+)
 
 var logTwoPi = math.Log(2 * math.Pi)
 
@@ -16,6 +20,9 @@ type likelihood struct {
 
 // count is the number of rows, with their repeats.
 func (l *likelihood) count() float64 { return l.repeat * float64(l.data.rows) }
+
+// degrees is the count less the rank.
+func (l *likelihood) degrees() float64 { return l.count() - float64(l.data.rank()) }
 
 // residual is the sum of squares left by least squares.
 func (l *likelihood) residual() float64 { return l.repeat * l.data.residual.Hi }
@@ -40,7 +47,7 @@ func (l *likelihood) flatSize() float64 {
 func (l *likelihood) log(t, residual float64) float64 {
 	noise := math.Exp(2 * t)
 	deviance := l.count()*logTwoPi + 2*l.repeat*l.data.logErrors +
-		2*t*(l.count()-float64(l.data.rank())) + residual/noise
+		2*t*l.degrees() + residual/noise
 	for _, g := range l.spectrum.groups {
 		if g.gain > 0 && !g.flat {
 			total := l.marginalVariance(g, noise)
@@ -50,9 +57,30 @@ func (l *likelihood) log(t, residual float64) float64 {
 	return -deviance / 2
 }
 
+// hasOnePeak reports whether the density of log σ surely has one peak. Every term of it is concave
+// but that of the data's distance from the prior mean, which can make a second only if it is large.
+func (l *likelihood) hasOnePeak() bool {
+	var distance float64
+	for _, g := range l.spectrum.groups {
+		if g.gain > 0 {
+			distance += l.repeat * g.signal / l.marginalVariance(g, 0)
+		}
+	}
+	return distance < 4
+}
+
+// integrate returns a density of log σ that comes from these rows, or nearly all of them, which leave the given residual.
+func (l *likelihood) integrate(logDensity func(float64) float64, onePeak bool, residual, lo, hi, growth float64) *numeric.Density {
+	degrees := l.degrees()
+	if !onePeak || degrees < 1 {
+		return numeric.NewDensity(logDensity, lo, hi, growth)
+	}
+	return numeric.NewBell(logDensity, math.Log(residual/degrees)/2, 1/math.Sqrt(2*degrees), lo, hi, growth)
+}
+
 // marginalVariance is the prior predictive variance of the data along a direction of g,
 // given the noise variance.
-func (l *likelihood) marginalVariance(g group, noise float64) float64 {
+func (l *likelihood) marginalVariance(g *group, noise float64) float64 {
 	if g.flat {
 		return math.Inf(1)
 	}
@@ -62,7 +90,7 @@ func (l *likelihood) marginalVariance(g group, noise float64) float64 {
 // update returns, for a direction of g and a noise variance, the posterior
 // variance and the shares of the mean that come from the data and from the
 // prior. The shares sum to 1, but each is accurate when small.
-func (l *likelihood) update(g group, noise float64) (variance, fromData, fromPrior float64) {
+func (l *likelihood) update(g *group, noise float64) (variance, fromData, fromPrior float64) {
 	if g.flat {
 		return noise / (l.repeat * g.gain), 1, 0
 	}

@@ -3,8 +3,6 @@ package regression
 import (
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/credible/credible/internal/numeric"
 )
 
@@ -23,18 +21,23 @@ type mixture struct {
 	firstShiftVariance float64 // across nodes, of shifts[0]
 }
 
-func (p *fit) node(weight, noise float64) node {
-	groups := p.likelihood.spectrum.groups
-	values := make([]float64, 2*len(groups))
-	n := node{weight, noise, values[:len(groups)], values[len(groups):]}
-	for i, g := range groups {
-		n.variances[i], n.shifts[i] = p.conditional(g, noise)
-	}
+func (p *fit) node(weight, noise float64) *node {
+	n := &node{weight: weight, noise: noise}
+	p.fill(n, make([]float64, 2*len(p.likelihood.spectrum.groups)))
 	return n
 }
 
+// fill computes a node's slices from its noise, and keeps them at the start of room.
+func (p *fit) fill(n *node, room []float64) {
+	groups := p.likelihood.spectrum.groups
+	n.variances, n.shifts = room[:len(groups)], room[len(groups):2*len(groups)]
+	for i, g := range groups {
+		n.variances[i], n.shifts[i] = p.conditional(g, n.noise)
+	}
+}
+
 // conditional returns one group's entries in the node at a noise variance.
-func (p *fit) conditional(g group, noise float64) (variance, shift float64) {
+func (p *fit) conditional(g *group, noise float64) (variance, shift float64) {
 	variance, fromData, fromPrior := p.likelihood.update(g, noise)
 	_, anchorData, anchorPrior := p.likelihood.update(g, p.anchorNoise)
 	if anchorData > 0.5 {
@@ -44,9 +47,11 @@ func (p *fit) conditional(g group, noise float64) (variance, shift float64) {
 }
 
 func (p *fit) mixture(rule numeric.Rule) *mixture {
-	nodes := make([]node, len(rule.Nodes))
+	size := 2 * len(p.likelihood.spectrum.groups)
+	nodes, room := make([]node, len(rule.Nodes)), make([]float64, size*len(rule.Nodes))
 	for i, t := range rule.Nodes {
-		nodes[i] = p.node(rule.Weights[i], math.Exp(2*t))
+		nodes[i].weight, nodes[i].noise = rule.Weights[i], math.Exp(2*t)
+		p.fill(&nodes[i], room[i*size:])
 	}
 	return newMixture(nodes)
 }
@@ -54,12 +59,16 @@ func (p *fit) mixture(rule numeric.Rule) *mixture {
 func newMixture(nodes []node) *mixture {
 	groups := len(nodes[0].variances)
 	m := &mixture{nodes: nodes, node: node{weight: 1, variances: make([]float64, groups), shifts: make([]float64, groups)}}
-	for _, n := range m.nodes {
+	for i := range nodes {
+		n := &nodes[i]
 		m.noise += n.weight * n.noise
-		floats.AddScaled(m.variances, n.weight, n.variances)
-		floats.AddScaled(m.shifts, n.weight, n.shifts)
+		for g := range groups {
+			m.variances[g] += n.weight * n.variances[g]
+			m.shifts[g] += n.weight * n.shifts[g]
+		}
 	}
-	for _, n := range m.nodes {
+	for i := range nodes {
+		n := &nodes[i]
 		deviation := n.shifts[0] - m.shifts[0]
 		m.firstShiftVariance += n.weight * deviation * deviation
 	}

@@ -134,7 +134,7 @@ func (p *Posterior) Weight(j int) Distribution {
 func (p *Posterior) newWeights() []Distribution {
 	weights := make([]Distribution, p.Weights())
 	for j := range weights {
-		weights[j].posterior = p
+		weights[j] = Distribution{posterior: p, rare: len(weights) < 20, terms: make([]term, 0, len(p.parts))}
 	}
 	terms := make([][]term, len(p.parts))
 	eachPart(p.parts, func(i int) { terms[i] = p.parts[i].weights() })

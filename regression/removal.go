@@ -15,7 +15,7 @@ import (
 type removal struct {
 	*likelihood
 	scale      float64
-	shares     []share
+	shares     []share // with each group's part of the least-squares leverage as its square
 	misfit     float64 // the row's least-squares residual
 	slack      float64 // 1 − its least-squares leverage
 	rowSquares float64 // misfit²/slack: its part of the residual sum of squares
@@ -24,12 +24,13 @@ type removal struct {
 
 func newRemoval(l *likelihood, row []float64, y, rowError float64) removal {
 	r := removal{likelihood: l, scale: math.Sqrt(l.repeat) / rowError, slack: 1}
-	r.shares = l.spectrum.shares(l.spectrum.loadings(row))
+	var loadings [8]float64
+	r.shares = l.spectrum.appendShares(nil, l.spectrum.appendLoadings(loadings[:0], row))
 	for i, g := range l.spectrum.groups {
-		r.shares[i].squared *= r.scale * r.scale
 		r.shares[i].estimated *= r.scale
 		if g.gain > 0 {
-			r.slack -= r.shares[i].squared / (l.repeat * g.gain)
+			r.shares[i].squared *= r.scale * r.scale / (l.repeat * g.gain)
+			r.slack -= r.shares[i].squared
 		}
 	}
 	r.misfit = r.scale * dd.From(y).Sub(l.data.solution.DotFloats(row)).Hi
@@ -40,6 +41,9 @@ func newRemoval(l *likelihood, row []float64, y, rowError float64) removal {
 	}
 	return r
 }
+
+// hasOnePeak reports whether the density of log σ surely has one peak without the row, as with it.
+func (r *removal) hasOnePeak() bool { return r.slack > 0.3 && r.likelihood.hasOnePeak() }
 
 // refine recomputes the least-squares parts from the row as the sums saw it.
 func (r *removal) refine(row []float64, y, inverseError float64) {
@@ -63,46 +67,54 @@ func (r *removal) refine(row []float64, y, inverseError float64) {
 	}
 }
 
-// rowFit is how the posterior at one noise variance fits the row.
+// rowFit is how the posterior at one noise variance fits the row. With no more than four fields, it stays in registers.
 type rowFit struct {
 	noise         float64
-	residual      float64 // misfit + noise·priorResidual
-	slack         float64 // 1 − leverage: removal.slack + noise·priorSlack
 	leverage      float64
 	priorResidual float64 // what the prior adds to the residual, per unit of noise variance
 	priorSlack    float64 // likewise to the slack
 }
 
+// under returns the row's residual, and 1 − its leverage.
+func (r *removal) under(fit rowFit) (residual, slack float64) {
+	return r.misfit + fit.noise*fit.priorResidual, r.slack + fit.noise*fit.priorSlack
+}
+
 func (r *removal) at(noise float64) rowFit {
 	fit := rowFit{noise: noise}
-	for i, g := range r.spectrum.groups {
-		if g.gain > 0 {
-			variance, _, _ := r.update(g, noise)
-			total := r.marginalVariance(g, noise)
-			fit.leverage += r.shares[i].squared * variance / noise
-			fit.priorResidual += r.shares[i].estimated / total
-			fit.priorSlack += r.shares[i].squared / (r.repeat * g.gain) / total
+	for i, s := range r.shares {
+		switch g := r.spectrum.groups[i]; {
+		case g.flat:
+			fit.leverage += s.squared
+		case g.gain > 0:
+			prior := r.repeat * g.gain * r.priorVariance
+			inverse := 1 / (noise + prior)
+			fit.leverage += s.squared * (prior * inverse)
+			fit.priorResidual += s.estimated * inverse
+			fit.priorSlack += s.squared * inverse
 		}
 	}
-	fit.residual, fit.slack = r.misfit+noise*fit.priorResidual, r.slack+noise*fit.priorSlack
 	return fit
 }
 
 // logLikelihood is that of the other rows at t = log σ, less a constant.
 func (r *removal) logLikelihood(t float64) float64 {
 	fit := r.at(math.Exp(2 * t))
-	return r.log(t, r.residual) + r.repeat*t - (math.Log(fit.slack)-r.priorDeviance(fit))/2
+	_, slack := r.under(fit)
+	return r.log(t, r.residual) + r.repeat*t - (math.Log(slack)-r.priorDeviance(fit))/2
 }
 
 // priorDeviance is residual²/(noise·slack) − rowSquares/noise, rearranged so that the two
 // do not cancel. If it is huge, it cancels against the row's misfit to the prior.
 func (r *removal) priorDeviance(fit rowFit) float64 {
-	return (fit.priorResidual*(r.misfit+fit.residual) - r.rowSquares*fit.priorSlack) / fit.slack
+	residual, slack := r.under(fit)
+	return (fit.priorResidual*(r.misfit+residual) - r.rowSquares*fit.priorSlack) / slack
 }
 
 // predictionError returns the distribution of the row's response less a prediction of it
 // from the other rows, in the response's units.
 func (r *removal) predictionError(weight float64, fit rowFit) component {
-	variance := fit.noise * (r.repeat + fit.leverage/fit.slack)
-	return component{weight, fit.residual / fit.slack / r.scale, math.Sqrt(variance) / r.scale}
+	residual, slack := r.under(fit)
+	inverse := 1 / (slack * r.scale)
+	return component{weight, residual * inverse, math.Sqrt(fit.noise*slack*(r.repeat*slack+fit.leverage)) * inverse}
 }

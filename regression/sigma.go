@@ -26,7 +26,8 @@ func inferNoise(l *likelihood, noise Noise, reference *factor) (sigmaDensity, fl
 	// A moment that barely exists comes from beyond the range, and is withheld.
 	moments := min(2, math.Floor(prior.tailPower()+l.count()-l.flatSize()-0.3))
 	logPrior := prior.logDensity()
-	density := numeric.NewDensity(func(t float64) float64 { return logPrior(t) + l.log(t, l.residual()) }, lo, hi, moments)
+	logDensity := func(t float64) float64 { return logPrior(t) + l.log(t, l.residual()) }
+	density := l.integrate(logDensity, l.hasOnePeak(), l.residual(), lo, hi, moments)
 	return sigmaDensity{prior, density, lo, hi, moments}, density.LogMass, nil
 }
 

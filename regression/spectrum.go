@@ -19,7 +19,7 @@ type spectrum struct {
 	directions []dd.Vector
 	inWeights  [][]float64 // [j][k] is how weight j moves along direction k
 	estimates  dd.Vector   // of θ by least squares; 0 where the data say nothing
-	groups     []group
+	groups     []*group
 	// logVolume is what the likelihood leaves out for the flat directions. It differs between fits of the same rows.
 	logVolume float64
 	// rounded holds the directions in float64, if that loses next to nothing.
@@ -101,23 +101,23 @@ func (s *spectrum) round(data *factor, gains []float64) {
 func (s *spectrum) extendGroups(k int, flat bool, gain float64) {
 	last := len(s.groups) - 1
 	if last < 0 || s.groups[last].flat != flat || gain < s.groups[last].gain*(1-1e-14) {
-		s.groups = append(s.groups, group{from: k, flat: flat, gain: gain})
+		s.groups = append(s.groups, &group{from: k, flat: flat, gain: gain})
 		last++
 	}
 	s.groups[last].to = k + 1
 	s.groups[last].signal += gain * s.estimates[k].Hi * s.estimates[k].Hi
 }
 
-func (g group) size() float64 { return float64(g.to - g.from) }
+func (g *group) size() float64 { return float64(g.to - g.from) }
 
-// loadings returns how the curve at a row moves along each direction.
-func (s *spectrum) loadings(row []float64) []float64 {
-	loadings := make([]float64, len(s.directions))
+// appendLoadings appends how the curve at a row moves along each direction.
+func (s *spectrum) appendLoadings(loadings, row []float64) []float64 {
+	loadings = slices.Grow(loadings, len(s.directions))
 	for k, direction := range s.directions {
 		if s.rounded != nil {
-			loadings[k] = floats.Dot(s.rounded[k], row)
+			loadings = append(loadings, floats.Dot(s.rounded[k], row))
 		} else {
-			loadings[k] = direction.DotFloats(row).Hi
+			loadings = append(loadings, direction.DotFloats(row).Hi)
 		}
 	}
 	return loadings
@@ -126,13 +126,15 @@ func (s *spectrum) loadings(row []float64) []float64 {
 // share holds a linear quantity's sums over one group: Σ loading² and Σ loading·estimate.
 type share struct{ squared, estimated float64 }
 
-func (s *spectrum) shares(loadings []float64) []share {
-	shares := make([]share, len(s.groups))
-	for i, g := range s.groups {
+func (s *spectrum) appendShares(shares []share, loadings []float64) []share {
+	shares = slices.Grow(shares, len(s.groups))
+	for _, g := range s.groups {
+		var sum share
 		for k := g.from; k < g.to; k++ {
-			shares[i].squared += loadings[k] * loadings[k]
-			shares[i].estimated += loadings[k] * s.estimates[k].Hi
+			sum.squared += loadings[k] * loadings[k]
+			sum.estimated += loadings[k] * s.estimates[k].Hi
 		}
+		shares = append(shares, sum)
 	}
 	return shares
 }

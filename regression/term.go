@@ -2,6 +2,7 @@ package regression
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -21,11 +22,11 @@ type term struct {
 }
 
 func (p *fit) term(centre float64, loadings []float64) term {
-	return term{fit: p, centre: centre, loadings: loadings, shares: p.likelihood.spectrum.shares(loadings), growth: 1}
+	return term{fit: p, centre: centre, loadings: loadings, shares: p.likelihood.spectrum.appendShares(nil, loadings), growth: 1}
 }
 
 // offset is the mean at a node, less the centre.
-func (t *term) offset(n node) float64 {
+func (t *term) offset(n *node) float64 {
 	var sum float64
 	for i, s := range t.shares {
 		sum += s.estimated * n.shifts[i]
@@ -33,7 +34,7 @@ func (t *term) offset(n node) float64 {
 	return sum
 }
 
-func (t *term) variance(n node, noise float64) float64 {
+func (t *term) variance(n *node, noise float64) float64 {
 	sum := (noise*t.growth + t.spread) * n.noise
 	for i, s := range t.shares {
 		sum += s.squared * n.variances[i]
@@ -43,7 +44,9 @@ func (t *term) variance(n node, noise float64) float64 {
 
 // components appends the mixture of the quantity, less its centre and plus a shift.
 func (t *term) components(m *mixture, noise, shift float64, to components) components {
-	for _, n := range m.nodes {
+	to = slices.Grow(to, len(m.nodes))
+	for i := range m.nodes {
+		n := &m.nodes[i]
 		to = append(to, component{n.weight, shift + t.offset(n), math.Sqrt(t.variance(n, noise))})
 	}
 	return to
@@ -74,9 +77,10 @@ func (t *term) covarianceOfMeans(other *term) float64 {
 	if t.fit.tolerance > exactTolerance {
 		full = t.fit.compact()
 	}
-	mean, otherMean := t.offset(full.node), other.offset(full.node)
+	mean, otherMean := t.offset(&full.node), other.offset(&full.node)
 	var sum float64
-	for _, n := range full.nodes {
+	for i := range full.nodes {
+		n := &full.nodes[i]
 		sum += n.weight * (t.offset(n) - mean) * (other.offset(n) - otherMean)
 	}
 	return sum
