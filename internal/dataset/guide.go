@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/numeric"
 	"github.com/credible/credible/regression"
 )
 
@@ -78,20 +78,8 @@ func leastSquares(rows regression.Batch) []float64 {
 	return meanWeights(solver)
 }
 
-// meanWeights returns the least-squares weights of the design's columns as they are evaluated, or nil.
-func meanWeights(solver *regression.Solver) []float64 {
-	posterior, err := solver.Posterior(regression.Model{Prior: Vague, Noise: regression.Known(1)})
-	if err != nil {
-		return nil
-	}
-	weights, unit := make([]float64, solver.Weights()), make([]float64, solver.Weights())
-	for j := range weights {
-		unit[j] = 1
-		weights[j] = posterior.MeanAt(unit)
-		unit[j] = 0
-	}
-	return weights
-}
+// meanWeights returns the least-squares weights of the design's columns as they are evaluated.
+func meanWeights(solver *regression.Solver) []float64 { return solver.LeastSquares().Coefficients() }
 
 // residuals returns each row's residual over its error, in the memory of buffer.
 func (g guide) residuals(rows regression.Batch, buffer []float64) []float64 {
@@ -121,27 +109,35 @@ type Bend struct {
 
 // NewBend returns a bend with knots at quantiles of up to most of some values.
 func NewBend(values []float64, knots, most int) Bend {
-	least, greatest := slices.Min(values), slices.Max(values)
+	least, greatest := floats.Min(values), floats.Max(values)
 	b := Bend{centre: least/2 + greatest/2, reach: max(greatest/2-least/2, math.SmallestNonzeroFloat64)}
-	for _, x := range formula.Landmarks(values, knots+2, most)[1 : knots+1] {
-		b.knots = append(b.knots, (x-b.centre)/b.reach)
+	b.knots = make([]float64, knots)
+	some, from := spaced(values, most), 0
+	for k := range b.knots {
+		rank := ((k+1)*(len(some)-1) + (knots+1)/2) / (knots + 1)
+		b.knots[k] = (numeric.Select(some[from:], rank-from) - b.centre) / b.reach
+		from = rank
 	}
 	return b
 }
 
 // Columns returns the powers of the input from 0 to 3, and then a column for each knot. It reuses the memory of spare, which may be nil.
 func (b Bend) Columns(values []float64, spare [][]float64) [][]float64 {
-	columns := make([][]float64, 4+len(b.knots))
-	copy(columns, spare)
+	columns := slices.Grow(spare[:0], 4+len(b.knots))[:4+len(b.knots)]
 	for j, column := range columns {
 		columns[j] = slices.Grow(column[:0], len(values))[:len(values)]
 	}
+	n := len(values)
+	ones, line, squares, cubes := columns[0][:n], columns[1][:n], columns[2][:n], columns[3][:n]
 	for i, x := range values {
 		u := (x - b.centre) / b.reach
-		columns[0][i], columns[1][i], columns[2][i], columns[3][i] = 1, u, u*u, u*u*u
-		for k, knot := range b.knots {
-			distance := math.Abs(u - knot)
-			columns[4+k][i] = distance * distance * distance
+		ones[i], line[i], squares[i], cubes[i] = 1, u, u*u, u*u*u
+	}
+	for k, knot := range b.knots {
+		column := columns[4+k][:n]
+		for i, u := range line {
+			distance := u - knot
+			column[i] = math.Abs(distance * distance * distance)
 		}
 	}
 	return columns
