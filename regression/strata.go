@@ -3,6 +3,7 @@ package regression
 import (
 	"cmp"
 	"errors"
+	"iter"
 	"math"
 	"slices"
 
@@ -21,15 +22,26 @@ type Signal struct {
 // If that curve is nowhere positive, its size is the signal. The result is
 // [Signal.Level] if the curve is.
 func (p *Posterior) Signal(rows [][]float64) Signal {
-	s, unit := Signal{weights: make([]float64, p.Weights())}, make([]float64, p.Weights())
+	weights, unit := make([]float64, p.Weights()), make([]float64, p.Weights())
 	for j := range unit {
 		unit[j] = 1
-		s.weights[j] = p.MeanAt(unit)
+		weights[j] = p.MeanAt(unit)
 		unit[j] = 0
 	}
+	return newSignal(weights, slices.Values(rows))
+}
+
+// Signal is [Posterior.Signal] for the least-squares curve.
+func (l *LeastSquares) Signal(rows iter.Seq[[]float64]) Signal {
+	return newSignal(l.Coefficients(), rows)
+}
+
+func newSignal(weights []float64, rows iter.Seq[[]float64]) Signal {
+	s := Signal{weights: weights}
 	least, most := math.Inf(1), math.Inf(-1)
-	for _, row := range rows {
-		least, most = min(least, overlap(s.weights, row)), max(most, overlap(s.weights, row))
+	for row := range rows {
+		fitted := overlap(weights, row)
+		least, most = min(least, fitted), max(most, fitted)
 	}
 	s.bottom, s.span = least, most-least
 	if !(s.span > 1e-12*math.Abs(most)) || !numeric.Finite(s.span) {
@@ -62,55 +74,37 @@ const strataCount = 128
 
 // stratumOf divides signals geometrically, from the least that any shape of noise tells from 0.
 func stratumOf(signal float64) int {
-	const least = 0.1 / maxSteepness
-	return int(min(math.Log1p(signal/least)/math.Log1p(1/least), 1) * (strataCount - 1))
+	if !(signal < 1) {
+		return strataCount - 1
+	}
+	size := 1 + signal/leastSignal
+	k := int(strataTable.first[sixteenths(size)])
+	if size >= strataTable.tops[k] {
+		k++
+	}
+	return k
 }
 
-// Hints reports whether the residuals of some rows might grow with the signal.
-// It costs O(p) a row, and spares most even data the cost of [Strata].
-func (s Signal) Hints(rows [][]float64, y []float64) bool {
-	if s.span == 0 || len(rows) != len(y) {
-		return false
+const leastSignal = 0.1 / maxSteepness
+
+// sixteenths numbers the sixteenths of each power of two, from 1 up. None is as wide as a stratum.
+func sixteenths(x float64) uint64 { return (math.Float64bits(x) - math.Float64bits(1)) >> 48 }
+
+// strataTable spares stratumOf a logarithm.
+var strataTable = func() (t struct {
+	tops  [strataCount]float64 // where each stratum ends
+	first [17 * 16]uint8       // the stratum in which each sixteenth starts
+}) {
+	step := math.Log1p(1/leastSignal) / (strataCount - 1)
+	for k := range t.tops {
+		t.tops[k] = math.Exp(float64(k+1) * step)
 	}
-	var counts, signals, squares [strataCount]float64
-	for i, row := range rows {
-		fitted := overlap(s.weights, row)
-		if signal := s.scale(fitted); signal >= 0 { // not NaN
-			k := stratumOf(signal)
-			counts[k]++
-			signals[k] += signal
-			squares[k] += (y[i] - fitted) * (y[i] - fitted)
-		}
+	for i := range t.first {
+		start := math.Ldexp(1+float64(i%16)/16, i/16)
+		t.first[i] = uint8(math.Log(start) / step)
 	}
-	var occupied []int
-	for k, count := range counts {
-		if count > 0 {
-			occupied = append(occupied, k)
-			signals[k] /= count
-		}
-	}
-	deviance := func(shape noiseShape) (sum float64) {
-		scaled, product := 0.0, 1.0 // one logarithm serves the strata of a single row
-		for _, k := range occupied {
-			variance := shape.variance(signals[k])
-			scaled += squares[k] / variance
-			if counts[k] == 1 && product < 1e200 {
-				product *= variance
-			} else {
-				sum += counts[k] * math.Log(variance)
-			}
-		}
-		return sum + math.Log(product) + float64(len(y))*math.Log(scaled)
-	}
-	// Among few rows the pilot's own error swamps the residuals at the bottom, so a slight gain is hint enough.
-	bar := deviance(noiseShape{}) - min(float64(len(y))/25, 4)
-	for i := 1; i < len(noiseShapes()); i += 2 {
-		if deviance(noiseShapes()[i]) < bar {
-			return true
-		}
-	}
-	return false
-}
+	return t
+}()
 
 // Strata holds sums of rows, apart for each size of the signal. Like [Sums], it
 // absorbs any number of rows in one pass, and is not safe for concurrent use.

@@ -26,8 +26,9 @@ func (l *loader) mayWantStrata(d *Data) bool {
 
 // Designs returns the design and the response of some rows.
 func Designs(rows []Row) (designs [][]float64, y []float64) {
-	for _, r := range rows {
-		designs, y = append(designs, r.Design), append(y, r.Y)
+	designs, y = make([][]float64, len(rows)), make([]float64, len(rows))
+	for i := range rows {
+		designs[i], y[i] = rows[i].Design, rows[i].Y
 	}
 	return designs, y
 }
@@ -42,10 +43,12 @@ func Stratify(signal regression.Signal, rows []Row) (*regression.Strata, error) 
 // Pilot returns the least-squares curve of a solver as a signal over some rows, and
 // whether their residuals hint that the noise grows with it.
 func Pilot(solver *regression.Solver, ends, rows []Row) (signal regression.Signal, hinted bool) {
-	posterior, _ := solver.Posterior(regression.Model{Prior: Vague, Noise: regression.Known(1)}) // nil gives no signal
-	designs, _ := Designs(ends)
-	signal = posterior.Signal(designs)
-	return signal, signal.Hints(Designs(rows))
+	signal = solver.LeastSquares().Signal(func(yield func([]float64) bool) {
+		for i := 0; i < len(ends) && yield(ends[i].Design); {
+			i++
+		}
+	})
+	return signal, signal.HintsAmong(len(rows), func(i int) ([]float64, float64) { return rows[i].Design, rows[i].Y })
 }
 
 // designStrata accumulates the sums by the size of the signal.
