@@ -132,3 +132,13 @@ func TestACheckThatDidNotRunSaysWhy(t *testing.T) {
 		}
 	}
 }
+
+// Without the two rows of level b nothing says where its curve is, so they are measured from the fit that has them.
+func TestOutliersThatFillALevelHaveADistance(t *testing.T) {
+	csv := "g,y\nb,50\nb,-50\na,1\na,-1\na,2\na,-2\na,3\na,-3\na,4\na,-4\n"
+	// Each has r²/(1 − leverage) = 5000, and the rest leave 60 over 7 degrees of freedom.
+	got := fixture.Fit(t, csv, "y ~ g", auto, learn).Prepared.Findings()
+	if want := math.Sqrt(5000 * 7 / 60.0); !slices.Equal(got.Outliers, []int{2, 3}) || math.Abs(got.Worst-want) > 1e-6 {
+		t.Errorf("got lines %v at %v sds, want 2 and 3 at %v", got.Outliers, got.Worst, want)
+	}
+}

@@ -3,6 +3,7 @@ package residual
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,12 +18,7 @@ import (
 func findCopies(d *dataset.Data, l *leastSquares) map[int]bool {
 	rows := l.fair
 	least := max(3, 0.2*float64(len(rows)))
-	responses := make([]float64, len(rows))
-	for i, r := range rows {
-		responses[i] = r.Y
-	}
-	slices.Sort(responses)
-	if float64(len(rows)-len(slices.Compact(responses))) < least {
+	if float64(mostCopies(l)) < least {
 		return nil // the usual case, found without comparing whole rows
 	}
 	order := make([]*dataset.Row, len(rows))
@@ -56,6 +52,20 @@ func findCopies(d *dataset.Data, l *leastSquares) map[int]bool {
 		return nil
 	}
 	return copies
+}
+
+// mostCopies bounds how many of the fitted rows repeat another, by counting the residuals whose hashes collide.
+func mostCopies(l *leastSquares) (count int) {
+	size := bits.Len(uint(len(l.rows))) + 4 // in bits of hash; few collide by chance
+	seen := make([]uint64, 1<<size/64+1)
+	for i := range l.rows {
+		if r := &l.rows[i]; !r.Extreme {
+			hash := scramble(r.Y-l.fitted[i]) >> (64 - size)
+			count += int(seen[hash/64] >> (hash % 64) & 1)
+			seen[hash/64] |= 1 << (hash % 64)
+		}
+	}
+	return count
 }
 
 // resolution returns the step on which the responses lie, in the response's own

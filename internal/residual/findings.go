@@ -65,13 +65,15 @@ func Examine(d *dataset.Data) (f Findings) {
 	if d.Solver.ExactFit() && d.Count > d.Solver.Rank() {
 		return AllUntested(ExactFit)
 	}
-	rows := slices.Concat(d.Rows, d.Suspects)
-	l := newLeastSquares(rows)
+	s := borrow()
+	defer s.release()
+	l := firstFit(d, s)
 	if l == nil {
 		return AllUntested(TooFewRows)
 	}
+	rows := l.rows
 	if copies := findCopies(d, l); len(copies) > 0 && !l.exact {
-		rows = slices.DeleteFunc(rows, func(r dataset.Row) bool { return copies[r.Line] })
+		rows = slices.DeleteFunc(slices.Clone(rows), func(r dataset.Row) bool { return copies[r.Line] })
 		l = newLeastSquares(rows)
 		if why := unfit(l); why != "" {
 			f = AllUntested(why)
@@ -87,29 +89,30 @@ func Examine(d *dataset.Data) (f Findings) {
 		f.addOutliers(l, c)
 		return f
 	}
-	c, bends := f.allowForBends(d, rows, c, count)
+	inputs := numericInputs(d)
+	c, bends := f.allowForBends(d, inputs, rows, c, count)
 	if c.exact {
 		f.Untested.Uneven, f.Untested.Autocorrelation = HiddenByBend, HiddenByBend
 		f.addOutliers(l, c)
 		return f
 	}
 	for _, input := range bends {
-		c.outliers = c.standingOut(numericInputs(d, c.rows)[input], true)
+		c.outliers = c.standingOut(input, true)
 	}
 	sound := c.fittedOnly()
 	f.Autocorrelation, f.Untested.Autocorrelation = findAutocorrelation(sound)
-	directions := noiseDirections(d, sound)
+	directions := noiseDirections(d, inputs)
 	switch {
 	case len(directions) == 0:
 		f.Untested.Uneven = NoInputs
 	case sound.degrees < 10:
 		f.Untested.Uneven = TooFewRows
-	case slices.ContainsFunc(bends, func(input int) bool { return stillBends(sound, directions[input]) }):
+	case slices.ContainsFunc(bends, func(input direction) bool { return stillBends(sound, input) }):
 		f.Untested.Uneven = HiddenByBend
 	default:
 		if along, grows := findUnevenNoise(sound, directions); along >= 0 {
-			f.Uneven, f.Grows = directions[along].name, grows
-			c.outliers = c.standingOut(noiseDirections(d, c.leastSquares)[along], false)
+			f.Uneven, f.Grows = directions[along].name(d), grows
+			c.outliers = c.standingOut(directions[along], false)
 		}
 	}
 	f.addOutliers(l, c)
@@ -117,28 +120,29 @@ func Examine(d *dataset.Data) (f Findings) {
 }
 
 // allowForBends adds a spline to the fit for each bent input, and judges the outliers afresh against it.
-// It returns that fit, and which of the numeric inputs were bent.
-func (f *Findings) allowForBends(d *dataset.Data, rows []dataset.Row, c cleaned, count int) (_ cleaned, bends []int) {
+// It returns that fit, and the inputs that were bent.
+func (f *Findings) allowForBends(d *dataset.Data, inputs []direction, rows []dataset.Row, c cleaned, count int) (cleaned, []direction) {
+	var bends []direction
 	for len(bends) < maxBends && !c.exact {
-		input, tested := findBend(d, c.fittedOnly())
+		bent, tested := findBend(d, c.fittedOnly(), inputs)
 		if !tested && len(bends) == 0 {
-			f.Untested.Bend = whyNoBendTest(d, c.leastSquares)
+			f.Untested.Bend = whyNoBendTest(inputs, c.leastSquares)
 		}
-		if input < 0 || slices.Contains(bends, input) {
+		if bent < 0 || slices.Contains(bends, inputs[bent]) {
 			break
 		}
-		along := numericInputs(d, rows)[input]
+		values := gather(c.leastSquares, nil, inputs[bent])
 		if len(bends) == 0 {
-			f.Bent = along.name
+			f.Bent = inputs[bent].name(d)
 		}
-		bends = append(bends, input)
-		next, wider := fitWithBend(rows, bendColumns(d, along.values, c.degrees, bendKnots, nil), count)
+		bends = append(bends, inputs[bent])
+		next, wider := fitWithBend(rows, bendColumns(d, values, c.degrees, bendKnots, nil), count)
 		if next.leastSquares == nil {
 			break
 		}
 		// A bend that dwarfs the noise needs more knots, or what is left of it would pass for other faults.
 		if knots := min(int(c.degrees/5), 15); next.squares < 0.01*c.squares && knots > bendKnots {
-			fine, widest := fitWithBend(rows, bendColumns(d, along.values, c.degrees, knots, nil), count)
+			fine, widest := fitWithBend(rows, bendColumns(d, values, c.degrees, knots, nil), count)
 			if fine.leastSquares != nil {
 				next, wider = fine, widest
 			}
@@ -149,9 +153,9 @@ func (f *Findings) allowForBends(d *dataset.Data, rows []dataset.Row, c cleaned,
 	return c, bends
 }
 
-func whyNoBendTest(d *dataset.Data, l *leastSquares) Reason {
+func whyNoBendTest(inputs []direction, l *leastSquares) Reason {
 	switch {
-	case len(numericInputs(d, nil)) == 0:
+	case len(inputs) == 0:
 		return NoNumbers
 	case l.degrees < 6:
 		return TooFewRows
@@ -160,14 +164,18 @@ func whyNoBendTest(d *dataset.Data, l *leastSquares) Reason {
 	}
 }
 
-// addOutliers lists the outliers of c. If no fit could be made without them, their distance is that in first.
+// addOutliers lists the outliers of c. Where the other rows give no curve to measure from, the distance is that in first.
 func (f *Findings) addOutliers(first *leastSquares, c cleaned) {
 	if c.leastSquares == nil {
 		c.leastSquares = first
 	}
 	for _, i := range c.outliers {
 		f.Outliers = append(f.Outliers, c.rows[i].Line)
-		f.Worst = max(f.Worst, math.Abs(c.studentised(i)))
+		distance := c.studentised(i)
+		if math.IsInf(c.slack[i], 1) {
+			distance = first.studentised(i)
+		}
+		f.Worst = max(f.Worst, math.Abs(distance))
 	}
 	slices.Sort(f.Outliers)
 }

@@ -1,12 +1,10 @@
 package residual
 
 import (
-	"context"
 	"math"
 	"slices"
 
 	"github.com/credible/credible/internal/dataset"
-	"github.com/credible/credible/internal/parallel"
 	"github.com/credible/credible/regression"
 )
 
@@ -16,65 +14,86 @@ var Vague = dataset.Vague
 // leastSquares is a fit without a prior, whose residuals show what is wrong
 // with a formula whatever the prior and noise are set to.
 type leastSquares struct {
-	rows    []dataset.Row
-	fair    []dataset.Row // the rows that were fitted
-	fitted  []float64
-	scaled  []float64 // residual ÷ error
-	slack   []float64 // 1 − leverage
-	squares float64   // Σ scaled²
-	degrees float64   // rows − rank
-	exact   bool      // whether the fitted rows leave only rounding
+	rows     []dataset.Row
+	fair     []dataset.Row // the rows that were fitted
+	fitted   []float64
+	scaled   []float64     // residual ÷ error
+	slack    []float64     // 1 − leverage; for a row that was left out, 1 + leverage, which may be infinite
+	squares  float64       // Σ scaled²
+	degrees  float64       // rows − rank
+	exact    bool          // whether the fitted rows leave only rounding
+	weighted bool          // whether any row has an error other than 1
+	only     *leastSquares // what fittedOnly has returned
+}
+
+// firstFit fits all the rows that the data keep. It may be nil, and may use the scratch.
+func firstFit(d *dataset.Data, s *scratch) *leastSquares {
+	// Rows with errors that no column gave them have been weighted since the data's solver was made.
+	if d.Sampled() || (d.Spec.Errors == "" && hasErrors(d.Rows)) {
+		return newLeastSquares(slices.Concat(d.Rows, d.Suspects))
+	}
+	s.values = resized(s.values, 3*len(d.Rows))
+	return residualsOf(d.Solver, d.Rows, d.Rows, s.values)
+}
+
+func hasErrors(rows []dataset.Row) bool {
+	for i := range rows {
+		if rows[i].Error != 1 {
+			return true
+		}
+	}
+	return false
 }
 
 // newLeastSquares fits the fair rows and gives residuals for all. It returns
 // nil if there are too few to leave residuals.
 func newLeastSquares(rows []dataset.Row) *leastSquares {
-	weights := len(rows[0].Design)
 	fair := slices.DeleteFunc(slices.Clone(rows), func(r dataset.Row) bool { return r.Extreme })
-	sums, err := dataset.Sum(fair, weights)
+	sums, err := dataset.Sum(fair, len(rows[0].Design))
 	if err != nil {
 		return nil
 	}
 	solver, err := regression.NewSolver(sums, nil)
-	if err != nil || len(fair)-solver.Rank() < 2 {
+	if err != nil {
 		return nil
 	}
-	degrees := float64(len(fair) - solver.Rank())
-	squares := solver.ResidualSumOfSquares()
-	if solver.ExactFit() { // a row that was not fitted is then judged against the rounding of the rest
-		squares = 1e-100
+	return residualsOf(solver, rows, fair, make([]float64, 3*len(rows)))
+}
+
+// residualsOf is newLeastSquares, given the fair rows, their solver, and memory for three numbers a row.
+func residualsOf(solver *regression.Solver, rows, fair []dataset.Row, memory []float64) *leastSquares {
+	n, degrees := len(rows), float64(len(fair)-solver.Rank())
+	if degrees < 2 {
+		return nil
+	}
+	l := &leastSquares{rows: rows, fair: fair, degrees: degrees, exact: solver.ExactFit(), weighted: hasErrors(rows)}
+	l.squares = solver.ResidualSumOfSquares()
+	if l.exact { // a row that was not fitted is then judged against the rounding of the rest
+		l.squares = 1e-100
 		for _, r := range fair {
-			squares += 1e-18 * r.Y * r.Y / (r.Error * r.Error)
+			l.squares += 1e-18 * r.Y * r.Y / (r.Error * r.Error)
 		}
 	}
-	sigma := math.Sqrt(squares / degrees)
-	posterior, err := solver.Posterior(regression.Model{Prior: Vague, Noise: regression.Known(sigma)})
-	if err != nil {
-		return nil
+	l.fitted, l.scaled, l.slack = memory[:n], memory[n:2*n], memory[2*n:]
+	ordinary := 0.0 // among many rows the average leverage will do, except for one that may be an outlier
+	if len(fair) >= max(40*solver.Weights(), 1000) {
+		ordinary = 3 * math.Sqrt(l.squares/degrees)
 	}
-	n := len(rows)
-	l := &leastSquares{rows, fair, make([]float64, n), make([]float64, n), make([]float64, n), squares, degrees, solver.ExactFit()}
-	err = parallel.Each(context.Background(), n, parallel.Cheap, func(i int) error {
-		row := rows[i]
-		l.fitted[i] = posterior.MeanAt(row.Design)
-		l.scaled[i], l.slack[i] = (row.Y-l.fitted[i])/row.Error, degrees/float64(len(fair))
-		// Among many rows the average leverage will do, except for one that may be an outlier.
-		if len(fair) >= 40*weights && len(fair) >= 1000 && math.Abs(l.scaled[i]) < 3*sigma && !row.Extreme {
-			return nil
+	fit := solver.LeastSquares()
+	for i := range rows {
+		r := &rows[i]
+		l.fitted[i] = fit.At(r.Design)
+		l.scaled[i] = (r.Y - l.fitted[i]) / r.Error
+		switch {
+		case r.Extreme && !fit.Determines(r.Design):
+			l.slack[i] = math.Inf(1)
+		case r.Extreme: // which was not fitted
+			l.slack[i] = 1 + fit.Variance(r.Design)/(r.Error*r.Error)
+		case math.Abs(l.scaled[i]) < ordinary:
+			l.slack[i] = degrees / float64(len(fair))
+		default:
+			l.slack[i] = 1 - fit.Variance(r.Design)/(r.Error*r.Error)
 		}
-		curve, err := posterior.Latent(row.Design)
-		if err != nil {
-			return err
-		}
-		leverage := math.Pow(curve.SD()/(sigma*row.Error), 2)
-		l.slack[i] = 1 - leverage
-		if row.Extreme { // which was not fitted
-			l.slack[i] = 1 + leverage
-		}
-		return nil
-	})
-	if err != nil {
-		return nil
 	}
 	return l
 }
@@ -105,29 +124,23 @@ func (l *leastSquares) without(positions []int) *leastSquares {
 
 // fittedOnly returns the fit without the residuals of the rows that it left out.
 func (l *leastSquares) fittedOnly() *leastSquares {
-	only := &leastSquares{rows: l.fair, fair: l.fair, squares: l.squares, degrees: l.degrees, exact: l.exact}
 	n := len(l.fair)
+	if n == len(l.rows) {
+		return l
+	}
+	if l.only != nil {
+		return l.only
+	}
+	only := *l
+	only.rows = l.fair
 	only.fitted, only.scaled, only.slack = make([]float64, 0, n), make([]float64, 0, n), make([]float64, 0, n)
-	for i, r := range l.rows {
-		if !r.Extreme {
+	for i := range l.rows {
+		if !l.rows[i].Extreme {
 			only.fitted = append(only.fitted, l.fitted[i])
 			only.scaled = append(only.scaled, l.scaled[i])
 			only.slack = append(only.slack, l.slack[i])
 		}
 	}
-	return only
-}
-
-// residualSquares regresses y on the columns, and returns the sum of squares
-// left and the rank.
-func residualSquares(columns [][]float64, y, errors []float64) (squares, rank float64) {
-	sums, err := regression.NewSums(len(columns))
-	if err != nil || sums.Add(regression.Batch{Columns: columns, Y: y, Errors: errors}) != nil {
-		return math.NaN(), 0
-	}
-	solver, err := regression.NewSolver(sums, nil)
-	if err != nil {
-		return math.NaN(), 0
-	}
-	return solver.ResidualSumOfSquares(), float64(solver.Rank())
+	l.only = &only
+	return l.only
 }

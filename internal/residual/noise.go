@@ -2,37 +2,53 @@ package residual
 
 import (
 	"math"
+	"slices"
 
-	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/credible/credible/internal/dataset"
 )
 
 // noiseDirections returns what the size of the residuals may change along.
-func noiseDirections(d *dataset.Data, l *leastSquares) []direction {
-	directions := numericInputs(d, l.rows)
-	if len(d.Weights) > 2 || (len(directions) == 0 && len(d.Inputs) > 0) {
-		directions = append(directions, direction{"the fitted " + d.Design.Response(), l.fitted})
+func noiseDirections(d *dataset.Data, inputs []direction) []direction {
+	if len(d.Weights) > 2 || (len(inputs) == 0 && len(d.Inputs) > 0) {
+		return append(slices.Clip(inputs), fittedValue)
 	}
-	return directions
+	return inputs
 }
+
+// commonT is a t that chance passes more often than FalseAlarm, with any degrees of freedom.
+const commonT = 2.7
 
 // findUnevenNoise looks for a trend in the size of the residuals. It returns the first direction with one, or −1.
 func findUnevenNoise(l *leastSquares, directions []direction) (along int, grows bool) {
-	sizes := make([]float64, len(l.rows)) // square roots, which are close to normal
+	s := borrow()
+	defer s.release()
+	s.residuals = resized(s.residuals, len(l.rows))
+	sizes := s.residuals // square roots, which are close to normal
 	for i, r := range l.scaled {
 		sizes[i] = math.Sqrt(math.Abs(r) / math.Sqrt(max(l.slack[i], 1e-8)))
 	}
+	spread := centre(sizes)
+	correlations := alongEach(l, directions, func(values []float64, _ *scratch) float64 {
+		scale := spread * centre(values)
+		return floats.Dot(values, sizes) / scale
+	})
 	student := distuv.StudentsT{Sigma: 1, Nu: l.degrees - 2}
-	for k, x := range directions {
-		r := stat.Correlation(x.values, sizes, nil)
+	for k, r := range correlations {
 		t := math.Abs(r) * math.Sqrt(student.Nu/(1-r*r))
-		if math.Abs(r) > 0.1 && 2*student.CDF(-t)*float64(len(directions)) <= FalseAlarm {
+		if math.Abs(r) > 0.1 && t > commonT && 2*student.CDF(-t)*float64(len(directions)) <= FalseAlarm {
 			return k, r > 0
 		}
 	}
 	return -1, false
+}
+
+// centre subtracts their mean from some values, and returns the norm of what is left.
+func centre(values []float64) float64 {
+	floats.AddConst(-floats.Sum(values)/float64(len(values)), values)
+	return math.Sqrt(floats.Dot(values, values))
 }
 
 // findAutocorrelation correlates the residuals of neighbouring rows. It returns 0 unless the correlation is clearly positive.

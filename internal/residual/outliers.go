@@ -6,6 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/credible/credible/internal/numeric"
 )
 
 // cleaned is a fit that leaves out its outliers.
@@ -40,9 +42,15 @@ func clean(l *leastSquares, count int) cleaned {
 
 // beyondBound returns the rows whose studentised residual has less than a given chance.
 func (l *leastSquares) beyondBound(chance float64) (positions []int) {
-	for i, r := range l.rows {
-		student := distuv.StudentsT{Sigma: 1, Nu: l.degrees - 1}
-		if t := math.Abs(l.studentised(i)); t > 3.5 && (r.Extreme || !l.exact) && 2*student.CDF(-t) < chance {
+	const least = 3.5
+	// Only a row with this much of the squares, for its slack, can be so many standard errors out.
+	share := l.squares * least * least / (l.degrees + least*least)
+	student := distuv.StudentsT{Sigma: 1, Nu: l.degrees - 1}
+	for i, r := range l.scaled {
+		if r*r < share*l.slack[i] {
+			continue
+		}
+		if t := math.Abs(l.studentised(i)); t > least && (l.rows[i].Extreme || !l.exact) && 2*student.CDF(-t) < chance {
 			positions = append(positions, i)
 		}
 	}
@@ -52,17 +60,14 @@ func (l *leastSquares) beyondBound(chance float64) (positions []int) {
 // masked returns outliers that hide each other by inflating the scatter. It leaves out all the rows that
 // the median residual makes suspect, and tests those. Choosing them flatters the test, so its bound is stricter.
 func (l *leastSquares) masked(count int) []int {
-	var residuals []float64
-	for i, r := range l.rows {
-		if !r.Extreme {
-			residuals = append(residuals, l.scaled[i])
-		}
-	}
-	middle, scatter := medianAndScatter(residuals)
+	s := borrow()
+	defer s.release()
+	s.residuals = append(s.residuals[:0], l.fittedOnly().scaled...)
+	middle, scatter := medianAndScatter(s.residuals)
 	bound := max(3.5, -distuv.UnitNormal.Quantile(FalseAlarm/float64(count))) * scatter
 	var suspects []int
-	for i, r := range l.rows {
-		if !r.Extreme && math.Abs(l.scaled[i]-middle) > bound {
+	for i, r := range l.scaled {
+		if math.Abs(r-middle) > bound && !l.rows[i].Extreme {
 			suspects = append(suspects, i)
 		}
 	}
@@ -78,13 +83,11 @@ func (l *leastSquares) masked(count int) []int {
 
 // medianAndScatter returns the median, and a standard deviation from the median distance to it. It overwrites the values.
 func medianAndScatter(values []float64) (median, scatter float64) {
-	slices.Sort(values)
-	median = values[len(values)/2]
+	median = numeric.Select(values, len(values)/2)
 	for i, x := range values {
 		values[i] = math.Abs(x - median)
 	}
-	slices.Sort(values)
-	return median, 1.4826 * values[len(values)/2]
+	return median, 1.4826 * numeric.Select(values, len(values)/2)
 }
 
 // standingOut returns the outliers that are also far from their neighbours along a direction. The rest
@@ -94,7 +97,7 @@ func (c cleaned) standingOut(along direction, bent bool) (outliers []int) {
 	var others []float64            // the residuals of the fitted rows, in order
 	places := map[int]int{}         // how many of those precede each outlier
 	var curve []float64             // and their fitted values
-	for _, i := range along.order(c.rows) {
+	for _, i := range along.order(c.leastSquares) {
 		if c.rows[i].Extreme {
 			places[i] = len(others)
 		} else {
