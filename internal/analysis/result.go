@@ -11,6 +11,7 @@ import (
 
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/parallel"
 	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/residual"
 	"github.com/credible/credible/internal/text"
@@ -19,30 +20,42 @@ import (
 
 // Prepared is loaded data, with what is learned of it once for all settings.
 type Prepared struct {
-	Data *dataset.Data
-	// Findings examines the residuals. Only the first call passes over the kept rows.
-	Findings             func() residual.Findings
-	support              func() support
-	isSeries             func() bool
-	uneven, forcedUneven func() unevenFit
-	searches             searches
-	transform            formula.Transform
-	leastPositive        func() float64
+	Data      *dataset.Data
+	searches  searches
+	transform formula.Transform
+	learned   struct {
+		findings             parallel.Lazy[residual.Findings]
+		support              parallel.Lazy[support]
+		isSeries             parallel.Lazy[bool]
+		uneven, forcedUneven parallel.Lazy[unevenFit]
+		leastPositive        parallel.Lazy[float64]
+	}
 }
 
 // Prepare readies data to be fitted.
-func Prepare(d *dataset.Data) *Prepared {
-	s := &Prepared{
-		Data:     d,
-		Findings: sync.OnceValue(func() residual.Findings { return residual.Examine(d) }),
-		support:  sync.OnceValue(func() support { return newSupport(d) }),
-	}
-	s.uneven = sync.OnceValue(func() unevenFit { return s.findUneven(false) })
-	s.forcedUneven = sync.OnceValue(func() unevenFit { return s.findUneven(true) })
-	s.transform = d.Design.Transform()
-	s.leastPositive = sync.OnceValue(func() float64 { return leastPositive(d.Rows) })
-	s.isSeries = sync.OnceValue(s.findSeries)
-	return s
+func Prepare(d *dataset.Data) *Prepared { return &Prepared{Data: d, transform: d.Design.Transform()} }
+
+// Findings examines the residuals. Only the first call passes over the kept rows.
+func (s *Prepared) Findings() residual.Findings {
+	return s.learned.findings.Get(func() residual.Findings { return residual.Examine(s.Data) })
+}
+
+func (s *Prepared) support() support {
+	return s.learned.support.Get(func() support { return newSupport(s.Data) })
+}
+
+func (s *Prepared) isSeries() bool { return s.learned.isSeries.Get(s.findSeries) }
+
+func (s *Prepared) uneven() unevenFit {
+	return s.learned.uneven.Get(func() unevenFit { return s.findUneven(false) })
+}
+
+func (s *Prepared) forcedUneven() unevenFit {
+	return s.learned.forcedUneven.Get(func() unevenFit { return s.findUneven(true) })
+}
+
+func (s *Prepared) leastPositive() float64 {
+	return s.learned.leastPositive.Get(func() float64 { return leastPositive(s.Data.Rows) })
 }
 
 // Result is one fit. It is immutable.
