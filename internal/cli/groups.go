@@ -50,8 +50,8 @@ func (j *job) eachGroup(printer *report.Printer, arguments []string, answer work
 		for _, name := range stretches[i] {
 			one, part := *j, &report.Part{Name: name}
 			one.recipe.Spec.Group = name
-			part.Err = answer(&one, printer.For(part))
-			if errors.As(part.Err, new(usageError)) || j.ctx.Err() != nil {
+			part.Err = answer(&one, out.For(part))
+			if _, misused := errors.AsType[usageError](part.Err); misused || j.ctx.Err() != nil {
 				return nil, part.Err
 			}
 			parts = append(parts, part)
@@ -63,14 +63,8 @@ func (j *job) eachGroup(printer *report.Printer, arguments []string, answer work
 			if part.Err != nil && (failed == nil || (!notAsked && errors.Is(failed.Err, dataset.ErrNotAsked))) {
 				failed = part
 			}
-			if notAsked {
-				continue
-			}
-			if err := out.Add(part); err != nil {
-				return err
-			}
 		}
-		return nil
+		return out.Add(slices.DeleteFunc(parts, func(part *report.Part) bool { return errors.Is(part.Err, dataset.ErrNotAsked) }))
 	})
 	switch {
 	case err != nil:

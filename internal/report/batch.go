@@ -30,15 +30,18 @@ type tableCell struct {
 // add encodes a record. The first record of a batch names the columns.
 func (p *Printer) add(b *Batch, fields []field) {
 	if p.part != nil {
-		fields = append([]field{label("group", p.part.Name)}, fields...)
+		var room [12]field
+		fields = append(append(room[:0], label("group", p.part.Name)), fields...)
 	}
 	switch p.Format {
 	case JSON:
-		record := object("", fields...)
-		b.encoded = record.appendJSON(append(b.encoded, ",\n    "...))
+		b.encoded = appendMembers(append(b.encoded, ",\n    "...), fields, true)
 	case CSV:
-		if b.header == nil {
-			b.header = CSVLine(csvHeadings(fields))
+		if b.encoded == nil {
+			b.encoded = make([]byte, 0, 256)
+			if p.part == nil || !p.part.follows {
+				b.header = CSVLine(csvHeadings(fields))
+			}
 		}
 		b.encoded = appendCSV(b.encoded, fields)
 	case Table:

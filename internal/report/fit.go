@@ -40,15 +40,8 @@ type weight struct {
 
 // Fit writes the weights, the noise, the evidence and the checks.
 func (p *Printer) Fit(a Answer, checks *analysis.Checks) error {
-	r, level, evidence := a.Result, a.Result.Settings.Level, a.Result.Posterior.LogEvidence()
-	fit := fitObject{LogEvidence: Number(evidence), RSquared: Number(r.RSquared())}
-	if p.Format == JSON {
-		fit.assumptions = a.assumptions()
-	}
-	fit.LeaveOneOut = looObject{newScore(checks.Score), method(checks.Rolling), r.Data.Sampled(), checks.Unscored}
-	if checks.Score.Rows == 0 {
-		fit.LeaveOneOut.LogDensity = Number(math.NaN())
-	}
+	r, level, rSquared := a.Result, a.Result.Settings.Level, a.Result.RSquared()
+	var weights []weight
 	var rows Batch
 	addCells := func(name string, centre, sd, lower, upper float64, positive string) {
 		scale := (upper - lower) / 4
@@ -68,20 +61,21 @@ func (p *Printer) Fit(a Answer, checks *analysis.Checks) error {
 		case CSV:
 			p.add(&rows, []field{
 				word("name", name), number("mean", w.Mean()), number("sd", w.SD()), number("lower", lower), number("upper", upper),
-				number("positive", positive), number("r_squared", float64(fit.RSquared)),
+				number("positive", positive), number("r_squared", rSquared),
 			})
 		case JSON:
-			fit.Weights = append(fit.Weights, weight{
+			weights = append(weights, weight{
 				name, Number(w.Mean()), Number(w.SD()), Number(lower), Number(upper), Number(positive), nil,
 			})
 			if math.IsNaN(w.Mean()) {
-				fit.Weights[j].Median = new(Number(w.Centre()))
+				weights[j].Median = new(Number(w.Centre()))
 			}
 		}
 	}
 	if p.Format == JSON {
-		fit.Covariance, fit.Precision = matrix(r.Posterior.Covariance()), matrix(r.Posterior.Precision())
-	} else if p.Format == Table && p.Grouped() {
+		return p.conclude(newFitObject(a, weights, checks), a.Notes)
+	}
+	if p.Format == Table && p.Grouped() {
 		p.summarise(fitCells(r, checks)...)
 	} else if sigma := r.Posterior.Noise(); p.Format == Table && !sigma.Known() {
 		lower, upper := sigma.Interval(level)
@@ -96,6 +90,32 @@ func (p *Printer) Fit(a Answer, checks *analysis.Checks) error {
 		rows.lead = fitLead(r)
 	}
 	_ = p.stream("", rows) // conclude returns the error
+	if !p.Grouped() {
+		p.sayQuality(r, checks)
+	}
+	return p.conclude(nil, a.Notes)
+}
+
+func newFitObject(a Answer, weights []weight, checks *analysis.Checks) *fitObject {
+	r := a.Result
+	fit := &fitObject{
+		assumptions: a.assumptions(),
+		Weights:     weights,
+		Covariance:  matrix(r.Posterior.Covariance()),
+		Precision:   matrix(r.Posterior.Precision()),
+		LogEvidence: Number(r.Posterior.LogEvidence()),
+		RSquared:    Number(r.RSquared()),
+		LeaveOneOut: looObject{newScore(checks.Score), method(checks.Rolling), r.Data.Sampled(), checks.Unscored},
+	}
+	if checks.Score.Rows == 0 {
+		fit.LeaveOneOut.LogDensity = Number(math.NaN())
+	}
+	return fit
+}
+
+// sayQuality writes the lines below the table of weights.
+func (p *Printer) sayQuality(r *analysis.Result, checks *analysis.Checks) {
+	level, evidence := r.Settings.Level, r.Posterior.LogEvidence()
 	p.say("")
 	if numeric.Finite(r.RSquared()) {
 		p.say("R squared      %s", text.Share(r.RSquared()))
@@ -106,7 +126,6 @@ func (p *Printer) Fit(a Answer, checks *analysis.Checks) error {
 	if checks.Score.Rows > 0 {
 		p.say("%-13s  %s%s", method(checks.Rolling), describeScore(checks.Score, level), looCaveat(r, checks))
 	}
-	return p.conclude(fit, a.Notes)
 }
 
 // fitCells sums up one group's fit in a row.

@@ -1,10 +1,12 @@
 package report
 
 import (
+	"bufio"
 	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/diagnose"
@@ -19,7 +21,9 @@ const GroupFailed diagnose.Code = "group-failed"
 type Groups struct {
 	printer *Printer
 	data    *dataset.Groups
-	first   *Part // of those answered
+	first   *Part         // of those answered
+	begun   atomic.Bool   // whether later parts need no preface or header
+	out     *bufio.Writer // the printer's Out
 
 	runs      []run
 	heading   []tableCell
@@ -45,14 +49,26 @@ type remark struct {
 
 // Groups starts the answer for some groups.
 func (p *Printer) Groups(data *dataset.Groups) *Groups {
-	return &Groups{printer: p, data: data, flat: map[string][]byte{}}
+	buffered, out := *p, bufio.NewWriterSize(p.Out, 1<<16)
+	buffered.Out = out
+	return &Groups{printer: &buffered, out: out, data: data, flat: map[string][]byte{}}
 }
 
 // Answered reports whether any part has had an answer.
 func (g *Groups) Answered() bool { return g.first != nil }
 
-// Add takes the next part.
-func (g *Groups) Add(part *Part) error {
+// Add takes the next parts.
+func (g *Groups) Add(parts []*Part) error {
+	for _, part := range parts {
+		if err := g.add(part); err != nil {
+			return err
+		}
+	}
+	g.begun.Store(g.printer.started || g.runs != nil || (g.Answered() && g.printer.Format == JSON))
+	return g.out.Flush()
+}
+
+func (g *Groups) add(part *Part) error {
 	p := g.printer
 	if part.Err != nil {
 		g.remark(part.Name, diagnose.Note{Code: GroupFailed, Finding: "No answer: " + part.Err.Error() + "."})
@@ -174,8 +190,9 @@ func (g *Groups) Conclude(command recipe.Command, notes []diagnose.Note) error {
 	if p.Format == JSON {
 		g.writeJSON(command, notes)
 	}
+	err := cmp.Or(p.err, g.out.Flush())
 	p.Notes(notes)
-	return p.err
+	return err
 }
 
 func (g *Groups) writeHeld() {
@@ -211,7 +228,7 @@ func (g *Groups) writeJSON(command recipe.Command, notes []diagnose.Note) {
 		separator = "\n  ],\n  "
 	}
 	array := func(name string, records []byte) {
-		p.write(appendMember(nil, separator, name, []byte("[")))
+		p.write(appendMember(nil, separator, name, "["))
 		p.write(records[min(1, len(records)):]) // no comma comes before the first record
 		p.write([]byte("\n  ]"))
 		separator = ",\n  "

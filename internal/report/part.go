@@ -2,6 +2,7 @@ package report
 
 import (
 	"encoding/json"
+	"iter"
 	"slices"
 	"strings"
 
@@ -16,6 +17,7 @@ type Part struct {
 	// Err says why the group has no answer, if it has none.
 	Err error
 
+	follows bool   // whether an earlier part has given the preface, the header and the shared members
 	array   string // what the batches are called in JSON
 	batches []Batch
 	preface []string // the assumptions, in prose
@@ -27,8 +29,10 @@ type Part struct {
 }
 
 // For returns a printer that writes nothing, and keeps its answer in a part.
-func (p *Printer) For(part *Part) *Printer {
-	return &Printer{Format: p.Format, ASCII: p.ASCII, part: part}
+// It may be called from any goroutine.
+func (g *Groups) For(part *Part) *Printer {
+	part.follows = g.begun.Load()
+	return &Printer{Format: g.printer.Format, ASCII: g.printer.ASCII, part: part}
 }
 
 // Grouped reports whether the printer's answer is one group's among many.
@@ -56,6 +60,9 @@ func (p *Printer) summarise(cells ...field) {
 
 // describe keeps the assumptions that every group shares.
 func (part *Part) describe(r *analysis.Result) {
+	if part.follows {
+		return
+	}
 	prior := r.DescribePrior()
 	if r.Settings.Tune {
 		prior = "a normal scale, tuned in each group"
@@ -82,59 +89,65 @@ func (part *Part) conclude(format Format, summary any, notes []diagnose.Note) er
 	if err := encoder.Encode(summary); err != nil {
 		return err
 	}
-	return part.file(text.SanitizeJSON(b.String()))
-}
-
-// file sorts the members of the JSON object that the group would have written alone.
-func (part *Part) file(object string) error {
-	group := appendQuoted([]byte(`"group": `), part.Name)
-	d := json.NewDecoder(strings.NewReader(object))
-	if _, err := d.Token(); err != nil {
-		return err
-	}
-	for d.More() {
-		token, err := d.Token()
-		if err != nil {
-			return err
-		}
-		name, _ := token.(string) // a member starts with its name
-		var value json.RawMessage
-		err = d.Decode(&value)
-		switch {
-		case err != nil:
-			return err
-		case slices.Contains(omittedMembers, name):
-		case slices.Contains(flatMembers, name):
-			err = part.fileRecords(name, group, value)
-		case slices.Contains(sharedMembers, name) && (name != "formula" || part.array != "models"): // each group has its own best
-			part.shared = appendMember(part.shared, ",\n  ", name, value)
-		default:
-			part.own = appendMember(part.own, ", ", name, value)
-		}
-		if err != nil {
-			return err
-		}
-	}
+	part.file(text.SanitizeJSON(b.String()))
 	return nil
 }
 
-// fileRecords keeps the objects of an array, with the group as the first member of each.
-func (part *Part) fileRecords(name string, group, array []byte) error {
-	var objects []json.RawMessage
-	if err := json.Unmarshal(array, &objects); err != nil {
-		return err
+// file sorts the members of the JSON object that the group would have written alone.
+func (part *Part) file(object string) {
+	part.own = make([]byte, 0, len(object))
+	for member := range items(strings.TrimSpace(object)) {
+		name, value, _ := strings.Cut(member[1:], `":`) // the names are our own, and need no escapes
+		switch {
+		case slices.Contains(omittedMembers, name):
+		case slices.Contains(flatMembers, name):
+			part.fileRecords(name, value)
+		case !slices.Contains(sharedMembers, name) || (name == "formula" && part.array == "models"): // each group has its own best
+			part.own = appendMember(part.own, ", ", name, value)
+		case !part.follows:
+			part.shared = appendMember(part.shared, ",\n  ", name, value)
+		}
 	}
+}
+
+// fileRecords keeps the objects of an array, with the group as the first member of each.
+func (part *Part) fileRecords(name, array string) {
 	var records []byte
-	for _, record := range objects {
-		records = append(append(append(append(records, ",\n    {"...), group...), ", "...), record[1:]...)
+	for record := range items(array) {
+		records = append(append(appendQuoted(append(records, ",\n    {\"group\": "...), part.Name), ", "...), record[1:]...)
 	}
 	if part.flat == nil {
 		part.flat = map[string][]byte{}
 	}
 	part.flat[name] = records
-	return nil
 }
 
-func appendMember(b []byte, separator, name string, value []byte) []byte {
+// items yields the members of an object or the elements of an array, in JSON that is valid and compact, and nothing for null.
+// A json.Decoder would take longer over it than a small group takes to fit.
+func items(compact string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		depth, from, quoted := 0, 1, false
+		for i := 0; i < len(compact); i++ {
+			switch c := compact[i]; {
+			case c == '\\':
+				i++
+			case c == '"':
+				quoted = !quoted
+			case quoted:
+			case c == '{' || c == '[':
+				depth++
+			case depth == 1 && (c == ',' || c == '}' || c == ']'):
+				if i > from && !yield(compact[from:i]) {
+					return
+				}
+				from = i + 1
+			case c == '}' || c == ']':
+				depth--
+			}
+		}
+	}
+}
+
+func appendMember[V string | []byte](b []byte, separator, name string, value V) []byte {
 	return append(append(appendQuoted(append(b, separator...), name), ": "...), value...)
 }

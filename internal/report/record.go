@@ -88,27 +88,32 @@ func (f *field) appendJSON(b []byte) []byte {
 	case literalField:
 		return append(b, f.text...)
 	case objectField, arrayField:
-		brackets := "[]"
-		if f.kind == objectField {
-			brackets = "{}"
-		}
-		b = append(b, brackets[0])
-		for i := range f.members {
-			if i > 0 {
-				b = append(b, ", "...)
-			}
-			if f.kind == objectField {
-				b = append(appendQuoted(b, f.members[i].name), ": "...)
-			}
-			b = f.members[i].appendJSON(b)
-		}
-		return append(b, brackets[1])
+		return appendMembers(b, f.members, f.kind == objectField)
 	default:
 		if !numeric.Finite(f.number) {
 			return append(b, "null"...)
 		}
 		return text.AppendExact(b, f.number)
 	}
+}
+
+// appendMembers appends fields as an object if they are named, and otherwise as an array.
+func appendMembers(b []byte, members []field, named bool) []byte {
+	brackets := "[]"
+	if named {
+		brackets = "{}"
+	}
+	b = append(b, brackets[0])
+	for i := range members {
+		if i > 0 {
+			b = append(b, ", "...)
+		}
+		if named {
+			b = append(appendQuoted(b, members[i].name), ": "...)
+		}
+		b = members[i].appendJSON(b)
+	}
+	return append(b, brackets[1])
 }
 
 func appendQuoted(b []byte, s string) []byte {
@@ -122,15 +127,15 @@ func appendQuoted(b []byte, s string) []byte {
 }
 
 // flatten yields the fields of a record, with an object's members in its place.
-func flatten(fields []field) iter.Seq[*field] {
-	return func(yield func(*field) bool) {
+func flatten(fields []field) iter.Seq[field] {
+	return func(yield func(field) bool) {
 		for i := range fields {
 			members := fields[i : i+1]
 			if fields[i].kind == objectField {
 				members = fields[i].members
 			}
 			for j := range members {
-				if !yield(&members[j]) {
+				if !yield(members[j]) {
 					return
 				}
 			}
