@@ -77,8 +77,8 @@ func AppendExact(b []byte, x float64) []byte {
 	switch size := math.Abs(x); {
 	case size == 0:
 		return append(b, '0')
-	case size >= 1e-4 && size < 1e15:
-		return strconv.AppendFloat(b, x, 'f', -1, 64)
+	case size >= smallestPlain && size < largestPlain:
+		return appendPlain(b, x)
 	default:
 		return append(b, Scientific(x)...)
 	}
