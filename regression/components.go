@@ -3,8 +3,6 @@ package regression
 import (
 	"math"
 
-	"gonum.org/v1/gonum/mathext"
-
 	"github.com/credible/credible/internal/drift"
 	"github.com/credible/credible/internal/numeric"
 )
@@ -68,24 +66,6 @@ func (cs components) logDensity(x float64) float64 {
 	return highest + math.Log(sum) - logTwoPi/2
 }
 
-// tail is a probability of at most ½, with what helps to find its quantile.
-type tail struct {
-	probability float64
-	normal      float64 // the standard normal quantile
-	// excess corrects the first guess for an uncertain σ: the quantile of pure noise is
-	// normal × the mean sd × (1 + excess × the relative variance of the sd).
-	excess float64
-}
-
-func newTail(probability float64, noise components, tolerance float64) *tail {
-	t := &tail{probability: probability, normal: mathext.NormalQuantile(probability)}
-	t.excess = (t.normal*t.normal - 2) / 2 // the limit for many rows
-	if _, sd, spread := noise.summarise(); spread > 1e-6 && t.normal < 0 {
-		t.excess = (noise.quantile(t, tolerance)/(t.normal*sd) - 1) / spread
-	}
-	return t
-}
-
 // summarise returns the mean, the mean of the sds, and the relative variance of the sds, capped at ½.
 func (cs components) summarise() (mean, sd, spread float64) {
 	var square float64
@@ -96,8 +76,8 @@ func (cs components) summarise() (mean, sd, spread float64) {
 }
 
 // quantile returns the point that cuts off the lower tail, by Halley's method within a bracket.
-// Its error in probability is below tolerance.
-func (cs components) quantile(t *tail, tolerance float64) float64 {
+// Its error in probability is below the fit's tolerance.
+func (cs components) quantile(t *tail) float64 {
 	p, z := t.probability, t.normal
 	lo, hi := math.Inf(1), math.Inf(-1)
 	for _, c := range cs {
@@ -109,7 +89,6 @@ func (cs components) quantile(t *tail, tolerance float64) float64 {
 	}
 	mean, sd, spread := cs.summarise()
 	x := mean + z*sd*(1+t.excess*spread) // exact if the prior has no say
-	lastStep := math.Cbrt(tolerance) / 2 // convergence is cubic
 	for range 200 {
 		if !(x > lo && x < hi) {
 			x = middle(lo, hi)
@@ -122,7 +101,7 @@ func (cs components) quantile(t *tail, tolerance float64) float64 {
 			hi = x
 		}
 		newton := excess / density
-		if math.Abs(excess) <= lastStep*p {
+		if math.Abs(excess) <= t.lastStep*p {
 			return x - newton/(1-newton*slope/(2*density))
 		}
 		x -= newton / max(0.2, 1-newton*slope/(2*density))

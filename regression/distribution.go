@@ -17,7 +17,7 @@ type Distribution struct {
 	terms     []term  // one for each part of the posterior
 	noise     float64 // the multiple of σ² that is added
 
-	rare   bool          // whether few such are asked for, so that a compact mixture is not worth finding
+	rare   bool          // whether few such are asked for, so that no table or compact mixture is worth making
 	timed  bool          // whether it has the drift of a series at one time
 	shocks []drift.Shock // added along with any noise
 }
@@ -194,36 +194,22 @@ func (d *Distribution) tails(probability float64, wantLower, wantUpper bool) (lo
 	if !(probability > 0) || len(d.terms) == 0 {
 		return math.NaN(), math.NaN()
 	}
-	var scratch [stackComponents]component
-	tail, tolerance := d.posterior.tail(probability), d.terms[0].fit.tolerance
-	components := d.components(probability >= centralProbability, scratch[:])
-	if wantLower {
-		lower = d.origin() + components.quantile(tail, tolerance)
-	}
-	if wantUpper {
-		upper = d.origin() - components.mirror().quantile(tail, tolerance)
-	}
-	return lower, upper
-}
-
-// tail returns the tail of a probability. The last two are remembered, since
-// most callers ask for the same ones over and over.
-func (p *Posterior) tail(probability float64) *tail {
-	var recent [2]*tail
-	if known := p.tails.Load(); known != nil {
-		recent = *known
-	}
-	for _, t := range recent {
-		if t != nil && t.probability == probability {
-			return t
+	tail := d.posterior.tail(probability)
+	if wantLower && wantUpper && !d.rare && len(d.terms) == 1 && !d.shocked() && probability >= centralProbability {
+		if table := tail.tabulated(d.terms[0].fit); table != nil {
+			lower, upper = table.tails(&d.terms[0], d.noise)
+			return d.origin() + lower, d.origin() + upper
 		}
 	}
-	f := heaviest(p.parts).fit
 	var scratch [stackComponents]component
-	noise := (&term{growth: 1}).components(f.full, 1, 0, scratch[:0])
-	t := newTail(probability, noise, f.tolerance)
-	p.tails.Store(&[2]*tail{t, recent[0]})
-	return t
+	components := d.components(probability >= centralProbability, scratch[:])
+	if wantLower {
+		lower = d.origin() + components.quantile(tail)
+	}
+	if wantUpper {
+		upper = d.origin() - components.mirror().quantile(tail)
+	}
+	return lower, upper
 }
 
 // CDF returns the probability that the quantity is at most x.

@@ -237,3 +237,22 @@ func TestDrawsFollowThePosterior(t *testing.T) {
 		near(t, "σ", p.Noise().CDF(sigmas[int(q*count)])-q, 0, tolerance)
 	}
 }
+
+// Under the auto prior, intervals come from a table, whose corners are the curve far out and a reading at the centre.
+func TestIntervalsUnderTheAutoPrior(t *testing.T) {
+	for _, n := range []int{4, 6, 30} {
+		for _, scale := range []float64{10, 1, 0.2} {
+			rows, y := simulate(seeded(3), n, 2, 0.3)
+			book := automatic(rows, y, slices.Repeat([]float64{1}, n), scale)
+			p := must(regression.Fit(rows, y, regression.Model{Prior: regression.Auto(scale)}))
+			for _, c := range []struct{ x, noise float64 }{{0, 1}, {0, 0}, {2, 1}, {-50, 0}, {50, 30}} {
+				row := []float64{1, c.x}
+				want := book.predict(row, c.noise, 0.005, p.Noise().Prior().Upper, func(s float64) float64 { return 1 / s })
+				lower, upper := must(p.Latent(row)).WithNoise(c.noise).Interval(0.95)
+				what := fmt.Sprint(n, " rows, scale ", scale, ", at ", c)
+				near(t, what+": below", want.cdf(lower), 0.025, 1e-8)
+				near(t, what+": within", want.cdf(upper)-want.cdf(lower), 0.95, 1e-9)
+			}
+		}
+	}
+}

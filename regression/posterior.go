@@ -19,7 +19,7 @@ type Posterior struct {
 	series      *drift.Model // nil unless the rows are one
 	weights     func() []Distribution
 	sketch      func() *Posterior
-	tails       *atomic.Pointer[[2]*tail]
+	tails       *atomic.Pointer[recentTails]
 }
 
 // part is the posterior at one choice of the scales other than σ.
@@ -41,7 +41,7 @@ func (p *part) noiseFactor() float64 {
 var errNoPosterior = errors.New("a posterior must be made by Fit or a Solver")
 
 func newPosterior(parts []part, logEvidence float64, series *drift.Model) *Posterior {
-	p := &Posterior{parts: parts, logEvidence: logEvidence, series: series, tails: new(atomic.Pointer[[2]*tail])}
+	p := &Posterior{parts: parts, logEvidence: logEvidence, series: series, tails: new(atomic.Pointer[recentTails])}
 	p.weights = sync.OnceValue(p.newWeights)
 	p.sketch = sync.OnceValue(p.newSketch)
 	return p
