@@ -108,6 +108,12 @@ func (s *Sums) Merge(other *Sums) error {
 		return fmt.Errorf("cannot merge sums for %d weights into sums for %d", other.weights, s.weights)
 	}
 	s.cross.add(other.cross)
+	s.mergeCounts(other)
+	return nil
+}
+
+// mergeCounts absorbs all of other but its products.
+func (s *Sums) mergeCounts(other *Sums) {
 	s.rows += other.rows
 	s.logErrors = s.logErrors.Add(other.logErrors)
 	s.decimals = max(s.decimals, other.decimals)
@@ -115,16 +121,13 @@ func (s *Sums) Merge(other *Sums) error {
 	for j, seen := range other.nonZero {
 		s.nonZero[j] = s.nonZero[j] || seen
 	}
-	return nil
 }
 
 // mergeScaled is Merge for rows whose noise has the given variance, as a multiple of σ².
 func (s *Sums) mergeScaled(other *Sums, variance float64) {
-	scaled := *other
-	scaled.cross = slices.Clone(other.cross)
-	dd.Vector(scaled.cross).Scale(dd.From(1).Div(dd.From(variance)))
-	scaled.logErrors = other.logErrors.Add(dd.From(float64(other.rows) * math.Log(variance) / 2))
-	_ = s.Merge(&scaled) // they have as many weights
+	dd.Vector(s.cross).AddScaled(dd.From(1).Div(dd.From(variance)), dd.Vector(other.cross))
+	s.mergeCounts(other)
+	s.logErrors = s.logErrors.Add(dd.From(float64(other.rows) * math.Log(variance) / 2))
 }
 
 func (s *Sums) checkRange() error {
