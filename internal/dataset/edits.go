@@ -95,5 +95,25 @@ func (d *Data) Save(ctx context.Context, w io.Writer) (table.Options, error) {
 		d.Errors.readsColumn(last) || slices.ContainsFunc(d.Variables, func(v Variable) bool { return v.Column == last }) {
 		changes.RowNumber, changes.NumberWithin = columns[last].Name, d.Spec.By
 	}
+	if len(edits.Excluded) > 0 {
+		changes.Compared = d.comparedLevels()
+	}
 	return d.table.Save(ctx, w, changes)
+}
+
+// comparedLevels returns, for each column of text that is read, whether the filter or the formula names a level.
+func (d *Data) comparedLevels() map[int]func(level string) bool {
+	variables := d.Design.Variables()
+	condition, _ := d.Spec.Filter.Condition(d.table) // data were loaded with it
+	if condition != nil {
+		variables = slices.Concat(variables, condition.Variables())
+	}
+	names := func(level string) bool { return d.Design.Names(level) || (condition != nil && condition.Names(level)) }
+	compared := map[int]func(string) bool{}
+	for _, v := range variables {
+		if v.Kind == formula.Category && d.table.Columns()[v.Column].Kind == table.Text {
+			compared[v.Column] = names
+		}
+	}
+	return compared
 }

@@ -96,6 +96,13 @@ func sortLevels(levels []string) {
 	slices.SortStableFunc(levels, func(a, b string) int { return cmp.Compare(values[a], values[b]) })
 }
 
+// knownLevels returns the levels that a comparison may name, given those that rows have.
+func (l *loader) knownLevels(v formula.Variable, met []string) []string {
+	levels := slices.Concat(met, l.table.StatedLevels(v.Column))
+	slices.Sort(levels)
+	return slices.Compact(levels)
+}
+
 // checkLevels reports a level that the formula compares with and that no row has.
 func (d *Data) checkLevels() error {
 	var levels [][]string
@@ -112,7 +119,7 @@ func (g *Groups) checkLevels() error {
 	for _, v := range g.loader.model.Variables() {
 		var names []string
 		if !g.loader.isRowNumber(v) {
-			names = slices.Sorted(slices.Values(g.rows.levels[field].names))
+			names = g.loader.knownLevels(v, g.rows.levels[field].names)
 			field++
 		}
 		levels = append(levels, names)

@@ -228,7 +228,7 @@ func (s *sieve) conclude(matched []int) ([]int, error) {
 	}
 	levels := make([][]string, len(s.levels))
 	for v := range levels {
-		levels[v] = slices.Sorted(slices.Values(s.levels[v].names))
+		levels[v] = s.knownLevels(s.choice.variables[v], s.levels[v].names)
 	}
 	if c := s.choice.condition; c != nil {
 		if err := c.CheckLevels(levels); err != nil {

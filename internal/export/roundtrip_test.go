@@ -202,3 +202,32 @@ credible out.csv 'y ~ factor(zip) + day + mass' --columns number,date:dmy,number
 		t.Errorf("error %v; saved\n%s", err, saved)
 	}
 }
+
+func TestALevelOutlivesItsExcludedRows(t *testing.T) {
+	const rows = "x,y,site,g\n1,2,a,p\n2,9,\"b/c, d*:\",p\n3,5,a,p\n4,9,e,p\n5,9,e,p\n6,8,f,p\n"
+	for _, c := range []struct{ formula, where, by, stated string }{
+		{"y ~ x", `site != "b/c, d*:"`, "", "text:b%2Fc%2C+d%2A%3A,"},
+		{"y ~ x", `site %in% c("a", "e", "f")`, "g", "text:f,"},
+		{`y ~ x + I(site == "f")`, "", "g", "text:f,"},
+		{"y ~ x", `site != "e"`, "", "number,text,text"},
+	} {
+		path := filepath.Join(t.TempDir(), "rows.csv")
+		fixture.Must(0, os.WriteFile(path, []byte(rows), 0o600))
+		r := fixture.Must(recipe.New(path))
+		r.Spec = dataset.Spec{Formula: c.formula, By: c.by, Filter: dataset.Filter{Where: c.where}}
+		r.Spec.Edits.Excluded = fixture.Must(dataset.ParseLines("3,5,7"))
+		first := fixture.Must(load(t, r))
+		d := first
+		for _, name := range []string{"once", "twice"} {
+			saved, again, err := reopen(t, r, d, path+name)
+			if err != nil || describe(again) != describe(first) || !strings.Contains(saved, c.stated) {
+				t.Fatalf("%v, saved %s as\n%s\ngave %v", c, name, saved, err)
+			}
+			d = again
+		}
+		misspelt := dataset.Spec{Filter: dataset.Filter{Where: `site != "z"`}}
+		if _, err := dataset.Load(t.Context(), d.Table(), misspelt, dataset.Reading{}); !strings.Contains(fmt.Sprint(err), "unknown level") {
+			t.Errorf("%v: the saved data accept a level that they never had", c)
+		}
+	}
+}

@@ -256,6 +256,13 @@ func (m *Model) settled(levels [][]string, epochs []float64) *Model {
 	return &out
 }
 
+// Names reports whether the model compares anything with a level.
+func (m *Model) Names(level string) bool { return m.has(namesLevel(level)) }
+
+func namesLevel(level string) func(*expr) bool {
+	return func(e *expr) bool { return len(e.args) == 0 && e.names(level) }
+}
+
 // CheckLevels reports a level that a comparison names and that is not among those of its variable. Its error is an [*Error].
 func (m *Model) CheckLevels(levels [][]string) (err error) {
 	defer catch(m.text, &err)

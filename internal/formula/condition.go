@@ -39,10 +39,7 @@ func (c *Condition) CheckLevels(levels [][]string) (err error) {
 }
 
 // Names reports whether the condition compares anything with a level.
-func (c *Condition) Names(level string) (found bool) {
-	c.root.walk(func(e *expr) { found = found || (len(e.args) == 0 && e.names(level)) })
-	return found
-}
+func (c *Condition) Names(level string) bool { return c.root.has(namesLevel(level)) }
 
 // Tester applies a condition to batches of rows. Each goroutine needs its own.
 type Tester struct {

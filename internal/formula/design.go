@@ -81,15 +81,12 @@ func (m *Model) outline(s Survey, epochs []float64) *outline {
 }
 
 // quotesDate reports whether the model holds a quoted date, whose value depends on the earliest in the data.
-func (m *Model) quotesDate() (found bool) {
-	look := func(e *expr) { found = found || e.dated }
-	m.response.walk(look)
-	for _, t := range m.terms {
-		for _, f := range t {
-			f.source.walk(look)
-		}
-	}
-	return found
+func (m *Model) quotesDate() bool { return m.has(func(e *expr) bool { return e.dated }) }
+
+// has reports whether any part of the model passes a test.
+func (m *Model) has(test func(*expr) bool) bool {
+	inTerm := func(t term) bool { return slices.ContainsFunc(t, func(f factor) bool { return f.source.has(test) }) }
+	return m.response.has(test) || slices.ContainsFunc(m.terms, inTerm)
 }
 
 // Design fixes the model's columns for the data surveyed. Its error is an [*Error].

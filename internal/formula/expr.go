@@ -145,6 +145,12 @@ func (e *expr) walk(visit func(*expr)) {
 	}
 }
 
+// has reports whether e or any part of it passes a test.
+func (e *expr) has(test func(*expr) bool) (found bool) {
+	e.walk(func(e *expr) { found = found || test(e) })
+	return found
+}
+
 // variables returns the bound variables that e refers to, in order.
 func (e *expr) variables() []int {
 	if e.kind == reference {

@@ -49,6 +49,8 @@ type column struct {
 	queried   bool            // it is read in the terms of fitted data
 	codes     []float64       // stated to mean a missing value
 	verdicts  verdicts
+
+	statedLevels []string
 }
 
 func (c *column) parse(content []byte, as cell.Convention) (float64, bool) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,6 +24,8 @@ type Changes struct {
 	RowNumber string
 	// NumberWithin, unless empty, names a column for each of whose values the rows are numbered afresh.
 	NumberWithin string
+	// Compared holds, by column, whether a comparison names a level. One that only omitted rows have is stated in the options.
+	Compared map[int]func(level string) bool
 }
 
 // Save writes the table as CSV, and returns the options that read the same values from that. Cells keep their
@@ -63,7 +66,11 @@ func (t *Table) Save(ctx context.Context, w io.Writer, changes Changes) (Options
 			group = levelName(written)
 		}
 		numbers[group]++
-		if changes.Omits(line) {
+		omitted := changes.Omits(line)
+		for column, names := range changes.Compared {
+			writers[column].meet(r, changed, names, omitted)
+		}
+		if omitted {
 			return nil
 		}
 		cells[len(cells)-1] = strconv.Itoa(numbers[group]) // overwritten unless it is wanted
@@ -87,6 +94,9 @@ func (t *Table) Save(ctx context.Context, w io.Writer, changes Changes) (Options
 	for i := 0; i < len(changes.Added) && err == nil; i++ {
 		err = write(&row{}, changes.Added[i])
 	}
+	for i, c := range writers {
+		forms[i].levels = spellLevels(c.lostLevels())
+	}
 	return Options{Columns: spellForms(forms), Encoding: encoding}, err
 }
 
@@ -95,13 +105,32 @@ type cellWriter struct {
 	valueReader
 	ambiguous bool              // some cell has two meanings while the convention is unsettled
 	spellings map[string][]byte // for each new value, a cell of the column that has it, or nil
+	written   map[string]bool   // for each level that is compared with, whether a row that is saved has it
+}
+
+// meet notes a row's level, if a comparison names it.
+func (c *cellWriter) meet(r *row, changed map[string]string, names func(level string) bool, omitted bool) {
+	level, replaced := changed[c.Name]
+	if !replaced {
+		level = c.level(r.cell(c.position))
+	}
+	if level != "" && !c.written[level] && names(level) {
+		c.written[level] = !omitted
+	}
+}
+
+// lostLevels returns the levels that were stated or compared with, and are not known to be in a saved row.
+func (c *cellWriter) lostLevels() []string {
+	levels := slices.AppendSeq(slices.Clone(c.statedLevels), maps.Keys(c.written))
+	slices.Sort(levels)
+	return slices.DeleteFunc(slices.Compact(levels), func(level string) bool { return c.written[level] })
 }
 
 // newCellWriters reads the table to settle each column's convention, and then to see how it spells the new values.
 func (t *Table) newCellWriters(ctx context.Context, changes Changes) ([]*cellWriter, error) {
 	writers := make([]*cellWriter, len(t.columns))
 	for i := range writers {
-		c := &cellWriter{valueReader: t.newValueReader(i), spellings: map[string][]byte{}}
+		c := &cellWriter{valueReader: t.newValueReader(i), spellings: map[string][]byte{}, written: map[string]bool{}}
 		for _, changed := range changes.Cells {
 			if value, ok := changed[c.Name]; ok {
 				c.spellings[value] = nil

@@ -109,7 +109,7 @@ func (t *Table) stackColumns(list string) error {
 func (c *column) copied() *column {
 	return &column{
 		Column: c.Column, unit: c.unit, needsUnit: c.needsUnit, anySymbol: c.anySymbol, codes: c.codes, calendar: c.calendar,
-		convention: c.convention, shown: c.shown, trustPoints: c.trustPoints, searchable: c.searchable,
+		convention: c.convention, shown: c.shown, trustPoints: c.trustPoints, searchable: c.searchable, statedLevels: c.statedLevels,
 	}
 }
 

@@ -12,12 +12,14 @@ import (
 	"github.com/credible/credible/internal/source"
 )
 
-// A columnForm is all that is needed to read a column's cells. --columns spells it KIND[:CONVENTION[:UNIT[:CODES]]].
+// A columnForm is all that is needed to read a column's cells. --columns spells it KIND[:CONVENTION[:UNIT[:CODES]]],
+// or text[:LEVELS].
 type columnForm struct {
 	kind       Kind
 	convention string // "" for the default: a decimal point, or dates that are not in doubt
 	unit       string // of numbers; for dates without a year, the first day that they can mean
 	codes      string // the numbers that mean a missing value, between slashes
+	levels     string // of text: those that may be named though no row has them, escaped and between slashes
 	index      bool   // numbers that only count the rows, spelled indexName
 }
 
@@ -39,6 +41,8 @@ func spellForms(forms []columnForm) string {
 		item := strings.TrimRight(f.kind.String()+":"+f.convention+":"+unitEscapes.Replace(f.unit)+":"+f.codes, ":")
 		if f.index {
 			item = indexName
+		} else if f.levels != "" {
+			item += ":" + f.levels
 		}
 		if run > 3 {
 			items = append(items, item+"*"+strconv.Itoa(run))
@@ -82,13 +86,42 @@ func parseForm(spelled string) (columnForm, bool) {
 		_, isDay := cell.ParseDate(unit)
 		return f, codes == "" && (unit == "" || isDay) && slices.Contains(orderNames, convention)
 	default:
-		return f, f.kind == Text && rest == ""
+		_, err := parseLevels(rest)
+		return columnForm{kind: Text, levels: rest}, f.kind == Text && err == nil
 	}
+}
+
+func spellLevels(levels []string) string {
+	var escaped []string
+	for _, level := range levels {
+		escaped = append(escaped, url.QueryEscape(level))
+	}
+	return strings.Join(escaped, "/")
+}
+
+func parseLevels(spelled string) (levels []string, err error) {
+	for escaped := range strings.FieldsFuncSeq(spelled, func(r rune) bool { return r == '/' }) {
+		level, err := url.QueryUnescape(escaped)
+		if err != nil {
+			return nil, err
+		}
+		levels = append(levels, level)
+	}
+	return levels, nil
+}
+
+// StatedLevels returns the levels that --columns lists for a column. A comparison may name them though no row has them.
+func (t *Table) StatedLevels(column int) []string {
+	if column >= len(t.columns) {
+		return nil
+	}
+	return t.columns[column].statedLevels
 }
 
 // adopt makes the column read its cells in a form. The flags settle what the form does not.
 func (c *column) adopt(f columnForm, s settings) {
 	c.Kind, c.Index = f.kind, f.index
+	c.statedLevels, _ = parseLevels(f.levels) // parseForm has checked them
 	if f.kind == Date {
 		c.firstDay, _ = cell.ParseDate(f.unit)
 		f.unit = ""
