@@ -35,6 +35,10 @@ func StackFault(first *Table, others ...*Table) error {
 				wide = first.stack.wide
 			}
 			names := text.List(namesOf(wide.columns), 30)
+			if first.sheet != "" {
+				const format = "%s: --stack: no column of sheet %s matches %q; choose another with --sheet, or one of its columns: %s"
+				return fmt.Errorf(format, first.Name(), first.sheet, item, names)
+			}
 			return fmt.Errorf("%s: --stack: no column matches %q; its columns are: %s", first.Name(), item, names)
 		}
 	}

@@ -56,6 +56,25 @@ func TestWorkbooks(t *testing.T) {
 	})
 }
 
+func TestStackedSheets(t *testing.T) {
+	book := string(workbookOf(t, func(f *excelize.File) {
+		setRows(t, f, "Sheet1", "A1", []any{"run", "room"}, []any{1, 20}, []any{2, 21})
+		setRows(t, f, "Plate", "B2", []any{"A title"}, nil, []any{"x", "Rep 1", "Rep\n2"},
+			[]any{0, 0.5, "1.5"}, []any{1, nil, 2}, []any{2, 3, "#DIV/0!"}, []any{5, 4})
+		setRows(t, f, "Stray", "A1", []any{"x", "Rep 1", "Rep 2"}, []any{0, 1, 2}, []any{1, 2, 3}, []any{2, 3, "oops"})
+	}))
+	checkForms(t, []form{
+		{
+			name:    "gaps, text and short rows",
+			file:    book,
+			options: Options{Sheet: "Plate", Stack: "Rep*"},
+			want:    "x|name|value: 0 'Rep 1' 0.5; 0 'Rep 2' 1.5; 1 'Rep 2' 2; 2 'Rep 1' 3; 5 'Rep 1' 4",
+		},
+		{name: "a stray cell", file: book, options: Options{Sheet: "Stray", Stack: "Rep*"}, want: `error…line 4…"Rep 2"…oops`},
+		{name: "on another sheet", file: book, options: Options{Stack: "Rep*"}, want: "error…sheet Sheet1…--sheet…run, room"},
+	})
+}
+
 func TestWorkbookDates(t *testing.T) {
 	for _, from1904 := range []bool{false, true} {
 		book := workbookOf(t, func(f *excelize.File) {
