@@ -17,7 +17,7 @@ const maxSharedValues = 1 << 15
 // Which runs those are depends only on the lines.
 type sample struct {
 	threshold atomic.Uint64 // runs that hash higher cannot be in the sample; it only falls
-	runs      []run
+	runs      []run         // in file order
 	rows      int
 }
 
@@ -122,22 +122,31 @@ func (s *sample) summarise(b *batch) partial {
 // trim drops the runs with the highest hashes until the rest fit. A run that was
 // split between batches is dropped whole.
 func (s *sample) trim() {
-	slices.SortFunc(s.runs, func(a, b run) int { return cmp.Compare(a.hash, b.hash) })
-	for len(s.runs) > 0 {
-		last := s.runs[len(s.runs)-1]
-		if s.rows <= MaxRows && last.hash <= s.threshold.Load() {
-			return
-		}
-		s.threshold.Store(min(s.threshold.Load(), last.hash-1))
-		s.runs, s.rows = s.runs[:len(s.runs)-1], s.rows-last.count
+	type size struct {
+		hash  uint64
+		count int
 	}
+	sizes := make([]size, len(s.runs)) // which are quicker to sort than the runs
+	for i := range s.runs {
+		sizes[i] = size{s.runs[i].hash, s.runs[i].count}
+	}
+	slices.SortFunc(sizes, func(a, b size) int { return cmp.Compare(a.hash, b.hash) })
+	threshold := s.threshold.Load()
+	for _, last := range slices.Backward(sizes) {
+		if s.rows <= MaxRows && last.hash <= threshold {
+			break
+		}
+		threshold = min(threshold, last.hash-1)
+		s.rows -= last.count
+	}
+	s.threshold.Store(threshold)
+	s.runs = slices.DeleteFunc(s.runs, func(r run) bool { return r.hash > threshold })
 }
 
 // result returns the rows in file order, with room for more.
 func (s *sample) result(room int) []Row {
 	if s.rows > MaxRows || s.threshold.Load() < math.MaxUint64 {
 		s.trim()
-		slices.SortFunc(s.runs, func(a, b run) int { return a.lines[0] - b.lines[0] })
 	}
 	rows := make([]Row, s.rows, s.rows+room)
 	for i, at := 0, 0; i < len(s.runs); i++ {
