@@ -29,14 +29,12 @@ func (j *job) answerRead(format *formatFlag, answer work) error {
 		return answer(j, j.printer(format))
 	}
 	return j.eachGroup(j.printer(format), j.ownFlags(), func(one *job, printer *report.Printer) error {
-		data, err := j.groups.Load(j.ctx, one.recipe.Spec.Group)
-		if err == nil {
-			err = one.fitData(data)
-		}
-		if err != nil {
-			return err
-		}
-		return answer(one, printer)
+		return j.groups.Use(j.ctx, one.recipe.Spec.Group, func(data *dataset.Data) error {
+			if err := one.fitData(data); err != nil {
+				return err
+			}
+			return answer(one, printer)
+		})
 	})
 }
 

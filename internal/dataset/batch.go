@@ -21,6 +21,7 @@ type batch struct {
 	errors  []float64   // nil without a column of errors
 	copies  [][]float64 // the values of each run copied, whose levels the pass renumbers before it merges
 	ordered *ordering   // of the time, once it is known
+	memory  *arena
 }
 
 // batchSummary is all that is kept of one batch.
@@ -71,7 +72,7 @@ func (p *pass) summarise(worker int, raw *table.Batch) (*batchSummary, error) {
 func (l *loader) clean(raw *table.Batch) (*batch, census, error) {
 	l.spec.Edits.apply(raw, l.fields)
 	variables := len(l.model.Variables())
-	b := &batch{lines: raw.Lines, values: raw.Values[:variables], levels: slices.Clone(raw.Levels[:variables])}
+	b := &batch{lines: raw.Lines, values: raw.Values[:variables], levels: slices.Clone(raw.Levels[:variables]), memory: l.memory}
 	b.errors = l.errors.of(raw)
 	b.places = l.places(raw)
 	var c census
@@ -117,7 +118,7 @@ func (l *loader) places(raw *table.Batch) []int {
 	if l.group == nil {
 		return raw.Lines
 	}
-	places := make([]int, len(raw.Lines))
+	places := l.memory.ints.take(len(raw.Lines))
 	for i, number := range raw.Values[len(l.fields)] {
 		places[i] = int(number) + 1
 	}

@@ -41,7 +41,7 @@ func BenchmarkSplit(b *testing.B) {
 func BenchmarkLoadGroup(b *testing.B) {
 	g := splitter(b)()
 	for i := 0; b.Loop(); i++ {
-		if _, err := g.Load(b.Context(), g.Names[i%len(g.Names)]); err != nil {
+		if err := g.Use(b.Context(), g.Names[i%len(g.Names)], func(*Data) error { return nil }); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -211,11 +211,13 @@ func DesignRows(e *formula.Evaluator, points []Point) ([][]float64, *formula.Row
 }
 
 // ByVariable returns the values of each variable in some rows.
-func ByVariable(rows []Row) [][]float64 {
+func ByVariable(rows []Row) [][]float64 { return byVariable(rows, new(arena)) }
+
+func byVariable(rows []Row, memory *arena) [][]float64 {
 	if len(rows) == 0 {
 		return nil
 	}
-	columns := newColumns(len(rows[0].Point), len(rows))
+	columns := memory.columns(len(rows[0].Point), len(rows))
 	for from := 0; from < len(rows); from += tileRows {
 		tile := rows[from:min(from+tileRows, len(rows))]
 		for v, column := range columns {
@@ -230,20 +232,11 @@ func ByVariable(rows []Row) [][]float64 {
 // tileRows is how many rows stay in the nearest cache while each column takes its share of them.
 const tileRows = 32
 
-// newColumns returns columns of zeros that share one allocation.
-func newColumns(count, rows int) [][]float64 {
-	columns, values := make([][]float64, count), make([]float64, count*rows)
-	for j := range columns {
-		columns[j] = values[j*rows:][:rows:rows]
-	}
-	return columns
-}
-
 func transpose[R ~[]float64](rows []R) [][]float64 {
 	if len(rows) == 0 {
 		return nil
 	}
-	columns := newColumns(len(slices.MinFunc(rows, func(a, b R) int { return len(a) - len(b) })), len(rows))
+	columns := new(arena).columns(len(slices.MinFunc(rows, func(a, b R) int { return len(a) - len(b) })), len(rows))
 	for from := 0; from < len(rows); from += tileRows {
 		tile := rows[from:min(from+tileRows, len(rows))]
 		for j, column := range columns {

@@ -30,12 +30,12 @@ func (p *pass) describe() (*Data, error) {
 	if d.Sampled() {
 		room = 2 * (maxOutliers + len(d.Variables))
 	}
-	fair := p.sample.result(room)
+	fair := p.sample.result(room, p.memory)
 	d.Rows = append(fair, p.ranges.rowsOutside(fair)...)
 	for _, set := range p.levels {
 		set.settle(d)
 	}
-	survey := formula.Survey{Values: ByVariable(d.Rows), Fair: len(fair)}
+	survey := formula.Survey{Values: byVariable(d.Rows, p.memory), Fair: len(fair)}
 	survey.Levels, survey.Units = make([][]string, len(variables)), make([]float64, len(variables))
 	most := MaxRows
 	if d.Sampled() {

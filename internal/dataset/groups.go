@@ -184,8 +184,25 @@ func (g *Groups) Rows() (rows int) {
 
 // Load returns the data of one of Names.
 func (g *Groups) Load(ctx context.Context, name string) (*Data, error) {
+	return g.load(ctx, name, new(arena))
+}
+
+// Use calls use with the data of one of Names. It is quicker than Load, but the data's rows last only until use returns nil.
+func (g *Groups) Use(ctx context.Context, name string, use func(*Data) error) error {
+	memory := arenas.Get().(*arena)
+	d, err := g.load(ctx, name, memory)
+	if err == nil {
+		err = use(d)
+	}
+	if err == nil { // an error may refer to rows
+		memory.recycle()
+	}
+	return err
+}
+
+func (g *Groups) load(ctx context.Context, name string, memory *arena) (*Data, error) {
 	l := *g.loader
-	l.spec.Group = name
+	l.spec.Group, l.memory = name, memory
 	l.group = &group{g.rows, g.rows.groups().numbers[name]}
 	d, err := l.load(ctx)
 	if err != nil {

@@ -1,8 +1,11 @@
 package dataset
 
 import (
+	"errors"
 	"fmt"
+	"math/bits"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -62,6 +65,45 @@ func TestAGroupThatSpilledKeepsItsOwnSample(t *testing.T) {
 		sameMedian := got.Variables[1].Typical == want.Variables[1].Typical
 		if got.Count != want.Count || !reflect.DeepEqual(placed(got), placed(want)) || !sameMedian {
 			t.Errorf("group %s has %d rows and its file %d, or their samples or medians differ", name, got.Count, want.Count)
+		}
+	}
+}
+
+// Groups share a design's outline and reuse memory, so each is loaded after one that differs in its levels, dates and size.
+func TestAGroupOwesNothingToThoseBefore(t *testing.T) {
+	const header = "g,day,kind,y\n"
+	own := map[string]string{}
+	var all strings.Builder
+	for i := range 6000 {
+		group := bits.Len(uint(i * 7919 % 6000))
+		row := fmt.Sprintf("%d,2026-%02d-%02d,k%d,%d\n", group, 1+group%3+i%2, 1+i%28, i%(2+group/5), i*i%1013)
+		all.WriteString(row)
+		own[fmt.Sprint(group)] += row
+	}
+	spell := func(d *Data) string {
+		var rows []any
+		for _, r := range d.Rows {
+			rows = append(rows, r.Place, r.Point, r.Design, r.Y, r.Error)
+		}
+		return fmt.Sprint(d.Weights, d.Design.Shears(), d.Solver.ResidualSumOfSquares(), rows)
+	}
+	for _, typed := range []string{"y ~ day * kind", `y ~ I(day > "2026-03-10") + day`, "y ~ poly(day, 2)"} {
+		whole := loadText(t, header+all.String(), table.Options{}, Spec{Formula: typed})
+		groups, err := Split(t.Context(), whole.Table(), Spec{Formula: typed, By: "g"}, Reading{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, name := range slices.Concat(groups.Names, groups.Names) {
+			want := spell(loadText(t, header+own[name], table.Options{Columns: "text,date,text,number"}, Spec{Formula: typed}))
+			err := groups.Use(t.Context(), name, func(d *Data) error {
+				if spell(d) != want {
+					return errors.New("it differs from its own file")
+				}
+				return nil
+			})
+			if err != nil {
+				t.Errorf("%s, group %s: %v", typed, name, err)
+			}
 		}
 	}
 }

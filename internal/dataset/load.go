@@ -64,7 +64,8 @@ type loader struct {
 	// use, and then any other required columns.
 	fields []formula.Variable
 	choice *choice // nil without a filter
-	group  *group  // unless nil, its rows are read in place of the table's
+	memory *arena
+	group  *group // unless nil, its rows are read in place of the table's
 }
 
 func (l *loader) isRowNumber(v formula.Variable) bool { return v.Column == l.table.Width() }
@@ -197,7 +198,7 @@ func newLoader(t *table.Table, s Spec, r Reading) (*loader, error) {
 		return nil, err
 	}
 	s.Formula = model.Text()
-	l := &loader{table: t, spec: s, reading: r, model: model, fields: slices.Clone(model.Variables())}
+	l := &loader{table: t, spec: s, reading: r, model: model, fields: slices.Clone(model.Variables()), memory: new(arena)}
 	if err := l.addErrors(); err != nil {
 		return nil, err
 	}
@@ -266,11 +267,11 @@ func (l *loader) finish(d *Data, p *pass) error {
 func (l *loader) evaluateRows(evaluator *formula.Evaluator, rows []Row) error {
 	var design []float64
 	for part := range slices.Chunk(rows, cachedRows) {
-		values := ByVariable(part)
+		values := byVariable(part, l.memory)
 		columns, designFault := evaluator.Columns(values, len(part))
 		width := len(columns)
 		if design == nil {
-			design = make([]float64, width*len(rows))
+			design = l.memory.floats.take(width * len(rows))
 		}
 		for j, column := range columns {
 			for i, x := range column {

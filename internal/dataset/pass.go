@@ -102,7 +102,7 @@ func (p *pass) run(ctx context.Context) (err error) {
 	case numbered >= 0 && p.fields[numbered].Kind == formula.Category:
 		return errors.New("the row number cannot be a category: every row would have its own weight")
 	case p.group != nil:
-		err = p.group.partition.replay(ctx, p.group.number, p.numbering(numbered))
+		err = p.group.partition.replay(ctx, p.group.number, p.memory, p.numbering(numbered))
 	default:
 		err = p.scan(ctx, numbered)
 	}
@@ -138,7 +138,7 @@ func (p *pass) scan(ctx context.Context, numbered int) (err error) {
 func (p *pass) numbering(field int) func(*table.Batch) error {
 	var rows float64
 	return func(b *table.Batch) error {
-		numbers := make([]float64, len(b.Lines))
+		numbers := p.memory.floats.take(len(b.Lines))
 		for i := range numbers {
 			rows++
 			numbers[i] = rows

@@ -11,12 +11,12 @@ import (
 )
 
 // replay visits the rows of a group in batches, which are the visitor's to keep or change.
-func (p *partition) replay(ctx context.Context, group int, visit func(*table.Batch) error) error {
+func (p *partition) replay(ctx context.Context, group int, memory *arena, visit func(*table.Batch) error) error {
 	part, width := &p.parts[group], p.width()
 	spilled, held := slices.Clone(part.spilled), p.order[part.from:part.to]
 	var buffer []byte
 	for left := part.rows; left > 0; left -= blockRows {
-		b, filled := p.newBatch(min(left, blockRows)), 0
+		b, filled := p.newBatch(min(left, blockRows), memory), 0
 		for len(spilled) > 0 && filled < len(b.Lines) {
 			e := &spilled[0]
 			size := min(e.size, int64((len(b.Lines)-filled)*width))
@@ -43,9 +43,9 @@ func (p *partition) replay(ctx context.Context, group int, visit func(*table.Bat
 	return nil
 }
 
-func (p *partition) newBatch(rows int) *table.Batch {
+func (p *partition) newBatch(rows int, memory *arena) *table.Batch {
 	fields := len(p.fields) - 1
-	return &table.Batch{Lines: make([]int, rows), Values: newColumns(fields, rows), Levels: make([][]string, fields)}
+	return &table.Batch{Lines: memory.ints.take(rows), Values: memory.columns(fields, rows), Levels: make([][]string, fields)}
 }
 
 // gather decodes rows from memory into a batch, from a given row of it on. The rows

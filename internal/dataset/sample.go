@@ -52,7 +52,7 @@ func (b *batch) copyRun(hash uint64, from, to int, values []float64) run {
 
 // room returns memory for copies of some rows.
 func (b *batch) room(rows int) []float64 {
-	values := make([]float64, rows*(len(b.values)+1))
+	values := b.memory.floats.take(rows * (len(b.values) + 1))
 	b.copies = append(b.copies, values)
 	return values
 }
@@ -86,7 +86,7 @@ func (s *sample) summarise(b *batch) partial {
 	threshold, lines, width := s.threshold.Load(), b.places, len(b.values)+1
 	var room []float64
 	if threshold == math.MaxUint64 && len(lines)*width <= maxSharedValues {
-		runs, room = make([]run, 0, len(lines)/runLines+2), b.room(len(lines))
+		runs, room = b.memory.runs.take(len(lines)/runLines + 2)[:0], b.room(len(lines))
 	}
 	for from := 0; from < len(lines); {
 		number := lines[from] / runLines
@@ -144,11 +144,11 @@ func (s *sample) trim() {
 }
 
 // result returns the rows in file order, with room for more.
-func (s *sample) result(room int) []Row {
+func (s *sample) result(room int, memory *arena) []Row {
 	if s.rows > MaxRows || s.threshold.Load() < math.MaxUint64 {
 		s.trim()
 	}
-	rows := make([]Row, s.rows, s.rows+room)
+	rows := memory.rows.take(s.rows + room)[:s.rows]
 	for i, at := 0, 0; i < len(s.runs); i++ {
 		s.runs[i].unpack(rows[at:])
 		at += s.runs[i].count

@@ -94,7 +94,7 @@ func (r *QueryRows) replay(ctx context.Context, q *Query, visit func(*table.Batc
 	if !found {
 		return fmt.Errorf("%s: %w %s", q.Name(), ErrNotAsked, q.data.Spec.Group)
 	}
-	return r.rows.replay(ctx, group, visit)
+	return r.rows.replay(ctx, group, new(arena), visit)
 }
 
 // Strays returns, once the table is read, how many of its rows are in none of some groups, and the other groups that they name.

@@ -73,7 +73,7 @@ func (g *Groups) areSeries(ctx context.Context) (bool, error) {
 	var groups []int
 	for group := 0; group < len(g.Names) && len(times) < enough; group++ {
 		limit := len(times) + enough/4
-		err := g.rows.replay(ctx, g.rows.groups().numbers[g.Names[group]], func(b *table.Batch) error {
+		err := g.rows.replay(ctx, g.rows.groups().numbers[g.Names[group]], new(arena), func(b *table.Batch) error {
 			times, groups = append(times, b.Values[field]...), append(groups, slices.Repeat([]int{group}, len(b.Lines))...)
 			if len(times) > limit {
 				return errSurveyed

@@ -95,7 +95,9 @@ func (t *Table) FoundCodes(column int) []float64 {
 	v := &t.columns[column].verdicts
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	return slices.Sorted(slices.Values(v.missing))
+	codes := slices.Clone(v.missing)
+	slices.Sort(codes)
+	return codes
 }
 
 // blankCodes makes missing the values of one batch that are codes for that.
