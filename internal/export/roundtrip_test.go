@@ -226,7 +226,8 @@ func TestALevelOutlivesItsExcludedRows(t *testing.T) {
 			d = again
 		}
 		misspelt := dataset.Spec{Filter: dataset.Filter{Where: `site != "z"`}}
-		if _, err := dataset.Load(t.Context(), d.Table(), misspelt, dataset.Reading{}); !strings.Contains(fmt.Sprint(err), "unknown level") {
+		_, err := dataset.Load(t.Context(), d.Table(), misspelt, dataset.Reading{})
+		if !strings.Contains(fmt.Sprint(err), "unknown level") {
 			t.Errorf("%v: the saved data accept a level that they never had", c)
 		}
 	}
