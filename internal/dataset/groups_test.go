@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/bits"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -65,6 +66,36 @@ func TestAGroupThatSpilledKeepsItsOwnSample(t *testing.T) {
 		sameMedian := got.Variables[1].Typical == want.Variables[1].Typical
 		if got.Count != want.Count || !reflect.DeepEqual(placed(got), placed(want)) || !sameMedian {
 			t.Errorf("group %s has %d rows and its file %d, or their samples or medians differ", name, got.Count, want.Count)
+		}
+	}
+}
+
+func TestManyGroupsKeepTheirRowsOnAnyCores(t *testing.T) {
+	const groups, rows = 40_000, 120_000
+	var all strings.Builder
+	all.WriteString("host,y\n")
+	for i := range rows {
+		group := i * 7919 % groups
+		spelling := []string{"host%d", `"host%d"`, "          host%d          "}[i%3]
+		fmt.Fprintf(&all, spelling+",%d\n", group, group)
+	}
+	opened, err := table.Open(t.Context(), source.Bytes("rows.csv", []byte(all.String())), table.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, cores := range []int{1, 5} {
+		before := runtime.GOMAXPROCS(cores)
+		g, err := Split(t.Context(), opened, Spec{Formula: "y ~ 1", By: "host"}, Reading{})
+		runtime.GOMAXPROCS(before)
+		if err != nil || len(g.Names) != groups {
+			t.Fatalf("on %d cores: %v", cores, err)
+		}
+		for i := 0; i < groups; i += 37 {
+			d, err := g.Load(t.Context(), fmt.Sprint("host", i))
+			if err != nil || d.Count != rows/groups || d.Variables[0].Min != float64(i) || d.Variables[0].Max != float64(i) ||
+				!slices.IsSortedFunc(d.Rows, byLine) {
+				t.Fatalf("on %d cores, host%d has the wrong rows: %v", cores, i, err)
+			}
 		}
 	}
 }

@@ -172,9 +172,12 @@ func (f *fieldReader) readLevels(ctx context.Context, g *grid) (done int, err er
 				set.byCell[string(g.text[start:end])] = number
 			}
 		}
-		if number == missingLevel {
+		switch {
+		case number == missingLevel:
 			f.values[i], f.missing = math.NaN(), true
-		} else {
+		case known && set.cumulative: // every level was listed as it was met
+			f.values[i] = float64(number)
+		default:
 			f.values[i] = set.indexOf(number)
 		}
 	}
