@@ -2,15 +2,11 @@
 
 package kernel
 
-import "golang.org/x/sys/cpu"
-
-const lanes = 4
-
 // fillVectorised is Fill, and reports whether the processor and the length allowed it.
 func (t *Tile) fillVectorised(a, b [][]float64) bool {
 	length := len(a[0])
 	whole := length &^ (lanes - 1)
-	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA || whole == 0 {
+	if !Vectorised || whole == 0 {
 		return false
 	}
 	var starts [Rows + Columns]*float64 // a short list repeats its last vector

@@ -1,4 +1,3 @@
-// Package kernel computes small tiles of dot products, with vector instructions where the processor has them.
 package kernel
 
 import "gonum.org/v1/gonum/floats"

@@ -1,0 +1,14 @@
+//go:build !amd64 || purego
+
+package kernel
+
+// Vectorised reports whether the kernels run here.
+const Vectorised = false
+
+func (*Tile) fillVectorised(_, _ [][]float64) bool { return false }
+
+func marks([]int32, []byte, int, byte) (count, next int) { return 0, 0 }
+
+func decimals([]float64, []byte, []int32, []Span, int, rune) int { return 0 }
+
+func extremes([]float64) (least, most float64, done int) { return 0, 0, 0 }
