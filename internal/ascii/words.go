@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+
+	"github.com/credible/credible/internal/kernel"
 )
 
 // A word is a uint64 that holds eight bytes of text, the first in the low bits.
@@ -45,7 +47,7 @@ func EightDigits(w uint64) uint64 {
 
 // AppendMarks appends the position of every delimiter and line break.
 func AppendMarks(marks []int32, text []byte, delimiter byte) []int32 {
-	at := 0
+	marks, at := kernel.AppendMarks(marks, text, delimiter)
 	for ; at+64 <= len(text); at += 64 {
 		found := markBits((*[64]byte)(text[at:]), uint64(delimiter)*eachByte)
 		n, count := len(marks), bits.OnesCount64(found)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/kernel"
 	"github.com/credible/credible/internal/text"
 )
 
@@ -44,8 +45,7 @@ func (p *pass) describe() (*Data, error) {
 	for v, values := range survey.Values {
 		variable := &d.Variables[v]
 		if variable.Kind != formula.Category {
-			least, greatest := extremeRowsOf(values)
-			variable.Min, variable.Max = values[least], values[greatest]
+			variable.Min, variable.Max = kernel.Extremes(values)
 			variable.Unit, variable.Latest = unitOfTime(*variable, p.table.HasHeader()), variable.Max
 			variable.Typical = formula.Median(values[:survey.Fair], most)
 		}

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/kernel"
 )
 
 const (
@@ -37,9 +38,9 @@ func (r *ranges) summarise(b *batch) partial {
 	r.mu.Lock()
 	limits := maps.Clone(r.limits)
 	r.mu.Unlock()
-	nominate := func(s side, row int) { // copying a row of a wide table costs more than finding it
-		if limit, full := limits[s]; !full || s.sign*b.values[s.variable][row] < limit {
-			nominees[s] = append(nominees[s], b.copyRow(row))
+	nominate := func(s side, from int, extreme float64) { // most stretches have no row to find and copy
+		if limit, full := limits[s]; !full || s.sign*extreme < limit {
+			nominees[s] = append(nominees[s], b.copyRow(from+slices.Index(b.values[s.variable][from:], extreme)))
 		}
 	}
 	for v, variable := range r.variables {
@@ -48,9 +49,9 @@ func (r *ranges) summarise(b *batch) partial {
 			stretch = extremeRows
 		}
 		for from := 0; from < len(b.lines) && variable.Kind != formula.Category; from += stretch {
-			least, greatest := extremeRowsOf(b.values[v][from:min(from+stretch, len(b.lines))])
-			nominate(side{v, 1}, from+least)
-			nominate(side{v, -1}, from+greatest)
+			least, greatest := kernel.Extremes(b.values[v][from:min(from+stretch, len(b.lines))])
+			nominate(side{v, 1}, from, least)
+			nominate(side{v, -1}, from, greatest)
 		}
 	}
 	return partial{merge: func() error {
@@ -59,18 +60,6 @@ func (r *ranges) summarise(b *batch) partial {
 		}
 		return nil
 	}}
-}
-
-func extremeRowsOf(values []float64) (least, greatest int) {
-	lo, hi := values[0], values[0]
-	for i, x := range values {
-		if x < lo {
-			lo, least = x, i
-		} else if x > hi {
-			hi, greatest = x, i
-		}
-	}
-	return least, greatest
 }
 
 // keep adds later rows to one side, and drops all but the most extreme. A tie goes to the earlier row.

@@ -55,6 +55,7 @@ type fieldReader struct {
 	forgive func(line int) bool
 	values  []float64
 	levels  *levelSet // nil unless the field is read as text
+	plain   int       // how many of the first values convertPlain has filled in
 	missing bool
 	judges  bool // whether sentinels are looked for
 	forgets bool // whether the source cannot be read again
@@ -86,6 +87,7 @@ func (b *batcher) parse(ctx context.Context, c chunk, index int) (*Batch, error)
 	if len(g.skipped) > 0 {
 		b.batch.Skipped = slices.Clone(g.skipped)
 	}
+	b.convertPlain()
 	for i := range b.fields {
 		f := &b.fields[i]
 		if done, err := f.readAll(ctx, g); err != nil {
@@ -106,10 +108,52 @@ func (b *batcher) parse(ctx context.Context, c chunk, index int) (*Batch, error)
 	return &b.batch, fault
 }
 
-// readAll fills f.values, and returns how many rows precede an error. For
-// numbers it tries the quickest conversion first, except right after a long one.
+// convertPlain converts each column of numbers up to its first cell that is not a plain decimal.
+// It takes a few rows at a time, so that the text of a wide table stays in cache while every column has its turn.
+func (b *batcher) convertPlain() {
+	g := &b.grid
+	for i := range b.fields {
+		f := &b.fields[i]
+		f.values, f.plain = slices.Grow(f.values[:0], len(g.rows))[:len(g.rows)], 0
+	}
+	const cachedBytes = 16 << 10
+	stretch := max(32, len(g.rows)*cachedBytes/(len(g.text)+1))
+	for from := 0; from < len(g.rows) && g.numbers == nil; from += stretch {
+		to := min(from+stretch, len(g.rows))
+		for i := range b.fields {
+			if f := &b.fields[i]; f.plain == from && f.isNumber() {
+				f.plain += f.convertRun(g, from, to)
+			}
+		}
+	}
+}
+
+func (f *fieldReader) isNumber() bool { return f.levels == nil && f.Kind != Date && !f.needsUnit }
+
+// convertRun converts rows for as long as their cells are plain decimals, and returns how many those were.
+func (f *fieldReader) convertRun(g *grid, from, to int) int {
+	point, i := f.current.Point(), from
+	for ; i < to; i++ {
+		i += plainDecimals(f.values[i:], g.text, g.marks, g.rows[i:to], f.position, point)
+		if i == to || f.position >= int(g.rows[i].Width) {
+			break
+		}
+		at := int(g.rows[i].At) + f.position
+		start, end := unpadded(g.text, int(g.marks[at])+1, int(g.marks[at+1]))
+		ok := false
+		if start < end {
+			f.values[i], ok = cell.LongDecimal(g.text, start, end, point)
+		}
+		if !ok {
+			break
+		}
+	}
+	return i - from
+}
+
+// readAll fills the rest of f.values, and returns how many rows precede an error.
 func (f *fieldReader) readAll(ctx context.Context, g *grid) (done int, err error) {
-	f.values, f.missing = slices.Grow(f.values[:0], len(g.rows))[:len(g.rows)], false
+	f.values, f.missing = f.values[:len(g.rows)], false
 	f.deferred = f.deferred[:0]
 	if f.levels != nil {
 		return f.readLevels(ctx, g)
@@ -117,29 +161,12 @@ func (f *fieldReader) readAll(ctx context.Context, g *grid) (done int, err error
 	if f.copyNumbers(g) {
 		return len(g.rows), nil
 	}
-	const shortBytes = 10
-	isNumber := f.Kind != Date && !f.needsUnit
-	wasLong := false
-	for i := 0; i < len(g.rows); i++ {
-		if isNumber && !wasLong {
-			i += g.shortDecimals(f.values[i:], g.rows[i:], f.position, f.current.Point())
-			if i == len(g.rows) {
-				break
-			}
+	for i := f.plain; i < len(g.rows); i++ {
+		if err := f.readCell(ctx, g, i); err != nil {
+			return i, err
 		}
-		ok := false
-		if r := g.rows[i]; isNumber && f.position < int(r.width) {
-			at := int(r.at) + f.position
-			start, end := unpadded(g.text, int(g.marks[at])+1, int(g.marks[at+1]))
-			wasLong = end-start > shortBytes
-			if start < end {
-				f.values[i], ok = cell.LongDecimal(g.text, start, end, f.current.Point())
-			}
-		}
-		if !ok {
-			if err := f.readCell(ctx, g, i); err != nil {
-				return i, err
-			}
+		if f.isNumber() {
+			i += f.convertRun(g, i+1, len(g.rows))
 		}
 	}
 	return len(g.rows), nil

@@ -1,6 +1,9 @@
 package table
 
-import "github.com/credible/credible/internal/ascii"
+import (
+	"github.com/credible/credible/internal/ascii"
+	"github.com/credible/credible/internal/kernel"
+)
 
 // This file is the shortcut for plain decimals. It rounds correctly, as
 // strconv.ParseFloat does, or declines the cell.
@@ -8,21 +11,29 @@ import "github.com/credible/credible/internal/ascii"
 // divisors[i][sign] scales a number whose point is byte i of its last eight.
 var divisors = [8][2]float64{{1e7, -1e7}, {1e6, -1e6}, {1e5, -1e5}, {1e4, -1e4}, {1e3, -1e3}, {1e2, -1e2}, {1e1, -1e1}, {1, -1}}
 
-// shortDecimals converts one cell of each row into values, and returns how many it converted.
+// plainDecimals converts one cell of each row into values, and returns how many it converted.
+func plainDecimals(values []float64, text []byte, marks []int32, rows []kernel.Span, position int, point rune) int {
+	if kernel.Vectorised {
+		return kernel.Decimals(values, text, marks, rows, position, point)
+	}
+	return shortDecimals(values, text, marks, rows, position, point)
+}
+
+// shortDecimals is the portable plainDecimals.
 // It stops at a cell with over 14 digits, over 7 after the point, or over 8 and no point.
 //
 // It reads backwards from a cell's end, and expects the point where the last
 // cell had it, so that no step waits for a search. The loop is one piece
 // because the compiler would not inline its parts.
-func (g *grid) shortDecimals(values []float64, rows []span, position int, point rune) int {
-	text, marks := g.text, g.marks[min(position, len(g.marks)):]
+func shortDecimals(values []float64, text []byte, marks []int32, rows []kernel.Span, position int, point rune) int {
+	marks = marks[min(position, len(marks)):]
 	values = values[:len(rows)]
 	at := 0 // of the point, among the last eight bytes
 	for i, r := range rows {
-		if position >= int(r.width) {
+		if position >= int(r.Width) {
 			return i
 		}
-		start, end := int(marks[r.at])+1, int(marks[r.at+1])
+		start, end := int(marks[r.At])+1, int(marks[r.At+1])
 		if end < 20 {
 			return i
 		}

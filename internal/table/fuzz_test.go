@@ -59,7 +59,10 @@ func checkShortcuts(t *testing.T, table *Table, text []byte) {
 	if !sameRows || (quickErr == nil) != (generalErr == nil) {
 		t.Fatalf("rows %v, %v by the shortcut; %v, %v in general", quick.lines, quickErr, general.lines, generalErr)
 	}
-	for _, f := range table.newBatcher(Request{Fields: allFields(table)}).fields {
+	parser := table.newBatcher(Request{Fields: allFields(table)})
+	parser.grid = quick
+	parser.convertPlain()
+	for _, f := range parser.fields {
 		if f.Kind != Number {
 			continue
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/credible/credible/internal/ascii"
+	"github.com/credible/credible/internal/kernel"
 	"github.com/credible/credible/internal/source"
 )
 
@@ -13,7 +14,7 @@ type grid struct {
 	text    []byte
 	marks   []int32
 	current row
-	rows    []span
+	rows    []kernel.Span
 	lines   []int       // where each row starts
 	skipped []int       // lines of rows that are not data and worth reporting
 	bad     *BadLines   // takes the faulty rows, unless it is nil
@@ -21,12 +22,9 @@ type grid struct {
 	numbers [][]float64 // those of the chunk
 }
 
-// A span locates a row's marks: width+1 of them from marks[at].
-type span struct{ at, width int32 }
-
 // row returns a view that is valid until the next call.
-func (g *grid) row(s span) *row {
-	g.current.text, g.current.marks = g.text, g.marks[s.at:s.at+s.width+1]
+func (g *grid) row(s kernel.Span) *row {
+	g.current.text, g.current.marks = g.text, g.marks[s.At:s.At+s.Width+1]
 	return &g.current
 }
 
@@ -77,7 +75,7 @@ func (g *grid) addEach(l *layout, c chunk) error {
 		if err != nil {
 			return source.Errorf(line+breaks, "%v", err)
 		}
-		if err := g.add(l, span{int32(start), int32(len(marks) - start - 1)}, line); err != nil {
+		if err := g.add(l, kernel.Span{At: int32(start), Width: int32(len(marks) - start - 1)}, line); err != nil {
 			return err
 		}
 		at, line = int(marks[len(marks)-1])+1, line+breaks
@@ -86,7 +84,7 @@ func (g *grid) addEach(l *layout, c chunk) error {
 }
 
 // add keeps a row if it is data.
-func (g *grid) add(l *layout, s span, line int) error {
+func (g *grid) add(l *layout, s kernel.Span, line int) error {
 	role, err := l.roleOf(g.row(s), line)
 	switch role {
 	case dataRow:
@@ -110,7 +108,7 @@ func (g *grid) addRegular(l *layout, c chunk, width int) error {
 				break
 			}
 		}
-		if err := g.add(l, span{int32(i * width), int32(width)}, c.line+i); err != nil {
+		if err := g.add(l, kernel.Span{At: int32(i * width), Width: int32(width)}, c.line+i); err != nil {
 			return err
 		}
 	}
@@ -131,7 +129,7 @@ func (g *grid) addPlain(l *layout, c chunk, width, from int) int {
 		if l.textColumn >= 0 && mayBeLabel(text, int(marks[at+l.textColumn])+1) {
 			break
 		}
-		rows[added], lines[added] = span{int32(at), int32(width)}, c.line+from+added
+		rows[added], lines[added] = kernel.Span{At: int32(at), Width: int32(width)}, c.line+from+added
 	}
 	g.rows, g.lines = g.rows[:n+added], g.lines[:n+added]
 	return added

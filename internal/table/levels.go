@@ -143,8 +143,8 @@ func (f *fieldReader) readLevels(ctx context.Context, g *grid) (done int, err er
 	set.start(f.current)
 	for i, s := range g.rows {
 		var start, end int
-		at := int(s.at) + f.position
-		if f.position < int(s.width) {
+		at := int(s.At) + f.position
+		if f.position < int(s.Width) {
 			start, end = int(g.marks[at])+1, int(g.marks[at+1])
 		}
 		var number int32

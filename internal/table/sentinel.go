@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/credible/credible/internal/cell"
+	"github.com/credible/credible/internal/kernel"
 	"github.com/credible/credible/internal/source"
 )
 
@@ -36,6 +38,14 @@ var sentinelSlots = func() (slots [1 << 14]bool) {
 func slotOf(x float64) uint64 { return math.Float64bits(x) * 0x9e3779b97f4a7c15 >> 50 }
 
 func isSentinel(x float64) bool { return sentinelSlots[slotOf(x)] && sentinels[x] }
+
+var sortedSentinels = slices.Sorted(maps.Keys(sentinels))
+
+// admitsSentinel reports whether any sentinel lies within a range.
+func admitsSentinel(least, most float64) bool {
+	at, _ := slices.BinarySearch(sortedSentinels, least)
+	return at < len(sortedSentinels) && sortedSentinels[at] <= most
+}
 
 // An extent is the range of the values of a column that are not sentinels.
 type extent struct {
@@ -112,7 +122,7 @@ func (f *fieldReader) blankCodes(ctx context.Context, lines []int) error {
 			}
 		}
 	}
-	if !f.judges {
+	if !f.judges || !admitsSentinel(kernel.Extremes(f.values)) {
 		return nil
 	}
 	var judged map[float64]bool

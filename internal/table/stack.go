@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/credible/credible/internal/cell"
+	"github.com/credible/credible/internal/kernel"
 	"github.com/credible/credible/internal/source"
 	"github.com/credible/credible/internal/text"
 )
@@ -181,7 +182,7 @@ func (g *grid) loadStacked(s *stacking, c chunk) error {
 			if len(g.text) > maxStackedBytes {
 				return source.Errorf(0, "--stack would repeat too much of the other columns; remove those that are not needed")
 			}
-			g.rows = append(g.rows, span{int32(len(g.marks) - 1), int32(len(s.kept) + 2)})
+			g.rows = append(g.rows, kernel.Span{At: int32(len(g.marks) - 1), Width: int32(len(s.kept) + 2)})
 			g.lines = append(g.lines, source.CellLine(line, from.position+1))
 			for _, kept := range s.kept {
 				add(r.raw(kept.position))
