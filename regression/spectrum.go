@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/credible/credible/internal/dd"
+	"github.com/credible/credible/internal/kernel"
 	"github.com/credible/credible/internal/numeric"
 )
 
@@ -23,6 +24,7 @@ type spectrum struct {
 	// logVolume is what the likelihood leaves out for the flat directions. It differs between fits of the same rows.
 	logVolume float64
 	// rounded holds the directions in float64, if that loses next to nothing.
+	// Each tile's worth is cut off where all of them end in zeros, as they do under the auto prior.
 	rounded [][]float64
 }
 
@@ -95,6 +97,15 @@ func (s *spectrum) round(data *factor, gains []float64) {
 		}
 		rounded = append(rounded, direction.Floats())
 	}
+	for some := range slices.Chunk(rounded, kernel.Columns) {
+		used := len(norms)
+		for used > 1 && !slices.ContainsFunc(some, func(direction []float64) bool { return direction[used-1] != 0 }) {
+			used--
+		}
+		for k := range some {
+			some[k] = some[k][:used]
+		}
+	}
 	s.rounded = rounded
 }
 
@@ -113,12 +124,16 @@ func (g *group) size() float64 { return float64(g.to - g.from) }
 // appendLoadings appends how the curve at a row moves along each direction.
 func (s *spectrum) appendLoadings(loadings, row []float64) []float64 {
 	loadings = slices.Grow(loadings, len(s.directions))
-	for k, direction := range s.directions {
-		if s.rounded != nil {
-			loadings = append(loadings, floats.Dot(s.rounded[k], row))
-		} else {
+	if s.rounded == nil {
+		for _, direction := range s.directions {
 			loadings = append(loadings, direction.DotFloats(row).Hi)
 		}
+		return loadings
+	}
+	var tile kernel.Tile
+	for some := range slices.Chunk(s.rounded, kernel.Columns) {
+		tile.Fill([][]float64{row[:len(some[0])]}, some)
+		loadings = append(loadings, tile[0][:len(some)]...)
 	}
 	return loadings
 }

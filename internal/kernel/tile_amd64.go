@@ -2,11 +2,11 @@
 
 package kernel
 
-// fillVectorised is Fill, and reports whether the processor and the length allowed it.
+// fillVectorised is Fill, and reports whether the processor allowed it.
 func (t *Tile) fillVectorised(a, b [][]float64) bool {
 	length := len(a[0])
 	whole := length &^ (lanes - 1)
-	if !Vectorised || whole == 0 {
+	if !Vectorised {
 		return false
 	}
 	var starts [Rows + Columns]*float64 // a short list repeats its last vector
