@@ -71,8 +71,7 @@ func split(ctx context.Context, t *table.Table, s Spec, r Reading) (*Groups, err
 	if err := g.read(ctx, formula.Variable{Column: by, Name: s.By, Kind: formula.Category}); err != nil {
 		return nil, errors.Join(err, g.Close())
 	}
-	g.Names = slices.Clone(g.rows.groups().names)
-	sortLevels(g.Names)
+	g.Names = g.rows.sorted
 	g.Unnamed, g.Skipped = g.rows.unnamed, g.rows.skipped
 	if err := g.checkLevels(); err != nil {
 		return nil, errors.Join(err, g.Close())
@@ -112,7 +111,7 @@ func (g *Groups) read(ctx context.Context, by formula.Variable) error {
 		}
 		return g.rows.add(b.rows)
 	}
-	err := g.rows.fill(func() error {
+	err := g.rows.fill(ctx, func() error {
 		if err := table.Scan(ctx, l.table, request, pack, add); err != nil {
 			return err
 		}

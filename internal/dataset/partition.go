@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"bufio"
+	"context"
 	"encoding/binary"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/credible/credible/internal/parallel"
 	"github.com/credible/credible/internal/source"
 	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/internal/text"
@@ -55,8 +57,9 @@ type partition struct {
 	levels []numbering // by field, in the order that the workers meet them
 	known  [][]int32   // by worker: for a cumulative field of groups, 1 more than the number of each level; 0 if it has none yet
 
+	sorted []string // the groups' names, as levels are sorted
 	parts  []part   // by the group's number
-	blocks []block  // the rows in memory, in file order
+	blocks []block  // the rows in memory; those of one group are in file order
 	order  []uint32 // their places, by group: a block's number times blockRows, plus a row's within it
 	held   int      // bytes in memory
 	spill  *source.Source
@@ -75,7 +78,7 @@ type part struct {
 
 type extent struct{ offset, size int64 }
 
-// block is up to blockRows consecutive rows.
+// block is up to blockRows rows from one stretch of the file.
 type block struct {
 	groups []int32
 	stored []byte
@@ -98,15 +101,48 @@ func (p *partition) groups() *numbering { return &p.levels[len(p.fields)-1] }
 func (p *partition) width() int { return 8 * len(p.fields) }
 
 // fill runs read, which adds every batch.
-func (p *partition) fill(read func() error) (err error) {
+func (p *partition) fill(ctx context.Context, read func() error) (err error) {
 	p.spill, err = source.Written(p.table.Name(), func(w io.Writer) error {
 		p.writer = bufio.NewWriterSize(w, 1<<16)
 		return read()
 	})
-	if err == nil {
-		p.sortHeld()
+	if err != nil {
+		return err
 	}
+	p.sorted = slices.Clone(p.groups().names)
+	sortLevels(p.sorted)
+	err = p.cluster(ctx)
+	p.sortHeld()
 	return err
+}
+
+// cluster gathers the rows of each block by runs of sorted groups, so that neighbouring groups share what the processor has cached.
+func (p *partition) cluster(ctx context.Context) error {
+	const runs = 256
+	runOf := make([]uint8, len(p.sorted))
+	for i, name := range p.sorted {
+		runOf[p.groups().numbers[name]] = uint8(i * runs / len(p.sorted))
+	}
+	width, spare := p.width(), sync.Pool{New: func() any { return new(block) }}
+	return parallel.Each(ctx, len(p.blocks), 4, func(k int) error {
+		b, was := p.blocks[k], spare.Get().(*block)
+		defer spare.Put(was)
+		was.groups, was.stored = append(was.groups[:0], b.groups...), append(was.stored[:0], b.stored...)
+		var next [runs + 1]int
+		for _, group := range was.groups {
+			next[int(runOf[group])+1]++
+		}
+		for run := range runs {
+			next[run+1] += next[run]
+		}
+		for i, group := range was.groups {
+			at := next[runOf[group]]
+			next[runOf[group]]++
+			b.groups[at] = group
+			copy(b.stored[at*width:][:width], was.stored[i*width:])
+		}
+		return nil
+	})
 }
 
 // pack copies the rows of a batch that have a group, and renumbers its levels. Workers call it side by side.

@@ -66,7 +66,7 @@ func (r *QueryRows) read(ctx context.Context, q *Query) error {
 		request.Fields = fields
 	}
 	r.rows = newPartition(r.Table, fields)
-	return r.rows.fill(func() error {
+	return r.rows.fill(ctx, func() error {
 		return table.Scan(ctx, q.table, request, cloneBatch, func(b *table.Batch) error {
 			if !r.grouped {
 				b.Values, b.Levels = append(b.Values, make([]float64, len(b.Lines))), append(b.Levels, []string{""})
