@@ -82,8 +82,8 @@ func TestLibraryFromAnotherModule(t *testing.T) {
 
 func TestImportsRunOneWay(t *testing.T) {
 	// A package may import only those before it.
-	order := strings.Fields(`internal/noquery internal/tools/must internal/tools/ptytest internal/parallel internal/dd
-		internal/kernel internal/numeric internal/text internal/drift regression plotdata internal/ascii internal/cell
+	order := strings.Fields(`internal/noquery internal/tools/must internal/tools/ptytest internal/parallel internal/kernel
+		internal/dd internal/numeric internal/text internal/drift regression plotdata internal/ascii internal/cell
 		internal/source internal/xlsx internal/records internal/columnar internal/table internal/formula internal/examples
 		internal/dataset internal/residual internal/recipe
 		internal/analysis internal/fixture internal/diagnose internal/inverse internal/limits internal/derive internal/audit

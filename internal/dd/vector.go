@@ -1,6 +1,10 @@
 package dd
 
-import "math"
+import (
+	"math"
+
+	"github.com/credible/credible/internal/kernel"
+)
 
 // Vector is a vector of double-doubles. Binary operations run over the length
 // of the argument, and pass quickly over its zeros.
@@ -62,19 +66,15 @@ func (v Vector) Floats() []float64 {
 // few hundred terms; add longer sums in blocks.
 func DotExact(a, b []float64) Float {
 	b = b[:len(a)]
-	var evenHi, evenLo, oddHi, oddLo float64 // two chains, which the processor overlaps
-	i := 1
-	for ; i < len(a); i += 2 {
-		p, q := Product(a[i-1], b[i-1]), Product(a[i], b[i])
-		s, t := Sum(evenHi, p.Hi), Sum(oddHi, q.Hi)
-		evenHi, evenLo = s.Hi, evenLo+(s.Lo+p.Lo)
-		oddHi, oddLo = t.Hi, oddLo+(t.Lo+q.Lo)
+	var high, low [kernel.Lanes]float64 // separate sums, which the processor overlaps
+	for i := kernel.ExactProducts(&high, &low, a, b); i < len(a); i++ {
+		lane, p := i%kernel.Lanes, Product(a[i], b[i])
+		s := Sum(high[lane], p.Hi)
+		high[lane], low[lane] = s.Hi, low[lane]+(s.Lo+p.Lo)
 	}
-	sum := Sum(evenHi, evenLo).Add(Sum(oddHi, oddLo))
-	if i == len(a) {
-		sum = sum.Add(Product(a[i-1], b[i-1]))
-	}
-	return sum
+	left, right := Sum(high[0], high[1]), Sum(high[2], high[3])
+	all := Sum(left.Hi, right.Hi)
+	return Sum(all.Hi, all.Lo+(left.Lo+right.Lo)+((low[0]+low[1])+(low[2]+low[3])))
 }
 
 // Invert returns the inverse of a non-singular matrix given by rows, which it

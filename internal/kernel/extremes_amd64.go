@@ -4,7 +4,7 @@ package kernel
 
 // extremes covers the first values, and returns how many.
 func extremes(values []float64) (least, most float64, done int) {
-	done = len(values) &^ (2*lanes - 1)
+	done = len(values) &^ (2*Lanes - 1)
 	if !Vectorised || done == 0 {
 		return 0, 0, 0
 	}

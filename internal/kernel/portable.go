@@ -12,3 +12,5 @@ func marks([]int32, []byte, int, byte) (count, next int) { return 0, 0 }
 func decimals([]float64, []byte, []int32, []Span, int, rune) int { return 0 }
 
 func extremes([]float64) (least, most float64, done int) { return 0, 0, 0 }
+
+func exactProductsAVX2(_, _ *[Lanes]float64, _, _ *float64, _ int) {}

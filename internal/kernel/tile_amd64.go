@@ -5,7 +5,7 @@ package kernel
 // fillVectorised is Fill, and reports whether the processor allowed it.
 func (t *Tile) fillVectorised(a, b [][]float64) bool {
 	length := len(a[0])
-	whole := length &^ (lanes - 1)
+	whole := length &^ (Lanes - 1)
 	if !Vectorised {
 		return false
 	}
@@ -27,7 +27,7 @@ func (t *Tile) fillVectorised(a, b [][]float64) bool {
 	return true
 }
 
-// fillAVX2 needs a length that is a positive multiple of lanes.
+// fillAVX2 needs a length that is a positive multiple of Lanes.
 //
 //go:noescape
 func fillAVX2(t *Tile, starts *[Rows + Columns]*float64, length int)
