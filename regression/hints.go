@@ -8,76 +8,46 @@ import (
 // Hints reports whether the residuals of some rows might grow with the signal.
 // It costs O(p) a row, and spares most even data the cost of [Strata].
 func (s Signal) Hints(rows [][]float64, y []float64) bool {
-	return len(rows) == len(y) && s.HintsAmong(len(y), func(i int) ([]float64, float64) { return rows[i], y[i] })
-}
-
-// HintsAmong is [Signal.Hints] for a count of rows that a function returns, each with its response.
-func (s Signal) HintsAmong(count int, at func(i int) (row []float64, y float64)) bool {
-	if s.span == 0 {
+	if s.span == 0 || len(rows) != len(y) {
 		return false
 	}
-	var strata [strataCount]residualStratum
-	for i := range count {
-		row, y := at(i)
+	var bins [2 * octaves]struct{ rows, signal, squares float64 } // two to an octave of the signal
+	for i, row := range rows {
 		fitted := overlap(s.weights, row)
-		if signal := s.scale(fitted); signal >= 0 { // not NaN
-			stratum := &strata[stratumOf(signal)]
-			stratum.rows++
-			stratum.signal += signal
-			stratum.squares += (y - fitted) * (y - fitted)
+		if signal := s.scale(fitted); !math.IsNaN(signal) {
+			bin := &bins[min(sixteenths(1+signal*(1/leastSignal))/8, 2*octaves-1)]
+			bin.rows++
+			bin.signal += signal
+			bin.squares += (y[i] - fitted) * (y[i] - fitted)
 		}
 	}
-	evenSquares := 0.0
-	trials := make([]shapeTrial, 0, 32)
+	// Every other shape is tried. Its deviance comes from Σ residual²/variance and Σ log variance.
+	type trial struct{ squares, logs float64 }
+	var evenSquares float64
 	shapes := noiseShapes()
-	for i := 1; i < len(shapes); i += 2 {
-		trials = append(trials, shapeTrial{shape: shapes[i], product: 1})
-	}
-	for _, stratum := range &strata {
-		if stratum.rows > 0 {
-			evenSquares += stratum.squares
-			stratum.addTo(trials)
+	trials := make([]trial, len(shapes)/2, 32)
+	for _, bin := range &bins {
+		if bin.rows == 0 {
+			continue
+		}
+		evenSquares += bin.squares
+		signal := bin.signal / bin.rows
+		for i := range trials {
+			variance := shapes[2*i+1].variance(signal)
+			trials[i].squares += bin.squares / variance
+			trials[i].logs += bin.rows * roughLog(variance)
 		}
 	}
 	// Among few rows the pilot's own error swamps the residuals at the bottom, so a slight gain is hint enough.
-	bar := -min(float64(count)/25, 4)
-	return slices.ContainsFunc(trials, func(t shapeTrial) bool {
-		return t.logs+math.Log(t.product)+float64(count)*math.Log(t.squares/evenSquares) < bar
-	})
+	count := float64(len(y))
+	return slices.ContainsFunc(trials, func(t trial) bool { return t.logs+count*math.Log(t.squares/evenSquares) < -min(count/25, 4) })
 }
 
-// residualStratum sums the signals and the squared residuals of the rows in one stratum.
-type residualStratum struct {
-	rows            int
-	signal, squares float64
-}
-
-// shapeTrial accumulates the deviance of residuals under one shape of noise.
-type shapeTrial struct {
-	shape   noiseShape
-	squares float64 // Σ residual²/variance
-	// Σ log variance is logs + log product, so that one logarithm serves many small strata.
-	logs, product float64
-}
-
-func (s residualStratum) addTo(trials []shapeTrial) {
-	signal := s.signal / float64(s.rows)
-	for i := range trials {
-		t := &trials[i]
-		variance := t.shape.variance(signal)
-		t.squares += s.squares / variance
-		if t.product > 1e150 {
-			t.logs += math.Log(t.product)
-			t.product = 1
-		}
-		if s.rows > 12 {
-			t.logs += float64(s.rows) * math.Log(variance)
-			continue
-		}
-		product := t.product
-		for range s.rows {
-			product *= variance
-		}
-		t.product = product
-	}
+// roughLog is the logarithm of a positive number to within 2e-6, in a fifth of the time.
+func roughLog(x float64) float64 {
+	const rootOfHalf = 0x3fe6a09e667f3bcd
+	power := int64(math.Float64bits(x)-rootOfHalf) >> 52
+	mantissa := math.Float64frombits(math.Float64bits(x) - uint64(power)<<52)
+	u := (mantissa - 1) / (mantissa + 1)
+	return float64(power)*math.Ln2 + u*(2+u*u*(2./3+u*u*0.4))
 }

@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/credible/credible/internal/dd"
 )
 
@@ -70,11 +68,7 @@ func (l *LeastSquares) Variance(row []float64) (variance float64) {
 	}
 	column := l.rounded
 	for k, j := range l.data.pivots {
-		x := row[j]
-		if k > 0 {
-			x -= floats.Dot(column[:k], l.solved[:k])
-		}
-		x *= column[k]
+		x := (row[j] - overlap(column[:k], l.solved)) * column[k]
 		l.solved[k] = x
 		variance += x * x
 		column = column[k+1:]

@@ -3,7 +3,6 @@ package regression
 import (
 	"cmp"
 	"errors"
-	"iter"
 	"math"
 	"slices"
 
@@ -28,20 +27,25 @@ func (p *Posterior) Signal(rows [][]float64) Signal {
 		weights[j] = p.MeanAt(unit)
 		unit[j] = 0
 	}
-	return newSignal(weights, slices.Values(rows))
+	return newSignal(weights, rows)
 }
 
 // Signal is [Posterior.Signal] for the least-squares curve.
-func (l *LeastSquares) Signal(rows iter.Seq[[]float64]) Signal {
+func (l *LeastSquares) Signal(rows [][]float64) Signal {
 	return newSignal(l.Coefficients(), rows)
 }
 
-func newSignal(weights []float64, rows iter.Seq[[]float64]) Signal {
+func newSignal(weights []float64, rows [][]float64) Signal {
 	s := Signal{weights: weights}
 	least, most := math.Inf(1), math.Inf(-1)
-	for row := range rows {
+	for _, row := range rows {
 		fitted := overlap(weights, row)
-		least, most = min(least, fitted), max(most, fitted)
+		if !(fitted >= least) {
+			least = fitted
+		}
+		if fitted > most {
+			most = fitted
+		}
 	}
 	s.bottom, s.span = least, most-least
 	if !(s.span > 1e-12*math.Abs(most)) || !numeric.Finite(s.span) {
@@ -63,10 +67,11 @@ func (s Signal) At(row []float64) float64 { return s.scale(overlap(s.weights, ro
 func (s Signal) Change(row []float64) float64 { return overlap(s.weights, row) / s.span }
 
 func (s Signal) scale(fitted float64) float64 {
-	if s.span == 0 {
+	signal := (fitted - s.bottom) / s.span
+	if s.span == 0 || signal < 0 {
 		return 0
 	}
-	return max(0, (fitted-s.bottom)/s.span)
+	return signal
 }
 
 // strataCount is enough that a signal is within 5% of its stratum's middle.
@@ -85,7 +90,10 @@ func stratumOf(signal float64) int {
 	return k
 }
 
-const leastSignal = 0.1 / maxSteepness
+const (
+	leastSignal = 0.1 / maxSteepness
+	octaves     = 17 // from there to 1
+)
 
 // sixteenths numbers the sixteenths of each power of two, from 1 up. None is as wide as a stratum.
 func sixteenths(x float64) uint64 { return (math.Float64bits(x) - math.Float64bits(1)) >> 48 }
@@ -93,7 +101,7 @@ func sixteenths(x float64) uint64 { return (math.Float64bits(x) - math.Float64bi
 // strataTable spares stratumOf a logarithm.
 var strataTable = func() (t struct {
 	tops  [strataCount]float64 // where each stratum ends
-	first [17 * 16]uint8       // the stratum in which each sixteenth starts
+	first [octaves * 16]uint8  // the stratum in which each sixteenth starts
 }) {
 	step := math.Log1p(1/leastSignal) / (strataCount - 1)
 	for k := range t.tops {

@@ -125,7 +125,7 @@ func (s *Sums) mergeCounts(other *Sums) {
 
 // mergeScaled is Merge for rows whose noise has the given variance, as a multiple of σ².
 func (s *Sums) mergeScaled(other *Sums, variance float64) {
-	dd.Vector(s.cross).AddScaled(dd.From(1).Div(dd.From(variance)), dd.Vector(other.cross))
+	dd.Vector(s.cross).AddScaled(dd.From(1/variance), dd.Vector(other.cross))
 	s.mergeCounts(other)
 	s.logErrors = s.logErrors.Add(dd.From(float64(other.rows) * math.Log(variance) / 2))
 }

@@ -87,9 +87,15 @@ func (t *term) covarianceOfMeans(other *term) float64 {
 }
 
 // overlap is the dot product of vectors that end in zeros.
-func overlap(a, b []float64) float64 {
+func overlap(a, b []float64) (sum float64) {
 	n := min(len(a), len(b))
-	return floats.Dot(a[:n], b[:n])
+	if n > 8 {
+		return floats.Dot(a[:n], b[:n])
+	}
+	for i := range n { // which is done before that call would have begun
+		sum += a[i] * b[i]
+	}
+	return sum
 }
 
 // plus is for terms without drift.

@@ -43,12 +43,17 @@ func Stratify(signal regression.Signal, rows []Row) (*regression.Strata, error) 
 // Pilot returns the least-squares curve of a solver as a signal over some rows, and
 // whether their residuals hint that the noise grows with it.
 func Pilot(solver *regression.Solver, ends, rows []Row) (signal regression.Signal, hinted bool) {
-	signal = solver.LeastSquares().Signal(func(yield func([]float64) bool) {
-		for i := 0; i < len(ends) && yield(ends[i].Design); {
-			i++
-		}
-	})
-	return signal, signal.HintsAmong(len(rows), func(i int) ([]float64, float64) { return rows[i].Design, rows[i].Y })
+	const few = 256 // rows, which stay on the stack
+	designs, y := make([][]float64, 0, few), make([]float64, 0, few)
+	for i := range ends {
+		designs = append(designs, ends[i].Design)
+	}
+	signal = solver.LeastSquares().Signal(designs)
+	designs = designs[:0]
+	for i := range rows {
+		designs, y = append(designs, rows[i].Design), append(y, rows[i].Y)
+	}
+	return signal, signal.Hints(designs, y)
 }
 
 // designStrata accumulates the sums by the size of the signal.

@@ -28,7 +28,7 @@ func findUnevenNoise(l *leastSquares, directions []direction) (along int, grows 
 	s.residuals = resized(s.residuals, len(l.rows))
 	sizes := s.residuals // square roots, which are close to normal
 	for i, r := range l.scaled {
-		sizes[i] = math.Sqrt(math.Abs(r) / math.Sqrt(max(l.slack[i], 1e-8)))
+		sizes[i] = math.Sqrt(math.Abs(r) / math.Sqrt(math.Abs(l.slack[i])+1e-8))
 	}
 	spread := centre(sizes)
 	correlations := alongEach(l, directions, func(values []float64, _ *scratch) float64 {
