@@ -16,10 +16,6 @@ import (
 // the fitted values move. Every operation is applied to both.
 type axis struct{ direction, image dd.Vector }
 
-func newAxis(f *factor, direction dd.Vector) axis {
-	return axis{slices.Clone(direction), f.image(direction)}
-}
-
 func (a axis) addScaled(c dd.Float, b axis) {
 	a.direction.AddScaled(c, b.direction)
 	a.image.AddScaled(c, b.image)
@@ -44,8 +40,10 @@ func orthonormalise(first, rest []axis) (logVolume float64, err error) {
 		logVolume += math.Log(scale.Hi)
 		a.direction.Scale(scale)
 		a.image.Scale(scale)
-		for _, b := range slices.Concat(first[k+1:], rest) {
-			b.addScaled(b.image.Dot(a.image).Neg(), a)
+		for _, later := range [][]axis{first[k+1:], rest} {
+			for _, b := range later {
+				b.addScaled(b.image.Dot(a.image).Neg(), a)
+			}
 		}
 	}
 	return logVolume, nil
@@ -100,9 +98,9 @@ func sortByGain(axes []axis) {
 		axis
 		gain float64
 	}
-	order := make([]ranked, len(axes))
-	for k, a := range axes {
-		order[k] = ranked{a, a.gain()}
+	order := make([]ranked, 0, 8)
+	for _, a := range axes {
+		order = append(order, ranked{a, a.gain()})
 	}
 	slices.SortStableFunc(order, func(a, b ranked) int { return cmp.Compare(b.gain, a.gain) })
 	for k, r := range order {

@@ -82,7 +82,12 @@ func (cs components) quantile(t *tail) float64 {
 	lo, hi := math.Inf(1), math.Inf(-1)
 	for _, c := range cs {
 		own := c.mean + z*c.sd
-		lo, hi = min(lo, own), max(hi, own)
+		if !(own >= lo) { // min and max take several times as long
+			lo = own
+		}
+		if own > hi {
+			hi = own
+		}
 	}
 	if !(lo < hi) {
 		return lo

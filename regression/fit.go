@@ -3,15 +3,28 @@ package regression
 import (
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/credible/credible/internal/dd"
 	"github.com/credible/credible/internal/numeric"
+	"github.com/credible/credible/internal/parallel"
 )
 
 // fit is the exact posterior from one set of sums: a mixture over σ of Gaussians
 // on the weights. Known noise is the mixture with one component.
 type fit struct {
+	solution
+	tolerance float64 // of the compact mixture, in probability
+
+	lazy struct {
+		mean      parallel.Lazy[dd.Vector]
+		compact   parallel.Lazy[*mixture]
+		nearRules parallel.Lazy[[]nearRule]
+		sketch    parallel.Lazy[*fit]
+	}
+}
+
+// solution is what a fit shares with its sketch.
+type solution struct {
 	solver     *Solver
 	likelihood *likelihood
 	noise      sigmaDensity
@@ -22,13 +35,8 @@ type fit struct {
 	anchor        dd.Vector
 	anchorWeights dd.Vector
 	anchorNoise   float64 // a variance
-	mean          func() dd.Vector
 
-	full      *mixture          // for moments and far tails
-	compact   func() *mixture   // fewer components, for central probabilities
-	tolerance float64           // of compact, in probability
-	nearRules func() []nearRule // for leave-one-out
-	sketch    func() *fit
+	full *mixture // for moments and far tails
 }
 
 // Errors allowed in a probability.
@@ -38,7 +46,7 @@ const (
 )
 
 func newFit(s *Solver, l *likelihood, noise Noise, tolerance float64) (*fit, error) {
-	p := &fit{solver: s, likelihood: l}
+	p := &fit{solution: solution{solver: s, likelihood: l}, tolerance: tolerance}
 	var err error
 	if p.noise, p.logMass, err = inferNoise(l, noise, s.reference); err != nil {
 		return nil, err
@@ -67,20 +75,18 @@ func newFit(s *Solver, l *likelihood, noise Noise, tolerance float64) (*fit, err
 	} else {
 		p.full = p.mixture(p.noise.density.Rule)
 	}
-	p.setTolerance(tolerance)
-	p.mean = sync.OnceValue(p.newMean)
-	p.sketch = sync.OnceValue(func() *fit {
-		sketch := *p
-		sketch.setTolerance(sketchTolerance)
-		return &sketch
-	})
-	p.nearRules = sync.OnceValue(p.newNearRules)
 	return p, nil
 }
 
-func (p *fit) setTolerance(tolerance float64) {
-	p.tolerance = tolerance
-	p.compact = sync.OnceValue(func() *mixture { return p.reduce(tolerance) })
+func (p *fit) mean() dd.Vector { return p.lazy.mean.Get(p.newMean) }
+
+// compact returns a mixture with fewer components, for central probabilities.
+func (p *fit) compact() *mixture { return p.lazy.compact.Get(p.reduce) }
+
+func (p *fit) nearRules() []nearRule { return p.lazy.nearRules.Get(p.newNearRules) }
+
+func (p *fit) sketch() *fit {
+	return p.lazy.sketch.Get(func() *fit { return &fit{solution: p.solution, tolerance: sketchTolerance} })
 }
 
 func (p *fit) weight(j int) term {

@@ -58,7 +58,8 @@ func (p *fit) mixture(rule numeric.Rule) *mixture {
 
 func newMixture(nodes []node) *mixture {
 	groups := len(nodes[0].variances)
-	m := &mixture{nodes: nodes, node: node{weight: 1, variances: make([]float64, groups), shifts: make([]float64, groups)}}
+	values := make([]float64, 2*groups)
+	m := &mixture{nodes: nodes, node: node{weight: 1, variances: values[:groups], shifts: values[groups:]}}
 	for i := range nodes {
 		n := &nodes[i]
 		m.noise += n.weight * n.noise
@@ -76,9 +77,9 @@ func newMixture(nodes []node) *mixture {
 }
 
 // reduce returns the smallest Gauss rule over σ that reproduces the full one to
-// tolerance on the two quantities that depend on σ most: the noise itself, and
+// the fit's tolerance on the two quantities that depend on σ most: the noise itself, and
 // the combination of weights whose mean moves furthest with it.
-func (p *fit) reduce(tolerance float64) *mixture {
+func (p *fit) reduce() *mixture {
 	if p.noise.known() {
 		return p.full
 	}
@@ -104,7 +105,7 @@ sizes:
 		candidate := p.mixture(p.noise.density.Rule.Gauss(size))
 		for _, probe := range probes {
 			scratch = probe.of.components(candidate, probe.noise, 0, scratch[:0])
-			if !(math.Abs(scratch.cdf(probe.at)-probe.wantCDF) <= tolerance) {
+			if !(math.Abs(scratch.cdf(probe.at)-probe.wantCDF) <= p.tolerance) {
 				continue sizes
 			}
 		}

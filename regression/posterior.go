@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/credible/credible/internal/drift"
+	"github.com/credible/credible/internal/parallel"
 )
 
 // Posterior is the exact posterior: a mixture of Gaussians on the weights, over
@@ -17,9 +18,14 @@ type Posterior struct {
 	parts       []part
 	logEvidence float64
 	series      *drift.Model // nil unless the rows are one
-	weights     func() []Distribution
-	sketch      func() *Posterior
-	tails       *atomic.Pointer[recentTails]
+	found       *found
+}
+
+// found is what a posterior works out when first asked.
+type found struct {
+	weights parallel.Lazy[[]Distribution]
+	sketch  parallel.Lazy[*Posterior]
+	tails   atomic.Pointer[recentTails]
 }
 
 // part is the posterior at one choice of the scales other than σ.
@@ -41,10 +47,7 @@ func (p *part) noiseFactor() float64 {
 var errNoPosterior = errors.New("a posterior must be made by Fit or a Solver")
 
 func newPosterior(parts []part, logEvidence float64, series *drift.Model) *Posterior {
-	p := &Posterior{parts: parts, logEvidence: logEvidence, series: series, tails: new(atomic.Pointer[recentTails])}
-	p.weights = sync.OnceValue(p.newWeights)
-	p.sketch = sync.OnceValue(p.newSketch)
-	return p
+	return &Posterior{parts: parts, logEvidence: logEvidence, series: series, found: new(found)}
 }
 
 // mixed returns the parts. A nil or zero posterior has none, and so answers NaN.
@@ -77,7 +80,7 @@ func (p *Posterior) Sketch() *Posterior {
 	if p.Weights() == 0 {
 		return p
 	}
-	return p.sketch()
+	return p.found.sketch.Get(p.newSketch)
 }
 
 // sketchParts is the most parts that a sketch keeps.
@@ -128,21 +131,26 @@ func (p *Posterior) Weight(j int) Distribution {
 	if j < 0 || j >= p.Weights() {
 		return Distribution{}
 	}
-	return p.weights()[j]
+	return p.found.weights.Get(p.newWeights)[j]
 }
 
 func (p *Posterior) newWeights() []Distribution {
-	weights := make([]Distribution, p.Weights())
+	parts := len(p.parts)
+	weights, terms := make([]Distribution, p.Weights()), make([]term, p.Weights()*parts)
 	for j := range weights {
-		weights[j] = Distribution{posterior: p, rare: len(weights) < 20, terms: make([]term, 0, len(p.parts))}
+		weights[j] = Distribution{posterior: p, rare: len(weights) < 20, terms: terms[j*parts : (j+1)*parts : (j+1)*parts]}
 	}
-	terms := make([][]term, len(p.parts))
-	eachPart(p.parts, func(i int) { terms[i] = p.parts[i].weights() })
-	for _, own := range terms {
-		for j, t := range own {
-			weights[j].terms = append(weights[j].terms, t)
+	eachPart(p.parts, func(i int) {
+		if p.parts[i].node != nil {
+			for j, t := range p.parts[i].averageWeights() {
+				weights[j].terms[i] = t
+			}
+			return
 		}
-	}
+		for j := range weights {
+			weights[j].terms[i] = p.parts[i].fit.weight(j)
+		}
+	})
 	return weights
 }
 
@@ -157,16 +165,6 @@ func eachPart(parts []part, work func(i int)) {
 		group.Go(func() { work(i) })
 	}
 	group.Wait()
-}
-
-func (p *part) weights() (terms []term) {
-	if p.node != nil {
-		return p.averageWeights()
-	}
-	for j := range p.fit.anchor {
-		terms = append(terms, p.fit.weight(j))
-	}
-	return terms
 }
 
 var errTooFar = errors.New("the input is too far from the data to predict")
@@ -270,13 +268,20 @@ func (p *Posterior) Precision() [][]float64 {
 }
 
 func symmetric(size int, entry func(i, j int) float64) [][]float64 {
-	matrix := make([][]float64, size)
+	matrix := square(size)
 	for i := range matrix {
-		matrix[i] = make([]float64, size)
 		for j := range i + 1 {
 			matrix[i][j] = entry(i, j)
 			matrix[j][i] = matrix[i][j]
 		}
+	}
+	return matrix
+}
+
+func square(size int) [][]float64 {
+	matrix, entries := make([][]float64, size), make([]float64, size*size)
+	for i := range matrix {
+		matrix[i] = entries[i*size : (i+1)*size : (i+1)*size]
 	}
 	return matrix
 }

@@ -106,10 +106,10 @@ type gaussian struct {
 // expand writes p out for the data that reference summarises.
 func (p Prior) expand(reference *factor, basis Basis, unit float64) (gaussian, error) {
 	size := len(reference.columns)
-	g := gaussian{mean: make(dd.Vector, size)}
-	var shared []axis   // the columns that the auto or flat prior covers
-	var separate []axis // the columns with independent priors
-	var means dd.Vector // of θ along each of those
+	g := gaussian{mean: make(dd.Vector, size), proper: make([]dd.Vector, 0, size)}
+	shared := make([]axis, 0, size) // the columns that the auto or flat prior covers
+	var separate []axis             // the columns with independent priors
+	var means dd.Vector             // of θ along each of those
 	for j := range size {
 		own, named := p.own[j]
 		var direction dd.Vector
@@ -122,7 +122,8 @@ func (p Prior) expand(reference *factor, basis Basis, unit float64) (gaussian, e
 		case p.kind == ScalePrior:
 			direction = basis.fromWeights(unitVector(size, j))
 		case !reference.dependent(j):
-			shared = append(shared, newAxis(reference, p.freeDirection(basis, size, j)))
+			direction = p.freeDirection(basis, size, j)
+			shared = append(shared, axis{direction, reference.image(direction)})
 			continue
 		case p.kind == FlatPrior:
 			return g, &ColumnError{Column: j, Err: ErrDependent}
@@ -130,7 +131,7 @@ func (p Prior) expand(reference *factor, basis Basis, unit float64) (gaussian, e
 			direction = p.freeDirection(basis, size, j)
 			direction.Scale(dd.From(1 / columnSpread(reference, basis, j)))
 		}
-		separate = append(separate, newAxis(reference, direction))
+		separate = append(separate, axis{direction, reference.image(direction)})
 		means = append(means, mean)
 	}
 	if _, err := orthonormalise(shared, separate); err != nil {

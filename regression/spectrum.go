@@ -10,6 +10,7 @@ import (
 	"github.com/credible/credible/internal/dd"
 	"github.com/credible/credible/internal/kernel"
 	"github.com/credible/credible/internal/numeric"
+	"github.com/credible/credible/internal/parallel"
 )
 
 // spectrum writes the coefficients as origin + Σ θₖ·directions[k], where the θₖ
@@ -23,9 +24,10 @@ type spectrum struct {
 	groups     []*group
 	// logVolume is what the likelihood leaves out for the flat directions. It differs between fits of the same rows.
 	logVolume float64
-	// rounded holds the directions in float64, if that loses next to nothing.
-	// Each tile's worth is cut off where all of them end in zeros, as they do under the auto prior.
-	rounded [][]float64
+
+	data    *factor
+	gains   []float64
+	rounded parallel.Lazy[[][]float64]
 }
 
 // group is a run of directions with the same prior and the same gain, which
@@ -37,13 +39,14 @@ type group struct {
 	signal   float64 // Σ gain·estimate²
 }
 
+// newSpectrum takes over the prior's directions.
 func newSpectrum(prior gaussian, data *factor, basis Basis) (*spectrum, error) {
 	if len(prior.flat) > data.rank() {
 		return nil, fmt.Errorf("the rows determine only %d of %d weights, so %w", data.rank(), len(prior.flat), ErrImproper)
 	}
-	var axes []axis
-	for _, direction := range slices.Concat(prior.flat, prior.proper) {
-		axes = append(axes, newAxis(data, direction))
+	axes := make([]axis, 0, len(prior.mean))
+	for _, direction := range append(prior.flat, prior.proper...) {
+		axes = append(axes, axis{direction, data.image(direction)})
 	}
 	flat := len(prior.flat)
 	logVolume, err := orthonormalise(axes[:flat], axes[flat:])
@@ -52,7 +55,7 @@ func newSpectrum(prior gaussian, data *factor, basis Basis) (*spectrum, error) {
 	}
 	diagonalise(axes[flat:], data.rank()-flat)
 
-	s := &spectrum{origin: prior.mean, estimates: make(dd.Vector, len(axes)), inWeights: make([][]float64, len(axes))}
+	s := &spectrum{origin: prior.mean, estimates: make(dd.Vector, len(axes)), inWeights: square(len(axes))}
 	s.logVolume = logVolume
 	gains := make([]float64, len(axes))
 	for k, a := range axes[:data.rank()] {
@@ -71,29 +74,29 @@ func newSpectrum(prior gaussian, data *factor, basis Basis) (*spectrum, error) {
 			rest.AddScaled(step.Neg(), a.image)
 		}
 	}
+	s.directions = make([]dd.Vector, len(axes))
 	for k, a := range axes {
-		s.directions = append(s.directions, a.direction)
+		s.directions[k] = a.direction
 		for j, w := range basis.toWeights(a.direction) {
-			s.inWeights[j] = append(s.inWeights[j], w.Hi)
+			s.inWeights[j][k] = w.Hi
 		}
 		s.extendGroups(k, k < flat, gains[k])
 	}
-	s.round(data, gains)
+	s.data, s.gains = data, gains
 	return s, nil
 }
 
-// round keeps float64 copies of the directions, unless a row's product with one
-// would cancel to less than a hundredth of its terms.
-func (s *spectrum) round(data *factor, gains []float64) {
-	norms := make([]float64, len(gains))
-	for j, column := range data.columns {
+// round returns the directions in float64, or nil if a row's product with one would cancel to less than a
+// hundredth of its terms. Each tile's worth is cut off where all of them end in zeros, as they do under the auto prior.
+func (s *spectrum) round() (rounded [][]float64) {
+	norms := make([]float64, len(s.gains))
+	for j, column := range s.data.columns {
 		norms[j] = floats.Norm(column.Floats(), 2)
 	}
-	var rounded [][]float64
 	for k, direction := range s.directions {
 		terms := floats.MulTo(make([]float64, len(norms)), direction.Floats(), norms)
-		if !(floats.Norm(terms, 2) < 100*math.Sqrt(gains[k])) {
-			return
+		if !(floats.Norm(terms, 2) < 100*math.Sqrt(s.gains[k])) {
+			return nil
 		}
 		rounded = append(rounded, direction.Floats())
 	}
@@ -106,7 +109,7 @@ func (s *spectrum) round(data *factor, gains []float64) {
 			some[k] = some[k][:used]
 		}
 	}
-	s.rounded = rounded
+	return rounded
 }
 
 func (s *spectrum) extendGroups(k int, flat bool, gain float64) {
@@ -124,14 +127,15 @@ func (g *group) size() float64 { return float64(g.to - g.from) }
 // appendLoadings appends how the curve at a row moves along each direction.
 func (s *spectrum) appendLoadings(loadings, row []float64) []float64 {
 	loadings = slices.Grow(loadings, len(s.directions))
-	if s.rounded == nil {
+	rounded := s.rounded.Get(s.round)
+	if rounded == nil {
 		for _, direction := range s.directions {
 			loadings = append(loadings, direction.DotFloats(row).Hi)
 		}
 		return loadings
 	}
 	var tile kernel.Tile
-	for some := range slices.Chunk(s.rounded, kernel.Columns) {
+	for some := range slices.Chunk(rounded, kernel.Columns) {
 		tile.Fill([][]float64{row[:len(some[0])]}, some)
 		loadings = append(loadings, tile[0][:len(some)]...)
 	}

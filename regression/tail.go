@@ -28,7 +28,7 @@ type recentTails [4]*tail
 // most callers ask for the same ones over and over.
 func (p *Posterior) tail(probability float64) *tail {
 	var recent recentTails
-	if known := p.tails.Load(); known != nil {
+	if known := p.found.tails.Load(); known != nil {
 		recent = *known
 	}
 	for _, t := range recent {
@@ -37,7 +37,7 @@ func (p *Posterior) tail(probability float64) *tail {
 		}
 	}
 	t := newTail(probability, heaviest(p.parts).fit)
-	p.tails.Store(&recentTails{t, recent[0], recent[1], recent[2]})
+	p.found.tails.Store(&recentTails{t, recent[0], recent[1], recent[2]})
 	return t
 }
 
