@@ -74,8 +74,19 @@ func newFit(s *Solver, l *likelihood, noise Noise, tolerance float64) (*fit, err
 		p.full = newMixture([]node{*p.node(1, p.anchorNoise)})
 	} else {
 		p.full = p.mixture(p.noise.density.Rule)
+		p.noise.mean = p.meanSigma()
 	}
 	return p, nil
+}
+
+func (p *fit) meanSigma() (mean float64) {
+	if p.noise.moments < 1 {
+		return math.NaN()
+	}
+	for i := range p.full.nodes {
+		mean += p.full.nodes[i].weight * math.Sqrt(p.full.nodes[i].noise)
+	}
+	return mean
 }
 
 func (p *fit) mean() dd.Vector { return p.lazy.mean.Get(p.newMean) }

@@ -39,8 +39,9 @@ func (s Signal) Hints(rows [][]float64, y []float64) bool {
 		}
 	}
 	// Among few rows the pilot's own error swamps the residuals at the bottom, so a slight gain is hint enough.
+	// From 100 rows on, a Bayes factor of 10 needs a gain of 7 or more.
 	count := float64(len(y))
-	return slices.ContainsFunc(trials, func(t trial) bool { return t.logs+count*math.Log(t.squares/evenSquares) < -min(count/25, 4) })
+	return slices.ContainsFunc(trials, func(t trial) bool { return t.logs+count*math.Log(t.squares/evenSquares) < -min(count/18, 5.5) })
 }
 
 // roughLog is the logarithm of a positive number to within 2e-6, in a fifth of the time.

@@ -12,6 +12,7 @@ type sigmaDensity struct {
 	density *numeric.Density // of log σ; nil if σ is known
 	lo, hi  float64          // the range of log σ that was integrated
 	moments float64          // how many moments of σ exist, up to 2
+	mean    float64          // of a learned σ; NaN if it does not exist
 }
 
 // inferNoise returns the posterior of σ and the log evidence.
@@ -28,7 +29,7 @@ func inferNoise(l *likelihood, noise Noise, reference *factor) (sigmaDensity, fl
 	logPrior := prior.logDensity()
 	logDensity := func(t float64) float64 { return logPrior(t) + l.log(t, l.residual()) }
 	density := l.integrate(logDensity, l.hasOnePeak(), l.residual(), lo, hi, moments)
-	return sigmaDensity{prior, density, lo, hi, moments}, density.LogMass, nil
+	return sigmaDensity{prior: prior, density: density, lo: lo, hi: hi, moments: moments}, density.LogMass, nil
 }
 
 func (s *sigmaDensity) known() bool { return s.density == nil }
@@ -71,7 +72,7 @@ func (n NoiseDistribution) Mean() float64 {
 	if n.Known() {
 		return n.Prior().Lower
 	}
-	return n.expect(1, func(sigma float64) float64 { return sigma })
+	return n.over(func(s *sigmaDensity, factor float64) float64 { return factor * s.mean })
 }
 
 // SD returns the standard deviation of σ, or NaN if it does not exist.
@@ -80,16 +81,12 @@ func (n NoiseDistribution) SD() float64 {
 		return 0
 	}
 	mean := n.Mean()
-	return math.Sqrt(n.expect(2, func(sigma float64) float64 { return (sigma - mean) * (sigma - mean) }))
-}
-
-func (n NoiseDistribution) expect(moment float64, f func(sigma float64) float64) float64 {
-	return n.over(func(s *sigmaDensity, factor float64) float64 {
-		if moment > s.moments {
+	return math.Sqrt(n.over(func(s *sigmaDensity, factor float64) float64 {
+		if s.moments < 2 {
 			return math.NaN()
 		}
-		return s.density.Rule.Expect(func(t float64) float64 { return f(factor * math.Exp(t)) })
-	})
+		return s.density.Rule.Expect(func(t float64) float64 { return math.Pow(factor*math.Exp(t)-mean, 2) })
+	}))
 }
 
 // Quantile returns the σ with probability p below it, or NaN unless 0 < p < 1.

@@ -247,8 +247,8 @@ func (r *Result) Scale(d regression.Distribution) float64 {
 
 // NoiseEstimate returns σ, or its posterior mean, or its median where the tails dominate.
 func (r *Result) NoiseEstimate() float64 {
-	if noise := r.Posterior.Noise(); !r.TailsDominate() && !math.IsNaN(noise.Mean()) {
-		return noise.Mean()
+	if mean := r.Posterior.Noise().Mean(); !r.TailsDominate() && !math.IsNaN(mean) {
+		return mean
 	}
 	return r.Posterior.Noise().Quantile(0.5)
 }
