@@ -24,9 +24,13 @@ func (a *app) fitCommand() *cobra.Command {
 	return c
 }
 
+// mostScoredGroups is the most groups whose coverage a table lists. Leaving out every row takes longer than all else in a fit.
+const mostScoredGroups = 1000
+
 func (j *job) writeFit(printer *report.Printer) (err error) {
-	checks := new(analysis.Checks)
-	if !printer.Grouped() || printer.Format != report.CSV { // which has no place for each group's score
+	var checks *analysis.Checks
+	listed := printer.Format == report.Table && (!printer.Grouped() || len(j.groups.Names) <= mostScoredGroups)
+	if listed || printer.Format == report.JSON {
 		if checks, err = j.result.Check(j.ctx); err != nil {
 			return err
 		}

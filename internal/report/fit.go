@@ -38,7 +38,7 @@ type weight struct {
 	Median   *Number `json:"median,omitempty"` // only where there is no mean
 }
 
-// Fit writes the weights, the noise, the evidence and the checks.
+// Fit writes the weights, the noise, the evidence and the checks. Those may be nil, except in JSON.
 func (p *Printer) Fit(a Answer, checks *analysis.Checks) error {
 	r, level, rSquared := a.Result, a.Result.Settings.Level, a.Result.RSquared()
 	var weights []weight
@@ -123,16 +123,16 @@ func (p *Printer) sayQuality(r *analysis.Result, checks *analysis.Checks) {
 	if numeric.Finite(evidence) {
 		p.say("log evidence   %s", text.Within(evidence, 1))
 	}
-	if checks.Score.Rows > 0 {
+	if checks != nil && checks.Score.Rows > 0 {
 		p.say("%-13s  %s%s", method(checks.Rolling), describeScore(checks.Score, level), looCaveat(r, checks))
 	}
 }
 
 // fitCells sums up one group's fit in a row.
 func fitCells(r *analysis.Result, checks *analysis.Checks) []field {
-	cells := []field{
-		word("rows", text.Integer(r.Data.Count)), word("noise σ", text.Number(r.NoiseEstimate())),
-		word("coverage", text.Percent(checks.Score.Coverage())),
+	cells := []field{word("rows", text.Integer(r.Data.Count)), word("noise σ", text.Number(r.NoiseEstimate()))}
+	if checks != nil {
+		cells = append(cells, word("coverage", text.Percent(checks.Score.Coverage())))
 	}
 	if r.Series == nil {
 		return append(cells, word("R squared", text.Share(r.RSquared())))
