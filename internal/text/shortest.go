@@ -10,44 +10,50 @@ import (
 // Sizes from smallestPlain up to largestPlain are spelled without an exponent.
 const smallestPlain, largestPlain = 1e-4, 1e15
 
-var powersOfFive = func() (powers [22]uint64) {
+var powersOfFive = func() (powers [32]uint64) {
 	powers[0] = 1
-	for k := 1; k < len(powers); k++ {
+	for k := 1; k <= 20; k++ {
 		powers[k] = 5 * powers[k-1]
 	}
 	return powers
 }()
 
-// appendPlain is strconv.AppendFloat(b, x, 'f', -1, 64) for the plain sizes, in half the time (BenchmarkAppendExact).
-// Long answers spend more on spelling their numbers than on finding them.
+// appendPlain is strconv.AppendFloat(b, x, 'f', -1, 64) for the plain sizes, in under half the time (BenchmarkAppendExact).
+// Long answers spend more on spelling their numbers than on finding them. It avoids branches that depend on the digits.
 func appendPlain(b []byte, x float64) []byte {
-	digits, decimals := shortest(math.Abs(x))
-	var padded [48]byte // the digits end at 24
-	binary.LittleEndian.PutUint64(padded[0:], zeros|digits/1e16<<56)
-	binary.LittleEndian.PutUint64(padded[8:], eightDigits(digits/1e8%1e8))
-	binary.LittleEndian.PutUint64(padded[16:], eightDigits(digits%1e8))
-	first, point, end := 7, 24-decimals, 24
-	if digits < 1e16 {
-		first++
-	}
-	first = min(first, point-1)
-	for end > point && padded[end-1] == '0' {
-		end--
-	}
-	b = slices.Grow(b, 48)
-	out, at := b[len(b):][:48], 0
+	size := math.Abs(x)
+	digits, decimals := shortest(size)
+	length := 17 + bit(digits >= 1e16)
+	length = max(length, decimals+2)
+	digits += 9 * uint64(int64(size)) * powersOfFive[decimals&31] << (decimals & 31) // makes a 0 where the point will go
+	top, upper := digits/1e16, digits/1e8
+	first := zeros | top/10<<48 | top%10<<56
+	second, third := eightDigits(upper-top*1e8), eightDigits(digits-upper*1e8)
+
+	b = slices.Grow(b, 32)
+	out, sign := (*[32]byte)(b[len(b):][:32]), int(math.Float64bits(x)>>63)
+	end := sign + length
 	out[0] = '-'
-	if x < 0 {
-		at++
+	binary.LittleEndian.PutUint64(out[sign:], first>>(8*uint(24-length)&63))
+	binary.LittleEndian.PutUint64(out[end-16:], second)
+	binary.LittleEndian.PutUint64(out[end-8:], third)
+	out[end-decimals-1] = '.'
+
+	trailing := bits.LeadingZeros64(third^zeros) / 8
+	if trailing == 8 {
+		trailing += bits.LeadingZeros64(second^zeros) / 8
 	}
-	*(*[16]byte)(out[at:]) = [16]byte(padded[first:]) // whole blocks are quicker to move than exact lengths
-	at += point - first
-	if end > point {
-		out[at] = '.'
-		*(*[24]byte)(out[at+1:]) = [24]byte(padded[point:])
-		at += 1 + end - point
+	if trailing >= decimals {
+		trailing = decimals + 1
 	}
-	return b[:len(b)+at]
+	return b[:len(b)+end-trailing]
+}
+
+func bit(set bool) int {
+	if set {
+		return 1
+	}
+	return 0
 }
 
 // shortest returns the 16 or 17 digits, with as many trailing zeros as can be, that read back as x once they have that many decimals.
@@ -57,23 +63,19 @@ func shortest(x float64) (digits uint64, decimals int) {
 	mantissa, exponent := raw&(1<<52-1)|1<<52, int(raw>>52)-1075
 	// At this many decimals, neighbouring floats are 1 to 10 last places apart. 78913/2¹⁸ is log₁₀2.
 	decimals = -(exponent * 78913 >> 18)
-	gap, shift := powersOfFive[decimals], uint(-exponent-decimals)&63
+	gap, shift := powersOfFive[decimals&31], uint(-exponent-decimals)&63
 	high, low := bits.Mul64(mantissa, gap)
-	digits = high<<(64-shift) | low>>shift
+	digits = high<<(-shift&63) | low>>shift
 	one := uint64(1) << shift // a last place, in the units of the gap
 	fraction := low & (one - 1)
+	// A multiple of ten within half a gap is shorter than the nearest.
 	// The gap is odd, so no candidate is exactly half way to a neighbour. The gap below a power of two
 	// is narrower, but a plain power of two has so few digits that it is its own candidate.
-	switch aboveTen := digits%10*one + fraction; {
-	case 2*aboveTen < gap:
-		return digits - digits%10, decimals
-	case 2*(10*one-aboveTen) < gap:
-		return digits - digits%10 + 10, decimals
-	case 2*fraction+digits&1 > one: // a tie goes to even
-		return digits + 1, decimals
-	default:
-		return digits, decimals
-	}
+	units := digits % 10
+	aboveTen := units*one + fraction
+	nearest := digits + uint64(bit(2*fraction+digits&1 > one)) // a tie goes to even
+	down, up := uint64(bit(2*aboveTen < gap)), uint64(bit(2*(10*one-aboveTen) < gap))
+	return nearest + (down|up)*(digits-units+10*up-nearest), decimals
 }
 
 const zeros = 0x3030303030303030
