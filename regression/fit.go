@@ -104,15 +104,19 @@ func (p *fit) weight(j int) term {
 	return p.term(p.anchorWeights[j].Hi, p.likelihood.spectrum.inWeights[j])
 }
 
-// latent returns the curve at a row, and whether that is within the range of numbers.
-func (p *fit) latent(row []float64) (term, bool) {
-	t := p.term(p.anchor.DotFloats(row).Hi, p.likelihood.spectrum.appendLoadings(nil, row))
+// setLatent makes t the curve at a row, in the memory that it has, and reports whether that is within the range of numbers.
+func (p *fit) setLatent(t *term, row []float64) bool {
+	spectrum := p.likelihood.spectrum
+	t.fit, t.centre = p, p.anchor.DotFloats(row).Hi
+	t.loadings = spectrum.appendLoadings(t.loadings[:0], row)
+	t.shares = spectrum.appendShares(t.shares[:0], t.loadings)
+	t.growth, t.own, t.spread, t.drift = 1, nil, 0, 0
 	for _, s := range t.shares {
 		if !numeric.Finite(s.squared * p.likelihood.priorVariance) {
-			return t, false
+			return false
 		}
 	}
-	return t, numeric.Finite(t.centre)
+	return numeric.Finite(t.centre)
 }
 
 func (p *fit) newMean() dd.Vector {

@@ -170,25 +170,45 @@ func eachPart(parts []part, work func(i int)) {
 var errTooFar = errors.New("the input is too far from the data to predict")
 
 // Latent returns the distribution of the curve itself at a row of the design.
-func (p *Posterior) Latent(row []float64) (Distribution, error) {
-	if p.Weights() == 0 {
-		return Distribution{}, errNoPosterior
-	}
-	if p.series != nil {
+func (p *Posterior) Latent(row []float64) (d Distribution, err error) {
+	if p.Weights() > 0 && p.series != nil {
 		return Distribution{}, errNeedsTime
 	}
+	return p.At(Input{Row: row})
+}
+
+// AtInto is [Posterior.At] for a loop over many inputs: it reuses the memory of d, which spoils any copy of d.
+func (p *Posterior) AtInto(d *Distribution, in Input) (err error) {
+	switch {
+	case d == nil:
+		return errors.New("there is no distribution to fill in")
+	case p.Weights() > 0 && p.series != nil:
+		*d, err = p.At(in)
+	default:
+		err = p.setLatent(d, in.Row)
+	}
+	if err != nil {
+		*d = Distribution{}
+	}
+	return err
+}
+
+// setLatent is for rows that are no series. It reuses the memory of d.
+func (p *Posterior) setLatent(d *Distribution, row []float64) error {
+	if p.Weights() == 0 {
+		return errNoPosterior
+	}
 	if err := checkRow(row, p.Weights()); err != nil {
-		return Distribution{}, err
+		return err
 	}
-	d := Distribution{posterior: p, terms: make([]term, len(p.parts))}
-	for i, part := range p.parts {
-		var ok bool
-		if d.terms[i], ok = part.fit.latent(row); !ok {
-			return Distribution{}, errTooFar
+	*d = Distribution{posterior: p, terms: slices.Grow(d.terms[:0], len(p.parts))[:len(p.parts)]}
+	for i := range p.parts {
+		if !p.parts[i].fit.setLatent(&d.terms[i], row) {
+			return errTooFar
 		}
-		d.terms[i].growth = part.noise.at(row)
+		d.terms[i].growth = p.parts[i].noise.at(row)
 	}
-	return d, nil
+	return nil
 }
 
 // MeanAt returns the mean of the curve at a row of the design in O(p), where

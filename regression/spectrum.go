@@ -134,6 +134,12 @@ func (s *spectrum) appendLoadings(loadings, row []float64) []float64 {
 		}
 		return loadings
 	}
+	if len(row) <= kernel.Columns {
+		for _, direction := range rounded {
+			loadings = append(loadings, overlap(direction, row))
+		}
+		return loadings
+	}
 	var tile kernel.Tile
 	for some := range slices.Chunk(rounded, kernel.Columns) {
 		tile.Fill([][]float64{row[:len(some[0])]}, some)

@@ -42,7 +42,11 @@ func (p *Posterior) At(in Input) (Distribution, error) { return p.Sum(in, CurveT
 // Sum returns the distribution of Row·w plus some terms of a series, at an input.
 func (p *Posterior) Sum(in Input, terms Terms) (Distribution, error) {
 	if p.Weights() == 0 || p.series == nil {
-		return p.Latent(in.Row)
+		var d Distribution
+		if err := p.setLatent(&d, in.Row); err != nil {
+			return Distribution{}, err
+		}
+		return d, nil
 	}
 	point, err := p.locate(in)
 	if err != nil {
@@ -96,8 +100,8 @@ func (p *Posterior) locate(in Input) (drift.Point, error) {
 	return point, nil
 }
 
-func (p *fit) estimate(e drift.Estimate) (term, bool) {
-	t, ok := p.latent(e.Row)
+func (p *fit) estimate(e drift.Estimate) (t term, ok bool) {
+	ok = p.setLatent(&t, e.Row)
 	t.centre += e.Offset
 	t.own, t.drift, t.growth = e.Loadings, e.Variance, e.Growth
 	t.spread = e.Variance + floats.Dot(e.Loadings, e.Loadings)
