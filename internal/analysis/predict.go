@@ -3,6 +3,7 @@ package analysis
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/source"
@@ -63,22 +64,27 @@ func (p Predictive) Reading(rowError, replicates float64) Quantity {
 
 // At is the one way to predict. It evaluates the row's Design if that is nil;
 // [Result.Evaluate] is quicker for many rows. The error is a [*PointError].
-func (r *Result) At(row dataset.Row) (Predictive, error) {
+func (r *Result) At(row dataset.Row) (p Predictive, err error) {
 	if row.Design == nil {
 		rows := []dataset.Row{row}
 		if err := r.Evaluate(rows); err != nil {
-			return Predictive{}, err
+			return p, err
 		}
 		row = rows[0]
 	}
-	latent, err := r.Posterior.At(r.Input(row))
-	if err != nil {
+	err = r.atInto(&p, &row)
+	return p, err
+}
+
+// atInto is At for an evaluated row, in the memory of p.
+func (r *Result) atInto(p *Predictive, row *dataset.Row) error {
+	if r.Posterior.AtInto(&p.Latent.Fitted, r.Input(*row)) != nil {
 		place := r.Data.Describe(row.Point, r.Data.Inputs)
-		return Predictive{}, &PointError{row.Line, fmt.Errorf("%s is too far from the data to predict", place)}
+		return &PointError{row.Line, fmt.Errorf("%s is too far from the data to predict", place)}
 	}
-	p := Predictive{Latent: r.InUnits(latent), pointError: r.ErrorAt(row.Point)}
+	p.Latent.transform, p.pointError = r.Transform(), r.ErrorAt(row.Point)
 	p.Observation = p.Reading(row.Error, 1)
-	return p, nil
+	return nil
 }
 
 // ErrorAt returns the error of a new reading at a point: the typical one, if the point lacks what that is made from.
@@ -120,8 +126,8 @@ func (r *Result) Paths(rows []dataset.Row) (*regression.Paths, error) {
 // Design is not finite, and the first such row is reported as a [*PointError].
 func (r *Result) Evaluate(rows []dataset.Row) error {
 	points := make([]dataset.Point, len(rows))
-	for i, row := range rows {
-		points[i] = row.Point
+	for i := range rows {
+		points[i] = rows[i].Point
 	}
 	design, fault := dataset.DesignRows(r.Data.Design.NewEvaluator(), points)
 	for i := range rows {
@@ -144,51 +150,61 @@ func (r *Result) Queries(points []dataset.Point) []dataset.Row {
 	return rows
 }
 
-// Predict answers at each row, with the chance of exceeding a threshold unless
-// that is NaN. The rows that have a response are scored.
-func (r *Result) Predict(rows []dataset.Row, threshold float64) ([]Prediction, Score, error) {
-	var score Score
+// Question is what is asked at each of many rows, beyond their bands.
+type Question struct {
+	Threshold float64 // for the chance of exceeding it; NaN for none
+	Score     *Score  // unless nil, it takes in the rows that have a response
+}
+
+// Predict answers at each row, in the memory of spare, which may be nil.
+func (r *Result) Predict(rows []dataset.Row, q Question, spare []Prediction) ([]Prediction, error) {
 	if err := r.Evaluate(rows); err != nil {
-		return nil, score, err
+		return nil, err
 	}
-	spread := func(d Quantity) Spread {
-		s := Spread{SD: d.SD(), Above: math.NaN()}
-		s.Lower, s.Upper = d.Interval(r.Settings.Level)
-		if r.Transformed() {
-			s.HalfWidth = d.HalfWidth()
+	predictions := slices.Grow(spare[:0], len(rows))[:len(rows)]
+	var at Predictive
+	for i := range rows {
+		row, p := &rows[i], &predictions[i]
+		if err := r.atInto(&at, row); err != nil {
+			return nil, err
 		}
-		if !math.IsNaN(threshold) {
-			s.Above = d.Above(threshold)
+		p.Row, p.Extrapolated = *row, r.extrapolated(row.Point, row.Design)
+		p.Mean = at.Latent.Mean()
+		p.Centre = p.Mean
+		if math.IsNaN(p.Mean) {
+			p.Centre = at.Latent.Centre()
 		}
-		return s
-	}
-	predictions := make([]Prediction, len(rows))
-	for i, row := range rows {
-		at, err := r.At(row)
-		if err != nil {
-			return nil, score, err
-		}
-		observation := spread(at.Observation)
-		predictions[i] = Prediction{
-			Row:          row,
-			Mean:         at.Latent.Mean(),
-			Centre:       at.Latent.Centre(),
-			Latent:       spread(at.Latent),
-			Observation:  observation,
-			Extrapolated: r.extrapolated(row.Point, row.Design),
-		}
-		if row.OffScale != nil {
-			score.add(math.Inf(-1), false)
-		} else if y := r.Transform().Undo(row.Y); !math.IsNaN(y) {
-			score.add(at.Observation.Fitted.LogDensity(row.Y)+r.logJacobian(row.Y), y >= observation.Lower && y <= observation.Upper)
+		r.measure(&p.Latent, &at.Latent, q.Threshold)
+		r.measure(&p.Observation, &at.Observation, q.Threshold)
+		if q.Score != nil {
+			r.score(q.Score, p, &at.Observation)
 		}
 	}
-	return predictions, score, nil
+	return predictions, nil
+}
+
+func (r *Result) measure(s *Spread, q *Quantity, threshold float64) {
+	s.SD, s.HalfWidth, s.Above = q.SD(), 0, math.NaN()
+	s.Lower, s.Upper = q.Interval(r.Settings.Level)
+	if r.Transformed() {
+		s.HalfWidth = q.HalfWidth()
+	}
+	if !math.IsNaN(threshold) {
+		s.Above = q.Above(threshold)
+	}
+}
+
+func (r *Result) score(s *Score, p *Prediction, reading *Quantity) {
+	if p.OffScale != nil {
+		s.add(math.Inf(-1), false)
+	} else if y := r.Transform().Undo(p.Y); !math.IsNaN(y) {
+		s.add(reading.Fitted.LogDensity(p.Y)+r.logJacobian(p.Y), y >= p.Observation.Lower && y <= p.Observation.Upper)
+	}
 }
 
 // PredictAt answers at one point.
 func (r *Result) PredictAt(p dataset.Point) (Prediction, error) {
-	predictions, _, err := r.Predict([]dataset.Row{Query(p)}, math.NaN())
+	predictions, err := r.Predict([]dataset.Row{Query(p)}, Question{Threshold: math.NaN()}, nil)
 	if err != nil {
 		return Prediction{}, err
 	}

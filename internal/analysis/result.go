@@ -25,7 +25,7 @@ type Prepared struct {
 	transform formula.Transform
 	learned   struct {
 		findings             parallel.Lazy[residual.Findings]
-		support              parallel.Lazy[support]
+		support              parallel.Lazy[*support]
 		isSeries             parallel.Lazy[bool]
 		uneven, forcedUneven parallel.Lazy[unevenFit]
 		leastPositive        parallel.Lazy[float64]
@@ -40,8 +40,8 @@ func (s *Prepared) Findings() residual.Findings {
 	return s.learned.findings.Get(func() residual.Findings { return residual.Examine(s.Data) })
 }
 
-func (s *Prepared) support() support {
-	return s.learned.support.Get(func() support { return newSupport(s.Data) })
+func (s *Prepared) support() *support {
+	return s.learned.support.Get(func() *support { return newSupport(s.Data) })
 }
 
 func (s *Prepared) isSeries() bool { return s.learned.isSeries.Get(s.findSeries) }

@@ -17,7 +17,8 @@ type support struct {
 	phases    []unseenPhases
 }
 
-func newSupport(d *dataset.Data) (s support) {
+func newSupport(d *dataset.Data) *support {
+	s := new(support)
 	for _, cycle := range d.Design.Cycles() {
 		s.phases = append(s.phases, newUnseenPhases(cycle.Turns, cycle.Harmonics, d.Rows))
 	}
@@ -31,7 +32,7 @@ func newSupport(d *dataset.Data) (s support) {
 	return s
 }
 
-func (s support) leverage(design []float64) float64 {
+func (s *support) leverage(design []float64) float64 {
 	curve, err := s.posterior.Latent(design)
 	if err != nil {
 		return math.Inf(1)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -131,14 +132,22 @@ func (j *job) parseThreshold(typed string) (float64, error) {
 	return j.parseResponse("above", typed)
 }
 
+var sparePredictions = sync.Pool{New: func() any { return new([]analysis.Prediction) }}
+
 func (j *job) predict(printer *report.Printer, where *whereFlags, threshold float64) error {
 	layout := report.Predictions{Result: j.result, Threshold: threshold}
 	a := &answerer{job: j, printer: printer, write: printer.Predictions, compute: func(rows []dataset.Row, out *answers) error {
-		predictions, score, err := j.result.Predict(rows, threshold)
+		question := analysis.Question{Threshold: threshold}
+		if printer.Format != report.CSV { // which has no place for it
+			question.Score = &out.score
+		}
+		spare := sparePredictions.Get().(*[]analysis.Prediction)
+		defer sparePredictions.Put(spare)
+		predictions, err := j.result.Predict(rows, question, *spare)
+		*spare = predictions
 		for i := range predictions {
 			out.count(j.result.Data, rows[i], predictions[i].Extrapolated)
 		}
-		out.score.Merge(score)
 		out.batches = append(out.batches, printer.EncodePredictions(layout, predictions))
 		return err
 	}}

@@ -168,7 +168,7 @@ func (b Bundle) writeGrid(w io.Writer) error {
 			rows = append(rows, analysis.Query(s.Point(x)))
 		}
 	}
-	predictions, _, err := s.Result.Predict(rows, math.NaN())
+	predictions, err := s.Result.Predict(rows, analysis.Question{Threshold: math.NaN()}, nil)
 	if err != nil {
 		return err
 	}

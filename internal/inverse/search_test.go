@@ -66,7 +66,7 @@ func TestSolveAgreesWithBruteForceOnRandomFormulas(t *testing.T) {
 		for i, share := range dense {
 			dense[i] = along(share)
 		}
-		predictions, _, err := r.Predict(r.Queries(slice.Along(dense)), math.NaN())
+		predictions, err := r.Predict(r.Queries(slice.Along(dense)), analysis.Question{Threshold: math.NaN()}, nil)
 		if err != nil {
 			t.Fatal(formula, err)
 		}

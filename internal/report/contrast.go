@@ -55,9 +55,9 @@ func (p *Printer) ConcludeChanges(a Answer, layout Changes) error {
 
 func (l Changes) appendChangeFields(fields []field, c *analysis.Change, quantity string, format Format) []field {
 	data := l.Result.Data
-	fields = append(fields, inputs(data, c.Point, data.Inputs))
+	fields = append(fields, inputs(nil, data, c.Point, data.Inputs))
 	if l.Contrast.Minus != nil {
-		minus := inputs(data, l.Contrast.Subtracted(c.Point), data.Inputs)
+		minus := inputs(nil, data, l.Contrast.Subtracted(c.Point), data.Inputs)
 		minus.name = "minus"
 		for i := 0; format == CSV && i < len(minus.members); i++ {
 			minus.members[i].name = "minus_" + minus.members[i].name

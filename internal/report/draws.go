@@ -42,7 +42,7 @@ func (p *Printer) EncodePredictiveDraws(r *analysis.Result, rows []dataset.Row, 
 	for i, values := range draws.Values {
 		for k, row := range rows {
 			p.add(&b, []field{
-				{name: "draw", kind: literalField, text: strconv.Itoa(draws.First + i)}, inputs(r.Data, row.Point, r.Data.Inputs),
+				{name: "draw", kind: literalField, text: strconv.Itoa(draws.First + i)}, inputs(nil, r.Data, row.Point, r.Data.Inputs),
 				number("latent", values[k]), number("observation", values[len(rows)+k]),
 			})
 		}

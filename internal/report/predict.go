@@ -13,6 +13,9 @@ type Predictions struct {
 	Result    *analysis.Result
 	Threshold float64        // NaN if none was asked for
 	File      *dataset.Query // nil if the inputs were typed
+
+	room   []field // for one row's inputs
+	median bool    // whether that is the centre
 }
 
 func (l Predictions) scored() bool { return l.File != nil && l.File.HasResponse }
@@ -29,6 +32,7 @@ func (p *Printer) EncodePredictions(layout Predictions, predictions []analysis.P
 	level, threshold := text.Level(layout.Result.Settings.Level), text.Digits(layout.Threshold, 15)
 	headings := tableHeadings{"latent " + level, "observation " + level, "latent > " + threshold, "observation > " + threshold}
 	var fields []field
+	layout.room, layout.median = make([]field, len(layout.Result.Data.Inputs)), layout.centreName() == "median"
 	for i := range predictions {
 		if p.Format == Table {
 			fields = layout.appendCells(fields[:0], &predictions[i], headings)
@@ -66,17 +70,17 @@ func (p *Printer) ConcludePredictions(a Answer, threshold float64, heldOut analy
 	return p.conclude(summary, a.Notes)
 }
 
-func (l Predictions) appendFields(fields []field, p *analysis.Prediction, format Format, grouped bool) []field {
-	fields = append(fields,
-		inputs(l.Result.Data, p.Point, l.Result.Data.Inputs), number("mean", p.Mean),
-		number("latent_sd", p.Latent.SD), number("observation_sd", p.Observation.SD),
-		number("latent_lower", p.Latent.Lower), number("latent_upper", p.Latent.Upper),
-		number("observation_lower", p.Observation.Lower), number("observation_upper", p.Observation.Upper),
-		flag("extrapolated", p.Extrapolated))
+var bandNames = []string{"mean", "latent_sd", "observation_sd", "latent_lower", "latent_upper", "observation_lower", "observation_upper"}
+
+func (l *Predictions) appendFields(fields []field, p *analysis.Prediction, format Format, grouped bool) []field {
+	fields = append(fields, inputs(l.room, l.Result.Data, p.Point, l.Result.Data.Inputs))
+	fields = appendNumbers(fields, bandNames,
+		p.Mean, p.Latent.SD, p.Observation.SD, p.Latent.Lower, p.Latent.Upper, p.Observation.Lower, p.Observation.Upper)
+	fields = append(fields, flag("extrapolated", p.Extrapolated))
 	if format == JSON || !math.IsNaN(l.Threshold) {
 		fields = append(fields, number("latent_above", p.Latent.Above), number("observation_above", p.Observation.Above))
 	}
-	if l.centreName() == "median" || (grouped && format == CSV) { // another group may have no mean
+	if l.median || (grouped && format == CSV) { // another group may have no mean
 		fields = append(fields, number("median", p.Centre))
 	}
 	if l.scored() {
@@ -88,7 +92,7 @@ func (l Predictions) appendFields(fields []field, p *analysis.Prediction, format
 // tableHeadings holds the headings that depend on the settings.
 type tableHeadings struct{ latent, observation, latentAbove, observationAbove string }
 
-func (l Predictions) appendCells(cells []field, p *analysis.Prediction, h tableHeadings) []field {
+func (l *Predictions) appendCells(cells []field, p *analysis.Prediction, h tableHeadings) []field {
 	cells = appendRowCells(cells, l.Result.Data, l.File, l.Result.Data.Inputs, p.Row)
 	scale := (p.Latent.Upper - p.Latent.Lower) / 4
 	if l.scored() {

@@ -35,7 +35,7 @@ func (p *Printer) EncodeSolutions(l Solutions, solutions []inverse.Solution) (b 
 	var fields []field
 	add := func(s *inverse.Solution, rest ...field) {
 		fields = append(append(fields[:0], number("y", s.Value)), rest...)
-		fields = appendOrigin(append(fields, inputs(data, s.Point, others)), l.File, s.Row)
+		fields = appendOrigin(append(fields, inputs(nil, data, s.Point, others)), l.File, s.Row)
 		fields = l.appendCount(fields, s)
 		p.add(&b, fields)
 	}
