@@ -90,17 +90,15 @@ func (c *Curve) apex(t *turn) *apex {
 	return top
 }
 
-// cell is the function on one step of the grid: a polynomial in Newton's form,
+// cell is the function on one step of the grid: a polynomial,
 // or the function itself where that would not be accurate.
 type cell struct {
-	terms []term
-	exact func(float64) float64
+	polynomial Newton
+	exact      func(float64) float64
 }
 
-type term struct{ node, difference float64 }
-
 // The most points that a cell's polynomial passes through: of the grid around it, or else new ones within it.
-const gridNodes, ownNodes = 24, 8
+const gridNodes, ownNodes = maxNodes, 8
 
 func (c *Curve) cell(i int) *cell {
 	if known := c.cells[i].Load(); known != nil {
@@ -114,14 +112,14 @@ func (c *Curve) cell(i int) *cell {
 
 	p := c.fromGrid(i, middle, 1e-13*spread)
 	if !accurate(p) {
-		var fit interpolation
-		fit.add(from, c.ys[i])
+		var fit Interpolation
+		fit.Add(from, c.ys[i])
 		for k := 1; k < ownNodes-1; k++ {
 			x := from + width*(1-math.Cos(math.Pi*float64(k)/(ownNodes-1)))/2
-			fit.add(x, c.f(x))
+			fit.Add(x, c.f(x))
 		}
-		fit.add(c.xs[i+1], c.ys[i+1])
-		p = fit.cell()
+		fit.Add(c.xs[i+1], c.ys[i+1])
+		p = &cell{polynomial: fit.Newton()}
 	}
 	if !accurate(p) {
 		p = &cell{exact: c.f}
@@ -133,48 +131,24 @@ func (c *Curve) cell(i int) *cell {
 // fromGrid interpolates step i from the points on either side, which cost nothing, until two in
 // a row change the value at x by less than tolerance.
 func (c *Curve) fromGrid(i int, x, tolerance float64) *cell {
-	var fit interpolation
+	var fit Interpolation
 	product := 1.0
 	for k := 0; k < gridNodes/2 && i-k >= 0 && i+k+1 < len(c.xs); k++ {
 		var change float64
 		for _, j := range [2]int{i - k, i + k + 1} {
-			change += math.Abs(product * fit.add(c.xs[j], c.ys[j]))
+			change += math.Abs(product * fit.Add(c.xs[j], c.ys[j]))
 			product *= x - c.xs[j]
 		}
 		if change <= tolerance {
 			break
 		}
 	}
-	return fit.cell()
+	return &cell{polynomial: fit.Newton()}
 }
-
-// interpolation builds divided differences one point at a time.
-type interpolation struct {
-	terms  [gridNodes]term
-	latest [gridNodes]float64 // the differences that end at the last point
-	count  int
-}
-
-// add passes the polynomial through one more point, and returns its new coefficient.
-func (p *interpolation) add(x, y float64) float64 {
-	for k := range p.count {
-		y, p.latest[k] = (y-p.latest[k])/(x-p.terms[p.count-1-k].node), y
-	}
-	p.latest[p.count] = y
-	p.terms[p.count] = term{x, y}
-	p.count++
-	return y
-}
-
-func (p *interpolation) cell() *cell { return &cell{terms: slices.Clone(p.terms[:p.count])} }
 
 func (p *cell) at(x float64) float64 {
 	if p.exact != nil {
 		return p.exact(x)
 	}
-	var y float64
-	for k := len(p.terms) - 1; k >= 0; k-- {
-		y = y*(x-p.terms[k].node) + p.terms[k].difference
-	}
-	return y
+	return p.polynomial.At(x)
 }
