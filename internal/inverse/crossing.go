@@ -20,7 +20,11 @@ type Crossing struct {
 
 // InOrder returns the solution in order along the input. A value that was not
 // reached gives a single crossing with every part missing.
-func (s *Solution) InOrder() (crossings []Crossing) {
+func (s *Solution) InOrder() []Crossing { return s.InOrderInto(nil) }
+
+// InOrderInto is InOrder in the memory of spare.
+func (s *Solution) InOrderInto(spare []Crossing) []Crossing {
+	crossings := spare[:0]
 	nan := math.NaN()
 	missing := Range{nan, nan}
 	crossed := func(r Range) bool {
@@ -41,8 +45,8 @@ func (s *Solution) InOrder() (crossings []Crossing) {
 			crossings = append(crossings, Crossing{nan, missing, r})
 		}
 	}
-	if crossings == nil {
-		return []Crossing{{nan, missing, missing}}
+	if len(crossings) == 0 {
+		return append(crossings, Crossing{nan, missing, missing})
 	}
 	slices.SortStableFunc(crossings, func(a, b Crossing) int {
 		return cmp.Or(cmp.Compare(a.Observation.From, b.Observation.From), cmp.Compare(a.Latent.From, b.Latent.From))

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/credible/credible/internal/analysis"
@@ -32,12 +33,35 @@ func TestSolveMatchesFiellersInterval(t *testing.T) {
 		root := math.Sqrt(b*b - 4*a*c)
 		return []float64{3 + (-b-root)/(2*a), 3 + (-b+root)/(2*a)}
 	}
-	for _, y := range []float64{-400, 5, 7.3} {
-		s := solve(r, y, 4)
+	many, _ := inverse.New(r, 1, 4)
+	many.ManyValues = true
+	for i, y := range append([]float64{-400, 5, 7.3}, floats.Span(make([]float64, 300), 2, 20)...) {
+		s, _ := many.Solve(dataset.Row{Point: dataset.Point{0, 0}, Y: y, Error: math.NaN()})
+		if i < 3 {
+			s = solve(r, y, 4)
+		}
 		got := []float64{s.Crossings[0], s.Latent[0].From, s.Latent[0].To, s.Observation[0].From, s.Observation[0].To}
 		want := slices.Concat([]float64{3 + (y-5)/1.34}, fieller(y, 0), fieller(y, 1./4))
-		if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a/b-1) < 1e-8 }) || len(s.Observation) != 1 {
+		if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 1e-8*max(1, math.Abs(b)) }) ||
+			len(s.Observation) != 1 {
 			t.Errorf("y = %v: %v, want %v", y, got, want)
+		}
+	}
+}
+
+// A cubic has one crossing of most values, and three of those between its turns.
+func TestManyValuesMissNoCrossing(t *testing.T) {
+	r := fixture.Fit(t, "x,y\n-2,-2\n-1,2\n0,0\n1,-2\n2,2\n3,18\n", "y ~ poly(x, 3)", regression.Flat(), regression.Known(0.01))
+	many, _ := inverse.New(r, 1, 1)
+	many.ManyValues = true
+	for y := -6.0005; y < 6; y += 0.003 {
+		s, _ := many.Solve(dataset.Row{Point: dataset.Point{0, 0}, Y: y, Error: math.NaN()})
+		want := 1
+		if math.Abs(y) < 2 {
+			want = 3
+		}
+		if len(s.Crossings) != want || slices.ContainsFunc(s.Crossings, func(x float64) bool { return math.Abs(x*x*x-3*x-y) > 1e-8 }) {
+			t.Fatalf("x³ − 3x = %v at %v", y, s.Crossings)
 		}
 	}
 }

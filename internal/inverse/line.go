@@ -8,6 +8,7 @@ import (
 
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/parallel"
 )
 
 // The dates that can be written: years 1 to 9999, in seconds since 1970.
@@ -35,7 +36,8 @@ type line struct {
 	defined       bool    // whether the model has any value on the line
 	series        *series // nil unless the line is solved as one
 	weights       *weights
-	kept          atomic.Int64 // numbers in surveys
+	kept          atomic.Int64          // numbers in surveys
+	atlas         parallel.Lazy[*atlas] // for readings without an error of their own
 }
 
 // stretch is a part of a line, with what has been worked out of it.

@@ -29,6 +29,12 @@ type search struct {
 	skipped  []Range // neither searched nor ruled out for the bands
 }
 
+// search returns a solution with what the line has of its Y.
+func (l *line) search(s Solution, of reading) Solution {
+	(&search{Solution: &s, line: l, reading: of, margin: l.margin(of)}).run()
+	return s
+}
+
 func (s *search) run() {
 	s.budget = pointsInside
 	s.visit(s.line.inside, true)

@@ -11,6 +11,7 @@ import (
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/diagnose"
 	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/parallel"
 )
 
 // Range is a stretch of an input. An open end is infinite.
@@ -58,6 +59,7 @@ type Solver struct {
 	by           []float64
 	features     features
 	evaluators   sync.Pool
+	only         parallel.Lazy[*line] // if nothing else tells lines apart
 
 	mutex    sync.Mutex
 	lines    map[string]*line // by the other inputs
@@ -141,11 +143,11 @@ func (in *Solver) Solve(row dataset.Row) (Solution, error) {
 		if err != nil {
 			return s, err
 		}
-	} else {
-		(&search{Solution: &s, line: l, reading: of, margin: l.margin(of)}).run()
+	} else if !in.ManyValues || of.rowError != 0 || !l.charted(&s, of) {
+		s = l.search(s, of)
 		in.noteLimits(&s, l)
 	}
-	v, supported := in.result.Data.Variables[in.axis], 0
+	v, supported := &in.result.Data.Variables[in.axis], 0
 	for _, x := range s.Crossings {
 		switch {
 		case x < v.Min || x > v.Max:
@@ -210,6 +212,9 @@ func remember[K comparable, V any](mutex *sync.Mutex, cache map[K]*V, key K, bui
 
 func (in *Solver) line(held dataset.Point) *line {
 	slice := dataset.Slice{Axis: in.axis, Held: held}
+	if len(in.result.Data.Inputs) == 1 && len(held) == len(in.result.Data.Variables) {
+		return in.only.Get(func() *line { return in.newLine(slice) })
+	}
 	key := in.result.Data.Assignments(held, in.result.Data.Others(slice))
 	if extras := held[len(in.result.Data.Variables):]; len(extras) > 0 {
 		key += fmt.Sprint(extras)
