@@ -12,7 +12,7 @@ import (
 )
 
 // partRows is how many rows are answered at a time: few enough to stay in cache.
-const partRows = 1024
+const partRows = 256
 
 // answers is the encoded answers to some rows, with counts of them.
 type answers struct {
@@ -22,7 +22,7 @@ type answers struct {
 	score              analysis.Score
 }
 
-func (a *answers) count(data *dataset.Data, row dataset.Row, extrapolated bool) {
+func (a *answers) count(data *dataset.Data, row *dataset.Row, extrapolated bool) {
 	if math.IsNaN(row.Error) && math.IsNaN(data.Errors.At(row.Point)) {
 		a.typical++
 	}
@@ -63,7 +63,7 @@ func (a *answerer) emit(out answers) error {
 
 // answerRows answers rows that were typed, and returns the notes on them.
 func (a *answerer) answerRows(rows []dataset.Row) ([]diagnose.Note, error) {
-	parts := slices.Collect(slices.Chunk(rows, 8*partRows))
+	parts := slices.Collect(slices.Chunk(rows, 32*partRows))
 	err := parallel.InOrder(a.ctx, len(parts), func(i int) (answers, error) { return a.encode(parts[i]) }, a.emit)
 	return a.notes(), err
 }

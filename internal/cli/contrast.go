@@ -54,7 +54,7 @@ func (j *job) predictChanges(printer *report.Printer, where *whereFlags, flags *
 	a := &answerer{job: j, printer: printer, write: printer.Predictions, compute: func(rows []dataset.Row, out *answers) error {
 		changes, err := j.result.Changes(layout.Contrast, rows, threshold)
 		for i := range changes {
-			out.count(j.result.Data, rows[i], changes[i].Extrapolated)
+			out.count(j.result.Data, &rows[i], changes[i].Extrapolated)
 		}
 		if flags.slope {
 			out.typical = 0 // a slope involves no reading

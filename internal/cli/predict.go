@@ -146,7 +146,7 @@ func (j *job) predict(printer *report.Printer, where *whereFlags, threshold floa
 		predictions, err := j.result.Predict(rows, question, *spare)
 		*spare = predictions
 		for i := range predictions {
-			out.count(j.result.Data, rows[i], predictions[i].Extrapolated)
+			out.count(j.result.Data, &rows[i], predictions[i].Extrapolated)
 		}
 		out.batches = append(out.batches, printer.EncodePredictions(layout, predictions))
 		return err

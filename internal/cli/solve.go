@@ -1,9 +1,9 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -73,6 +73,8 @@ func (j *job) askBy(solver *inverse.Solver, at []string) error {
 	return solver.AskBy(inputs)
 }
 
+var spareSolutions = sync.Pool{New: func() any { return new([partRows]inverse.Solution) }}
+
 // solve answers for typed values, or else for the rows of a file.
 func (j *job) solve(printer *report.Printer, values []float64, at []string, file string, r replicates) error {
 	all := solvers{}
@@ -83,12 +85,18 @@ func (j *job) solve(printer *report.Printer, values []float64, at []string, file
 	solver := all[r.each()]
 	layout := report.Solutions{Result: j.result, Slice: j.slice, Replicates: r.count}
 	a := &answerer{job: j, printer: printer, write: printer.Solutions, compute: func(rows []dataset.Row, out *answers) (err error) {
-		solutions := make([]inverse.Solution, len(rows))
-		for i, row := range rows {
-			if solutions[i], err = all[cmp.Or(layout.Counts[row.Line], r.count)].Solve(row); err != nil {
+		spare := spareSolutions.Get().(*[partRows]inverse.Solution)
+		defer spareSolutions.Put(spare)
+		solutions := spare[:len(rows)]
+		for i := range rows {
+			own := solver
+			if layout.Counts != nil {
+				own = all[layout.Counts[rows[i].Line]]
+			}
+			if solutions[i], err = own.Solve(rows[i]); err != nil {
 				return err
 			}
-			out.count(j.result.Data, row, solutions[i].Extrapolated)
+			out.count(j.result.Data, &rows[i], solutions[i].Extrapolated)
 		}
 		out.batches = append(out.batches, printer.EncodeSolutions(layout, solutions))
 		return nil

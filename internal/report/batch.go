@@ -131,14 +131,18 @@ func (p *Printer) table(rows [][]tableCell) {
 			p.widths[j] = max(p.widths[j], int(c.width))
 		}
 	}
-	var b []byte
+	length := 1
+	for _, width := range p.widths {
+		length += width + 2
+	}
+	b, blanks := make([]byte, 0, length*len(rows)), strings.Repeat(" ", length)
 	for _, row := range rows {
 		for j, c := range row {
 			before, after := p.widths[j]-int(c.width), 2
 			if c.left {
 				before, after = 0, before+2
 			}
-			b = append(append(append(b, strings.Repeat(" ", before)...), c.text...), strings.Repeat(" ", after)...)
+			b = append(append(append(b, blanks[:before]...), c.text...), blanks[:after]...)
 		}
 		b = append(bytes.TrimRight(b, " "), '\n')
 	}

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/credible/credible/internal/ascii"
 	"github.com/credible/credible/internal/cell"
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/formula"
@@ -55,6 +56,7 @@ func appendNumbers(fields []field, names []string, values ...float64) []field {
 	for i, x := range values {
 		f := &fields[from+i]
 		f.name, f.kind, f.number = names[i], numberField, x
+		f.text, f.members = "", nil
 	}
 	return fields
 }
@@ -211,6 +213,9 @@ func appendValues(b []byte, fields []field) []byte {
 
 // appendCell writes text so that a spreadsheet shows it rather than running it.
 func appendCell(b []byte, value string) []byte {
+	if isWord(value) {
+		return append(b, value...)
+	}
 	if start := strings.TrimLeft(value, " \t\r\n"); start != "" && strings.IndexByte(table.FormulaStarts, start[0]) >= 0 {
 		if _, isNumber := cell.ParseNumber(value); !isNumber {
 			value = "'" + value
@@ -221,6 +226,16 @@ func appendCell(b []byte, value string) []byte {
 		return append(b, value...)
 	}
 	return append(append(append(b, '"'), strings.ReplaceAll(value, `"`, `""`)...), '"')
+}
+
+// isWord reports whether text is only ASCII letters and digits, as most cells of text are.
+func isWord(s string) bool {
+	for i := range len(s) {
+		if !ascii.IsLetter(s[i]) && !ascii.IsDigit(s[i]) {
+			return false
+		}
+	}
+	return true
 }
 
 // CSVLine returns one line of cells.

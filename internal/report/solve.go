@@ -5,6 +5,7 @@ import (
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/inverse"
 	"github.com/credible/credible/internal/text"
 )
@@ -33,25 +34,26 @@ func (p *Printer) EncodeSolutions(l Solutions, solutions []inverse.Solution) (b 
 		digits = 7
 	}
 	var fields []field
-	add := func(s *inverse.Solution, rest ...field) {
-		fields = append(append(fields[:0], number("y", s.Value)), rest...)
-		fields = appendOrigin(append(fields, inputs(nil, data, s.Point, others)), l.File, s.Row)
-		fields = l.appendCount(fields, s)
+	var crossings []inverse.Crossing
+	room := make([]field, len(others))
+	start := func(s *inverse.Solution) []field { return appendNumbers(fields[:0], []string{"y"}, s.Value) }
+	add := func(s *inverse.Solution, started []field) {
+		fields = l.appendCount(appendOrigin(append(started, inputs(room, data, s.Point, others)), l.File, s.Row), s)
 		p.add(&b, fields)
 	}
 	encode := func(s *inverse.Solution) {
 		if p.Format == JSON {
-			add(s, solutionFields(s, axis)...)
+			add(s, append(start(s), solutionFields(s, axis)...))
 			return
 		}
 		if p.Format == CSV {
-			for _, c := range s.InOrder() {
-				crossing := crossingFields(s, c, axis)
+			crossings = s.InOrderInto(crossings)
+			for _, c := range crossings {
 				if s.Chances == nil {
-					add(s, crossing...)
+					add(s, appendCrossing(start(s), s, c, &axis))
 				}
 				for _, chance := range s.Chances {
-					add(s, append(crossing, chanceFields(s, chance, axis)...)...)
+					add(s, append(appendCrossing(start(s), s, c, &axis), chanceFields(s, chance, axis)...))
 				}
 			}
 			return
@@ -128,13 +130,15 @@ func solutionFields(s *inverse.Solution, axis dataset.Variable) []field {
 	return append(fields, chances)
 }
 
-func crossingFields(s *inverse.Solution, c inverse.Crossing, axis dataset.Variable) []field {
-	return []field{
-		value("crossings", axis, c.At),
-		value("latent_from", axis, c.Latent.From), value("latent_to", axis, c.Latent.To),
-		value("observation_from", axis, c.Observation.From), value("observation_to", axis, c.Observation.To),
-		flag("extrapolated", s.Unsupported(c, axis)), word("reached", s.Reached(c)),
+var crossingNames = []string{"crossings", "latent_from", "latent_to", "observation_from", "observation_to"}
+
+func appendCrossing(fields []field, s *inverse.Solution, c inverse.Crossing, axis *dataset.Variable) []field {
+	from := len(fields)
+	fields = appendNumbers(fields, crossingNames, c.At, c.Latent.From, c.Latent.To, c.Observation.From, c.Observation.To)
+	for i := from; axis.Kind != formula.Number && i < len(fields); i++ {
+		fields[i] = value(fields[i].name, *axis, fields[i].number)
 	}
+	return append(fields, flag("extrapolated", s.Unsupported(c, *axis)), word("reached", s.Reached(c)))
 }
 
 func chanceFields(s *inverse.Solution, c inverse.Chance, axis dataset.Variable) []field {
