@@ -10,7 +10,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -90,6 +89,23 @@ func generators() map[string]generator {
 		"series300.csv": series(300, 3600, isoTime), "series10000.csv": series(10_000, 3600, isoTime),
 		"series.csv": series(10*million, 10, unixTime),
 		"levels.csv": levels(8), "levels200.csv": levels(199),
+		"six.csv": line("x,y", plain, 6),
+		"groups.csv": {"group,x,y", million, func(w io.Writer, _ int, r *rand.Rand) {
+			group, x := r.IntN(10_000), 10*r.Float64()
+			put(w, "s%04d,%.4f,%.4f\n", group, x, float64(group%7)+x*float64(group%3)+r.NormFloat64())
+		}},
+		"uneven.csv": {"x,y", million, func(w io.Writer, _ int, r *rand.Rand) {
+			x := 1 + 99*r.Float64()
+			put(w, plain, x, 5+2*x+(0.02*x+0.1)*r.NormFloat64())
+		}},
+		"growth.csv": {"x,y", 100, func(w io.Writer, _ int, r *rand.Rand) {
+			x := 100 * r.Float64()
+			put(w, plain, x, math.Exp(2+0.04*x+0.2*r.NormFloat64()))
+		}},
+		"replicates.csv": {"x,Rep 1,Rep 2,Rep 3,Rep 4", million / 4, func(w io.Writer, _ int, r *rand.Rand) {
+			x := 10 * r.Float64()
+			put(w, "%.6f,%.6f,%.6f,%.6f,%.6f\n", x, x+r.NormFloat64(), x+r.NormFloat64(), x+r.NormFloat64(), x+r.NormFloat64())
+		}},
 		"commas.csv": {"x;y", million, func(w io.Writer, _ int, r *rand.Rand) {
 			x := r.Float64()
 			put(w, "%s", strings.ReplaceAll(fmt.Sprintf("%.6f;%.6f\n", x, x+r.NormFloat64()), ".", ","))
@@ -105,20 +121,35 @@ func generators() map[string]generator {
 	}
 }
 
+// derived holds the scripts that make the other inputs. Each writes to the path that is put after it.
+var derived = map[string]string{
+	"million.json":    "python convert.py million.csv",
+	"million.jsonl":   "python convert.py million.csv",
+	"prometheus.json": "python convert.py million.csv",
+	"tall.parquet":    "python convert.py tall.csv",
+	"sheet.xlsx":      "bench -workbook", // in a child, because the processes that this one measures inherit its peak memory
+	"chains.csv": "credible sample example:evidence --noise learn --count 1000000 | " +
+		`awk '{ print (NR == 1 ? "chain" : int((NR - 2) / 250000)) "," $0 }' >`,
+}
+
+func (b *bench) inputsOf(script string) {
+	for word := range strings.FieldsSeq(script) {
+		b.input(word)
+	}
+}
+
 // input makes the file of that name, if it is one of the inputs and is not there already.
 func (b *bench) input(name string) {
-	path, partial := filepath.Join(b.dir, name), filepath.Join(b.dir, "partial"+filepath.Ext(name))
+	path, partial := filepath.Join(b.dir, name), filepath.Join(b.dir, "partial-"+name)
 	g, generated := generators()[name]
 	switch _, err := os.Stat(path); {
 	case err == nil:
 		return
 	case generated:
 		g.write(partial)
-	case name == "sheet.xlsx":
-		// A child builds the workbook, because the processes that this one measures inherit its peak memory.
-		must.Do(exec.Command(must.Get(os.Executable()), "-workbook", partial).Run())
-	case name == "draws.csv":
-		b.measure(exec.Command("sh", "-c", "./credible sample example:evidence --noise learn --count 1000000 > partial.csv"), false)
+	case derived[name] != "":
+		b.inputsOf(derived[name])
+		must.Get(b.run(derived[name]+" "+filepath.Base(partial), nil, b.limit))
 	default:
 		return
 	}

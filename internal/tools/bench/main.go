@@ -1,7 +1,7 @@
 //go:build unix
 
-// Bench times Credible beside its peers, and then each of its features, as whole
-// processes on inputs that it generates. It prints the tables of docs/speed.md.
+// Bench times Credible beside its peers, as whole processes on inputs that it
+// generates, and then the dashboard. It prints the tables of docs/speed.md.
 //
 //	go run ./internal/tools/bench [-large] [-only TEXT] [-python PATH]
 package main
@@ -14,18 +14,18 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/credible/credible/internal/tools/must"
 )
 
 type bench struct {
-	dir, only string
-	runs      int
+	dir, only, python string
+	runs              int
+	limit             time.Duration
+	large             bool
 }
 
 func main() {
@@ -33,23 +33,62 @@ func main() {
 	var b bench
 	flag.StringVar(&b.dir, "dir", filepath.Join(os.TempDir(), "credible-bench"), "where inputs and peers are kept between runs")
 	flag.StringVar(&b.only, "only", "", "run only the rows whose names contain this")
-	flag.IntVar(&b.runs, "runs", 5, "runs of each command; the median is reported")
-	large := flag.Bool("large", false, "also fit files ten times the size (4 GB of disk)")
-	python := flag.String("python", "", "a Python with the peers; by default micromamba installs one")
+	flag.IntVar(&b.runs, "runs", 3, "runs of each command; the median is reported")
+	flag.DurationVar(&b.limit, "limit", time.Minute, "the time after which a command has failed")
+	flag.BoolVar(&b.large, "large", false, "also fit files ten times the size (4 GB of disk)")
+	flag.StringVar(&b.python, "python", "", "the absolute path of a Python with the peers; by default micromamba installs one")
 	workbook := flag.String("workbook", "", "only write the workbook input to this path")
+	packed := flag.String("inflate", "", "only inflate this gzip file")
 	flag.Parse()
-	if *workbook != "" {
+	switch {
+	case *workbook != "":
 		writeWorkbook(*workbook)
-		return
+	case *packed != "":
+		inflate(*packed)
+	case b.runs < 1:
+		log.Fatal("-runs: write a whole number from 1 up")
+	default:
+		b.build()
+		failures := b.table()
+		b.dashboard()
+		if failures > 0 {
+			log.Fatalf("%d of the rows failed", failures)
+		}
 	}
+}
 
+func (b *bench) build() {
+	b.dir = must.Get(filepath.Abs(b.dir))
 	must.Do(os.MkdirAll(b.dir, 0o755))
 	build := exec.Command("go", "build", "-o", b.credible(), "github.com/credible/credible")
 	build.Stderr = os.Stderr
 	must.Do(build.Run())
-	b.peers(*python, *large)
-	b.features()
-	b.dashboard()
+}
+
+// table prints the wanted rows, and returns how many of them failed.
+func (b *bench) table() (failures int) {
+	wanted := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return !b.wanted(r.work) || r.large && !b.large })
+	if slices.ContainsFunc(wanted, func(r row) bool { return r.peers != nil }) {
+		b.preparePeers()
+	}
+	printHeader("Work (1 million rows unless stated)", "Credible", "Fastest peer", "Ratio")
+	for _, r := range wanted {
+		timings, err := b.measure(r)
+		switch {
+		case err != nil:
+			failures++
+			printRow(r.work, "failed", "", "")
+			log.Print(err)
+		case r.peers == nil:
+			printRow(r.work, timings[0].String(), "", "")
+		default:
+			ours, theirs := timings[0], timings[1:]
+			fastest := slices.MinFunc(theirs, func(a, b timing) int { return cmp.Compare(a.elapsed, b.elapsed) })
+			name := r.peers[slices.Index(theirs, fastest)].name
+			printRow(r.work, ours.String(), name+": "+fastest.String(), fmt.Sprintf("%.1f×", fastest.elapsed.Seconds()/ours.elapsed.Seconds()))
+		}
+	}
+	return failures
 }
 
 func (b *bench) credible() string { return filepath.Join(b.dir, "credible") }
@@ -62,49 +101,4 @@ func printHeader(cells ...string) {
 	fmt.Println()
 	printRow(cells...)
 	printRow(slices.Repeat([]string{"---"}, len(cells))...)
-}
-
-// timing is one run of a process.
-type timing struct {
-	elapsed time.Duration
-	memory  int64 // peak resident bytes
-	output  string
-}
-
-func (t timing) String() string { return fmt.Sprintf("%s, %d MB", spell(t.elapsed), t.memory>>20) }
-
-func spell(d time.Duration) string {
-	switch ms := d.Seconds() * 1000; {
-	case ms < 20:
-		return fmt.Sprintf("%.1f ms", ms)
-	case ms < 1000:
-		return fmt.Sprintf("%.0f ms", ms)
-	default:
-		return fmt.Sprintf("%.1f s", d.Seconds())
-	}
-}
-
-func median(runs []timing) timing {
-	slices.SortFunc(runs, func(a, b timing) int { return cmp.Compare(a.elapsed, b.elapsed) })
-	return runs[len(runs)/2]
-}
-
-// measure runs a command in the directory of inputs. Its output is kept only if asked for.
-func (b *bench) measure(command *exec.Cmd, keep bool) timing {
-	var output, complaints strings.Builder
-	command.Dir, command.Stderr = b.dir, &complaints
-	if keep {
-		command.Stdout = &output
-	}
-	// These pin old kernels of OpenBLAS on some machines, which would handicap the peers.
-	command.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "OPENBLAS_") })
-	began := time.Now()
-	if err := command.Run(); err != nil {
-		log.Fatalf("%v: %v\n%s", command.Args, err, complaints.String())
-	}
-	t := timing{time.Since(began), command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss, output.String()}
-	if runtime.GOOS != "darwin" {
-		t.memory *= 1024
-	}
-	return t
 }
