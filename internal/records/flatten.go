@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -22,6 +23,9 @@ type flattener struct {
 	path  []byte   // the current key, after its parents'
 	next  int      // the column that follows the latest, which is most often the next to be named
 	plain []byte
+
+	named []int // the column of each value of the latest record, or -1 for an array
+	slots []int // by column, its place among the values of the adopted shape, or -1
 }
 
 func newFlattener(maxColumns int) *flattener {
@@ -59,6 +63,7 @@ func (f *flattener) appendRecord(text []byte, d *jsontext.Decoder) ([]byte, erro
 		f.cells[i] = f.cells[i][:0]
 	}
 	f.path, f.next = f.path[:0], 0
+	f.named = f.named[:0]
 	if err := f.readObject(d); err != nil {
 		return text, err
 	}
@@ -108,17 +113,56 @@ func (f *flattener) readCell(d *jsontext.Decoder) error {
 	if len(content) > 0 {
 		return fmt.Errorf("the field %q comes twice; rename or remove one", c.Name)
 	}
+	f.cells[at] = f.appendCell(content, c, value)
+	if value[0] == '[' {
+		at = -1
+	}
+	f.named = append(f.named, at)
+	return nil
+}
+
+// appendCell appends any value but an object, and notes its kind in the column.
+func (f *flattener) appendCell(text []byte, c *Column, value []byte) []byte {
 	switch value[0] {
 	case 'n':
+		return text
 	case '"':
-		content, c.Strings = cell.AppendQuoted(content, f.unquote(value)), true
+		c.Strings = true
+		return cell.AppendQuoted(text, f.unquote(value))
 	case 't', 'f', '[':
-		content, c.Strings = cell.AppendQuoted(content, value), true
-	default:
-		content, c.Numbers = append(content, value...), true
+		c.Strings = true
+		return cell.AppendQuoted(text, value)
 	}
-	f.cells[at] = content
-	return nil
+	c.Numbers = true
+	return append(text, value...)
+}
+
+// adopt prepares appendValues for records like the latest. It fails unless each value has a column to itself.
+func (f *flattener) adopt() bool {
+	f.slots = append(f.slots[:0], slices.Repeat([]int{-1}, len(f.cells))...)
+	for i, at := range f.named {
+		if at < 0 || f.slots[at] >= 0 {
+			return false
+		}
+		f.slots[at] = i
+	}
+	return len(f.named) > 0
+}
+
+// appendValues appends the row of a record that has the adopted shape, with its line break.
+func (f *flattener) appendValues(text []byte, values [][]byte) []byte {
+	start := len(text)
+	for at, slot := range f.slots {
+		if slot >= 0 {
+			text = f.appendCell(text, &f.columns[at], values[slot])
+		}
+		if len(text) == start { // a blank row would not be counted
+			text = append(text, cell.Gap...)
+		}
+		text = append(text, ',')
+	}
+	text[len(text)-1] = '\n'
+	return text
 }
 
 // unquote returns the text of a JSON string, which is valid until the next call.
@@ -131,24 +175,34 @@ func (f *flattener) unquote(quoted []byte) []byte {
 }
 
 // writeEach writes records up to the end of their array, or of the input.
-func (f *flattener) writeEach(w io.Writer, d *jsontext.Decoder) (err error) {
+func (f *flattener) writeEach(w io.Writer, d *decoder) error {
 	var text []byte
-	for d.PeekKind() != ']' {
-		if text, err = f.appendRecord(text, d); errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return fmt.Errorf("in record %d, %w", f.rows+1, explain(err, ""))
-		}
-		text = append(text, '\n')
-		f.rows++
-		if len(text) > blockBytes {
-			if _, err := w.Write(text); err != nil {
-				return err
+	err := d.eachItem(itemReader{
+		closer: '}',
+		decode: func() (err error) {
+			if len(text) > blockBytes { // a run of one shape ends with the decoder's buffer, if not before
+				if _, err := w.Write(text); err != nil {
+					return err
+				}
+				text = text[:0]
 			}
-			text = text[:0]
-		}
+			if text, err = f.appendRecord(text, d.Decoder); err != nil {
+				return fmt.Errorf("in record %d, %w", f.rows+1, explain(err, ""))
+			}
+			text = append(text, '\n')
+			f.rows++
+			return nil
+		},
+		adopt: f.adopt,
+		take: func(values [][]byte) bool {
+			text = f.appendValues(text, values)
+			f.rows++
+			return true
+		},
+	})
+	if err == nil || errors.Is(err, io.EOF) {
+		_, err = w.Write(text)
 	}
-	_, err = w.Write(text)
 	return err
 }
 

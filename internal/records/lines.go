@@ -3,6 +3,7 @@ package records
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -25,6 +26,9 @@ type block struct {
 	json, text []byte
 	firstLine  int
 	faults     []*source.Error
+
+	line    bytes.Buffer
+	decoder jsontext.Decoder
 }
 
 // writeLines converts blocks side by side. A block that meets a key is converted
@@ -96,37 +100,47 @@ func (b *block) fill(r *bufio.Reader) error {
 	return err
 }
 
-// convert reads a run of sound lines with one decoder, and starts another after each fault.
+// convert writes a row for each line.
 func (b *block) convert(known *flattener) {
 	b.forget(0)
 	b.merge(known.columns)
 	b.text, b.faults = b.text[:0], nil
-	d := jsontext.NewDecoder(bytes.NewBuffer(b.json), tolerant...)
-	base, end, number := 0, 0, b.firstLine
-	for line := range bytes.Lines(b.json) {
-		end += len(line)
-		if content := bytes.TrimRight(line, space); len(content) > 0 {
-			width := len(b.columns)
-			text, err := b.appendRecord(b.text, d)
-			if err == nil && base+int(d.InputOffset()) == end-len(line)+len(content) {
-				b.text = text
-			} else {
-				b.faults = append(b.faults, source.Errorf(number, "%v", b.faultIn(content)))
-				b.text = append(b.text, cell.Gap...) // a row that can be excluded
-				b.forget(width)
-				d.Reset(bytes.NewBuffer(b.json[end:]), tolerant...)
-				base = end
+	var s shape
+	for rest, number := b.json, b.firstLine; len(rest) > 0; number++ {
+		size := s.match(rest)
+		if size > 0 {
+			b.text = b.appendValues(b.text, s.values)
+		} else {
+			size = cmp.Or(bytes.IndexByte(rest, '\n')+1, len(rest))
+			if b.decode(rest[:size], number) && s.due() {
+				s.learn(rest[:size])
+				if !b.adopt() {
+					s.forget()
+				}
 			}
 		}
-		b.text = append(b.text, '\n')
-		number++
+		rest = rest[size:]
 	}
 }
 
-// faultIn says why a line is not one record.
-func (b *block) faultIn(line []byte) error {
-	if _, err := b.appendRecord(nil, jsontext.NewDecoder(bytes.NewBuffer(line), tolerant...)); err != nil {
-		return explain(err, "")
+// decode writes the row of a line that is not of a known shape, and reports whether it held a record.
+func (b *block) decode(line []byte, number int) (sound bool) {
+	if line = bytes.TrimRight(line, space); len(line) > 0 {
+		width := len(b.columns)
+		b.line = *bytes.NewBuffer(line)
+		b.decoder.Reset(&b.line, tolerant...)
+		text, err := b.appendRecord(b.text, &b.decoder)
+		if err == nil && int(b.decoder.InputOffset()) < len(line) {
+			err = errors.New("more follows the record; give each record a line of its own, with no comma after it")
+		}
+		sound = err == nil
+		if !sound {
+			b.faults = append(b.faults, source.Errorf(number, "%v", explain(err, "")))
+			text = append(b.text, cell.Gap...) // a row that can be excluded
+			b.forget(width)
+		}
+		b.text = text
 	}
-	return errors.New("more follows the record; give each record a line of its own, with no comma after it")
+	b.text = append(b.text, '\n')
+	return sound
 }

@@ -2,6 +2,8 @@ package records
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -21,8 +24,49 @@ import (
 // A series is one result of a range query, or of an instant one.
 type series struct {
 	Metric map[string]string `json:"metric"`
-	Values []sample          `json:"values"`
+	Values samples           `json:"values"`
 	Value  *sample           `json:"value"`
+}
+
+// samples hands on each of a series' samples as it is read, and keeps none.
+type samples struct {
+	d     *decoder
+	visit func(seconds float64, value []byte)
+}
+
+// UnmarshalJSONFrom reads an array of pairs.
+func (s *samples) UnmarshalJSONFrom(d *jsontext.Decoder) error {
+	open, err := d.ReadToken()
+	if err != nil || open.Kind() == 'n' {
+		return err
+	}
+	if open.Kind() != '[' {
+		return errors.New("not an array")
+	}
+	if err := s.d.eachItem(itemReader{closer: ']', decode: s.decode, take: s.take}); err != nil {
+		return err
+	}
+	_, err = d.ReadToken()
+	return err
+}
+
+func (s *samples) decode() error {
+	var at sample
+	err := json.UnmarshalDecode(s.d.Decoder, &at)
+	if err == nil {
+		s.visit(at.seconds, []byte(at.value))
+	}
+	return err
+}
+
+func (s *samples) take(pair [][]byte) bool {
+	number, value := pair[0], pair[1]
+	seconds, ok := cell.LongDecimal(number[:cap(number)], 0, len(number), '.') // the rest of the pair follows it
+	if !ok || value[0] != '"' || !utf8.Valid(value) {
+		return false
+	}
+	s.visit(seconds, value[1:len(value)-1])
+	return true
 }
 
 type sample struct {
@@ -42,21 +86,53 @@ func (s *sample) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 	return err
 }
 
-// eachSeries visits the series of a reply in order.
-func eachSeries(r io.Reader, visit func(s series)) error {
-	d := jsontext.NewDecoder(r, tolerant...)
+// skipSeries checks the syntax of a series, without holding its samples in memory.
+func (d *decoder) skipSeries() error {
+	if d.PeekKind() != '{' {
+		return d.skipWhole()
+	}
+	_, err := d.ReadToken()
+	for err == nil && d.PeekKind() != '}' {
+		if _, err = d.ReadToken(); err == nil {
+			err = d.skipPairs()
+		}
+	}
+	if err == nil {
+		_, err = d.ReadToken()
+	}
+	return err
+}
+
+func (d *decoder) skipPairs() error {
+	if d.PeekKind() != '[' {
+		return d.skipWhole()
+	}
+	_, err := d.ReadToken()
+	if err == nil {
+		err = d.eachItem(itemReader{closer: ']', decode: d.skipWhole})
+	}
+	if err == nil {
+		_, err = d.ReadToken()
+	}
+	return err
+}
+
+// eachSeries reads a reply in order. It visits the samples of a series, and then its labels.
+func eachSeries(r *bufio.Reader, visit func(seconds float64, value []byte), done func(labels map[string]string)) error {
+	d := newDecoder(r)
+	d.feed.closer = ']'
 	if err := enter(d, []string{"data", "result"}); err != nil {
 		return err
 	}
 	for number := 1; d.PeekKind() != ']'; number++ {
-		var s series
-		if err := json.UnmarshalDecode(d, &s); err != nil {
+		s := series{Values: samples{d, visit}}
+		if err := json.UnmarshalDecode(d.Decoder, &s); err != nil {
 			return fmt.Errorf(`series %d is not labels under "metric" and pairs like [1700000000, "2.5"] under "values"`, number)
 		}
 		if s.Value != nil {
-			s.Values = append(s.Values, *s.Value)
+			visit(s.Value.seconds, []byte(s.Value.value))
 		}
-		visit(s)
+		done(s.Metric)
 	}
 	return nil
 }
@@ -64,7 +140,7 @@ func eachSeries(r io.Reader, visit func(s series)) error {
 // writeSeries writes a row for each sample: its time, its value, and the labels of its series.
 func writeSeries(w io.Writer, in Input) (Summary, error) {
 	var labels []map[string]string
-	if err := eachSeries(in.reader(), func(s series) { labels = append(labels, s.Metric) }); err != nil {
+	if err := eachSeries(in.reader(), func(float64, []byte) {}, func(set map[string]string) { labels = append(labels, set) }); err != nil {
 		return Summary{}, err
 	}
 	if len(labels) == 0 {
@@ -78,26 +154,30 @@ func writeSeries(w io.Writer, in Input) (Summary, error) {
 	for _, name := range names {
 		summary.Columns = append(summary.Columns, Column{Name: name, Label: true, Incidental: name != key})
 	}
+	return summary, writeSamples(w, in, names, labels)
+}
+
+func writeSamples(w io.Writer, in Input, names []string, labels []map[string]string) error {
 	out := bufio.NewWriterSize(w, blockBytes)
-	err := eachSeries(in.reader(), func(s series) {
-		var ending []byte
-		for _, name := range names {
-			ending = cell.AppendQuoted(append(ending, ','), []byte(labels[0][name]))
-		}
-		labels = labels[1:]
-		for _, at := range s.Values {
-			row := time.UnixMilli(int64(math.Round(at.seconds*1000))).UTC().AppendFormat(out.AvailableBuffer(), time.RFC3339Nano)
-			row = append(row, ',')
-			if !strings.HasSuffix(at.value, "Inf") { // like NaN, it comes of dividing by zero, and is a gap in a graph
-				row = cell.AppendQuoted(row, []byte(at.value))
+	var ending []byte // of each row of the current series; empty until the first
+	err := eachSeries(in.reader(), func(seconds float64, value []byte) {
+		if len(ending) == 0 {
+			for _, name := range names {
+				ending = cell.AppendQuoted(append(ending, ','), []byte(labels[0][name]))
 			}
-			_, _ = out.Write(append(append(row, ending...), '\n')) // Flush reports it
+			ending = append(ending, '\n')
 		}
+		row := time.UnixMilli(int64(math.Round(seconds*1000))).UTC().AppendFormat(out.AvailableBuffer(), time.RFC3339Nano)
+		row = append(row, ',')
+		if !bytes.HasSuffix(value, []byte("Inf")) { // like NaN, it comes of dividing by zero, and is a gap in a graph
+			row = cell.AppendQuoted(row, value)
+		}
+		_, _ = out.Write(append(row, ending...)) // Flush reports it
+	}, func(map[string]string) {
+		labels = labels[1:]
+		ending = ending[:0]
 	})
-	if err != nil {
-		return Summary{}, err
-	}
-	return summary, out.Flush()
+	return cmp.Or(err, out.Flush())
 }
 
 // nameLabels returns the names of the labels, and that of one which tells several series apart.

@@ -82,18 +82,18 @@ func Write(w io.Writer, in Input) (Summary, error) {
 	first, rest, _ := bytes.Cut(start, []byte("\n"))
 	switch {
 	case bytes.HasPrefix(start, []byte("[")):
-		return writeArray(w, jsontext.NewDecoder(r, tolerant...), in, nil)
+		return writeArray(w, newDecoder(r), in, nil)
 	case len(bytes.Trim(rest, space)) > 0 && (jsontext.Value(first).IsValid(tolerant...) || isBrokenLine(first, rest)):
 		return writeLines(w, r, in.MaxColumns)
 	}
 	o := outline{arrays: map[string][]string{}, texts: map[string]string{}}
-	d := jsontext.NewDecoder(r, tolerant...)
+	d := newDecoder(r)
 	if err := o.survey(d, nil); err != nil {
 		return Summary{}, explain(err, "")
 	}
 	_, err := d.ReadToken()
 	alone := errors.Is(err, io.EOF)
-	d = jsontext.NewDecoder(in.reader(), tolerant...)
+	d = newDecoder(in.reader())
 	keys := slices.Sorted(maps.Keys(o.arrays))
 	switch {
 	case !alone || in.Partial && len(keys) == 0 || !o.hasArray && o.texts["status"] != "error":
@@ -127,7 +127,7 @@ type outline struct {
 	hasArray bool
 }
 
-func (o *outline) survey(d *jsontext.Decoder, path []string) error {
+func (o *outline) survey(d *decoder, path []string) error {
 	name := strings.Join(path, ".")
 	token, err := d.ReadToken()
 	if err != nil {
@@ -145,9 +145,11 @@ func (o *outline) survey(d *jsontext.Decoder, path []string) error {
 		if d.PeekKind() == '{' {
 			o.arrays[name] = slices.Clone(path)
 		}
-		for err == nil && d.PeekKind() != ']' {
-			_, err = d.ReadValue()
+		item := d.skipWhole
+		if name == "data.result" {
+			item = d.skipSeries
 		}
+		err = d.eachItem(itemReader{closer: '}', decode: item})
 	default:
 		if name == "status" || name == "error" || name == "data.resultType" {
 			o.texts[name] = token.String()
@@ -161,7 +163,7 @@ func (o *outline) survey(d *jsontext.Decoder, path []string) error {
 }
 
 // enter reads up to the first item of the array at a path.
-func enter(d *jsontext.Decoder, path []string) error {
+func enter(d *decoder, path []string) error {
 	_, err := d.ReadToken()
 	for err == nil && len(path) > 0 {
 		var key jsontext.Token
@@ -176,7 +178,7 @@ func enter(d *jsontext.Decoder, path []string) error {
 	return explain(err, "")
 }
 
-func writeArray(w io.Writer, d *jsontext.Decoder, in Input, path []string) (Summary, error) {
+func writeArray(w io.Writer, d *decoder, in Input, path []string) (Summary, error) {
 	f := newFlattener(in.MaxColumns)
 	for {
 		if err := enter(d, path); err != nil {
@@ -198,7 +200,7 @@ func writeArray(w io.Writer, d *jsontext.Decoder, in Input, path []string) (Summ
 }
 
 // checkEnd refuses anything after the records, unless there was an earlier error.
-func checkEnd(d *jsontext.Decoder, earlier error) error {
+func checkEnd(d *decoder, earlier error) error {
 	_, err := d.ReadToken()
 	switch {
 	case earlier != nil || errors.Is(err, io.EOF):
