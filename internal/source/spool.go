@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"sync"
 )
 
@@ -32,6 +33,9 @@ func (s *spool) Write(b []byte) (_ int, err error) {
 	}
 	if err != nil {
 		return 0, fmt.Errorf("cannot keep the data in a temporary file: %w", err)
+	}
+	if len(s.memory)+kept > memoryLimit/16 { // growing by steps would leave several times the limit as garbage
+		s.memory = slices.Grow(s.memory, memoryLimit-len(s.memory))
 	}
 	s.memory = append(s.memory, b[:kept]...)
 	s.size += int64(len(b))
