@@ -3,7 +3,9 @@ package source
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -67,6 +69,35 @@ func TestStreamUndoesItsContainer(t *testing.T) {
 	_, err = readAll(t, Bytes("f", packed.Bytes()[:packed.Len()-3]), false)
 	if err == nil || strings.Count(err.Error(), "cut short") != 1 {
 		t.Errorf("a truncated archive gave %v", err)
+	}
+}
+
+// The text has several members, goes round the pieces more than once, and ends with a piece or within one.
+func TestInflatingAhead(t *testing.T) {
+	var lines bytes.Buffer
+	for i := 0; lines.Len() < 20*pieceBytes; i++ {
+		fmt.Fprintf(&lines, "%d,%s\n", i, strings.Repeat("x", i%500))
+	}
+	for _, want := range [][]byte{lines.Bytes()[:20*pieceBytes], lines.Bytes()[:19*pieceBytes+7]} {
+		var packed bytes.Buffer
+		for member := range slices.Chunk(want, 3_000_000) {
+			w := gzip.NewWriter(&packed)
+			_, err := w.Write(member)
+			must(t, errors.Join(err, w.Close()))
+		}
+		for _, lost := range []int{0, 3, packed.Len() / 2} {
+			inside, err := Bytes("f", packed.Bytes()[:packed.Len()-lost]).Text(t.Context())
+			must(t, err)
+			stream, block := inside.Stream(false), make([]byte, 300_000)
+			stream.InflateAhead(t.Context())
+			var got []byte
+			for n := len(block); n == len(block) && err == nil; got = append(got, block[:n]...) {
+				n, err = stream.Fill(t.Context(), block)
+			}
+			if (err != nil) != (lost > 0) || !bytes.HasPrefix(want, got) || lost == 0 && len(got) < len(want) {
+				t.Errorf("%d bytes lost: read %d of %d, %v", lost, len(got), len(want), err)
+			}
+		}
 	}
 }
 

@@ -38,7 +38,8 @@ func (t Text) Seekable() bool {
 type Stream struct {
 	text      Text
 	raw       countingReader
-	unwrapped io.Reader // nil before the first read
+	unwrapped io.Reader  // nil before the first read
+	ahead     *readAhead // nil unless another goroutine does the reading
 }
 
 // Stream reads from the start. With last, a pipe stops keeping its input and cannot be read again.
@@ -61,6 +62,9 @@ func (s *Stream) Consumed() int64 { return s.raw.count.Load() }
 // Fill reads until data is full or the text ends. A read that waits on a pipe is
 // abandoned when ctx is done, so after an error the caller must not touch data.
 func (s *Stream) Fill(ctx context.Context, data []byte) (int, error) {
+	if s.ahead != nil {
+		return s.ahead.fill(ctx, data)
+	}
 	if s.text.pipe == nil {
 		return s.read(data)
 	}

@@ -62,6 +62,9 @@ func Scan[T any](ctx context.Context, t *Table, r Request, work func(worker int,
 	defer running.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
+	if s.chunks.stream != nil {
+		s.chunks.stream.InflateAhead(ctx)
+	}
 	for worker := range workers {
 		running.Go(func() { s.run(ctx, worker) })
 	}

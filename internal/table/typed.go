@@ -15,6 +15,8 @@ import (
 
 // openTyped opens JSON or Parquet, which name their columns and mark their numbers. For any other source it returns nil.
 func openTyped(ctx context.Context, inside source.Text, s settings) (*Table, error) {
+	ctx, stop := context.WithCancel(ctx) // ends the reading ahead
+	defer stop()
 	start := make([]byte, 1024)
 	size, err := inside.Stream(false).Fill(ctx, start)
 	if err != nil {
@@ -41,6 +43,7 @@ func (r streamReader) Read(b []byte) (int, error) { return r(b) }
 
 func readerOf(ctx context.Context, inside source.Text) io.Reader {
 	stream := inside.Stream(false)
+	stream.InflateAhead(ctx)
 	return streamReader(func(b []byte) (int, error) {
 		if ctx.Err() != nil {
 			return 0, ctx.Err()
