@@ -2,6 +2,7 @@ package cell
 
 import (
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 )
@@ -67,6 +68,26 @@ func TestDatesRoundTrip(t *testing.T) {
 		}
 		if got, ok := ParseDate(FormatDate(seconds)); !ok || got != seconds {
 			t.Fatalf("%v became %s and then %v", seconds, FormatDate(seconds), got)
+		}
+	})
+}
+
+// Whatever the standard library reads as RFC 3339 is the same instant here, and a stray byte among the digits makes it no date.
+func FuzzISODate(f *testing.F) {
+	f.Add(int64(1706711400), uint32(250_000_000), int8(22), uint8(5), byte(':'))
+	f.Add(int64(-1), uint32(1), int8(0), uint8(18), byte(0xb9))
+	f.Fuzz(func(t *testing.T, seconds int64, nanoseconds uint32, quarters int8, at uint8, stray byte) {
+		moment := time.Unix(seconds%3e10, int64(nanoseconds)).In(time.FixedZone("", 900*int(quarters%56)))
+		text := []byte(moment.Format(time.RFC3339Nano))
+		want := float64(moment.Unix()) + float64(moment.Nanosecond())/1e9
+		if got, ok := ReadDate(text, Unsettled); !ok || got != want {
+			t.Errorf("%s read as %v, %v; want %v", text, got, ok, want)
+		}
+		if at %= 18; text[at]-'0' < 10 && (stray >= 0x80 || stray == ';') {
+			text[at] = stray
+			if got, ok := ReadDate(text, Unsettled); ok {
+				t.Errorf("%q read as %v", text, got)
+			}
 		}
 	})
 }

@@ -1,5 +1,22 @@
 package cell
 
+import "github.com/credible/credible/internal/ascii"
+
+// threePairs is a shortcut for the commonest spellings. It consumes text such as 14:30:00 or 24-01-31 at once, if it starts here.
+func (p *dateParser) threePairs(at int, separator byte) (a, b, c int, ok bool) {
+	if at+8 > len(p.text) || at+8 < len(p.text) && ascii.IsDigit(p.text[at+8]) {
+		return 0, 0, 0, false
+	}
+	const separators = 1<<16 | 1<<40
+	w := ascii.WordAt(p.text, at) ^ ascii.Zeros ^ uint64(separator^'0')*separators
+	if ascii.NonDigits(w)|w&(0xff*separators) != 0 {
+		return 0, 0, 0, false
+	}
+	p.at = at + 8
+	w = 10*w + w>>8
+	return int(w & 0xff), int(w >> 24 & 0xff), int(w >> 48 & 0xff), true
+}
+
 // timeOfDay reads the time and zone that follow a date.
 func (p *dateParser) timeOfDay() bool {
 	compact := p.accept('T')
@@ -22,6 +39,9 @@ func (p *dateParser) timeOfDay() bool {
 }
 
 func (p *dateParser) clock(compact bool) (hour, minute, second int, ok bool) {
+	if hour, minute, second, ok = p.threePairs(p.at, ':'); ok {
+		return hour, minute, second, p.fractionOfSecond()
+	}
 	value, digits := p.number()
 	switch {
 	case compact && digits == 4:
@@ -41,15 +61,18 @@ func (p *dateParser) clock(compact bool) (hour, minute, second int, ok bool) {
 	default:
 		return value, 0, 0, compact && digits == 2
 	}
-	start := p.at
-	if p.accept('.') || p.accept(',') {
-		_, digits = p.number()
-		if digits == 0 {
-			return 0, 0, 0, false
-		}
-		p.fraction = parseFraction(p.text[start+1 : p.at])
+	return hour, minute, second, p.fractionOfSecond()
+}
+
+// fractionOfSecond reads a decimal mark and its digits, if one follows.
+func (p *dateParser) fractionOfSecond() bool {
+	if !p.accept('.') && !p.accept(',') {
+		return true
 	}
-	return hour, minute, second, true
+	start := p.at
+	_, digits := p.number()
+	p.fraction = parseFraction(p.text[start:p.at])
+	return digits > 0
 }
 
 // halfOfDay applies AM or PM, if one follows.

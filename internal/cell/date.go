@@ -34,6 +34,11 @@ func FormatDate(seconds float64) string {
 
 // parseFraction reads the digits after a decimal mark, of which there may be none.
 func parseFraction(digits []byte) float64 {
+	if len(digits) <= 9 { // both numbers are exact, so the quotient is correctly rounded
+		p := dateParser{text: digits}
+		whole, _ := p.number()
+		return float64(whole) / math.Pow10(len(digits))
+	}
 	value, _ := strconv.ParseFloat("0."+string(digits), 64) // only digits, so it cannot fail
 	return value
 }
@@ -161,6 +166,12 @@ func (p *dateParser) monthName() bool {
 }
 
 func (p *dateParser) date(order Convention) bool {
+	if len(p.text) > 2 && ascii.IsDigit(p.text[0]) && ascii.IsDigit(p.text[1]) {
+		if year, month, day, ok := p.threePairs(2, '-'); ok {
+			p.year, p.month, p.day = 1000*int(p.text[0]-'0')+100*int(p.text[1]-'0')+year, month, day
+			return true
+		}
+	}
 	if ascii.IsLetter(p.peek()) {
 		p.name(7, func(i int) string { return time.Weekday(i).String() })
 		if p.monthName() {

@@ -42,10 +42,12 @@ func yearless(cell []byte) (p dateParser, ok bool) {
 	return p, p.peek() == ' ' && p.timeOfDay() && p.at == len(cell)
 }
 
+// LeapYearStart is 1 January 2000, from which every date without a year can be read.
+const LeapYearStart = 946684800
+
 // IsYearless reports whether a cell is a date and time without a year.
 func IsYearless(cell []byte) bool {
-	const leapYear2000 = 946684800
-	_, ok := ReadYearless(cell, leapYear2000)
+	_, ok := ReadYearless(cell, LeapYearStart)
 	return ok
 }
 

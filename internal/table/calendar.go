@@ -124,11 +124,11 @@ func isSorted(dates []float64) bool { return travel(dates) <= slices.Max(dates)-
 // likeliestFirstDay places dates without a year: they start after the longest part of
 // the calendar that they leave empty, and end as recently as they can.
 func likeliestFirstDay(cells [][]byte, now time.Time) float64 {
-	const leapYear2000, mostSlack = 946684800, 7 * cell.Day
+	const mostSlack = 7 * cell.Day
 	cells = slices.DeleteFunc(slices.Clone(cells), func(content []byte) bool { return !cell.IsYearless(content) })
 	days := make([]float64, len(cells))
 	for i, content := range cells {
-		days[i], _ = cell.ReadYearless(content, leapYear2000)
+		days[i], _ = cell.ReadYearless(content, cell.LeapYearStart)
 	}
 	slices.Sort(days)
 	first, gap := days[0], days[0]+366*cell.Day-days[len(days)-1]
