@@ -6,6 +6,8 @@ import (
 	"hash/crc32"
 	"io"
 	"os"
+	"slices"
+	"sync"
 	"sync/atomic"
 )
 
@@ -100,6 +102,14 @@ type checkedFile struct {
 	sums    []atomic.Uint64 // by page: 0 until it is read, and then its checksum plus 1
 	unread  atomic.Int64    // pages
 	changed atomic.Bool
+	kept    [31]keptPage // by page number, in rotation
+}
+
+// A keptPage was read for a part of it. The next read most often wants the rest.
+type keptPage struct {
+	mu    sync.Mutex
+	start int64
+	text  []byte
 }
 
 func newCheckedFile(file *os.File, opened os.FileInfo) *checkedFile {
@@ -113,21 +123,38 @@ func (f *checkedFile) ReadAt(b []byte, offset int64) (int, error) {
 	if offset >= end {
 		return 0, io.EOF
 	}
-	from, to := offset/pageBytes*pageBytes, min((end+pageBytes-1)/pageBytes*pageBytes, f.opened.Size())
-	pages, aligned := b[:end-offset], from == offset && to == end
-	if !aligned {
-		pages = make([]byte, to-from)
-	}
-	if err := f.readPages(pages, from); err != nil {
-		return 0, err
-	}
-	if !aligned {
-		copy(b, pages[offset-from:])
+	for at := offset; at < end; {
+		size, err := f.readSome(b[at-offset:end-offset], at)
+		if err != nil {
+			return 0, err
+		}
+		at += int64(size)
 	}
 	if n := int(end - offset); n < len(b) {
 		return n, io.EOF
 	}
 	return len(b), nil
+}
+
+// readSome reads as many whole pages as fit, or else part of one.
+func (f *checkedFile) readSome(b []byte, offset int64) (int, error) {
+	within := offset % pageBytes
+	if whole := len(b) / pageBytes * pageBytes; within == 0 && whole > 0 {
+		return whole, f.readPages(b[:whole], offset)
+	}
+	start := offset - within
+	kept := &f.kept[start/pageBytes%int64(len(f.kept))]
+	kept.mu.Lock()
+	defer kept.mu.Unlock()
+	if len(kept.text) == 0 || kept.start != start || f.changed.Load() {
+		size := int(min(pageBytes, f.opened.Size()-start))
+		kept.start, kept.text = start, slices.Grow(kept.text[:0], size)[:size]
+		if err := f.readPages(kept.text, start); err != nil {
+			kept.text = kept.text[:0]
+			return 0, err
+		}
+	}
+	return copy(b, kept.text[within:]), nil
 }
 
 func (f *checkedFile) readPages(pages []byte, offset int64) error {
