@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/parquet-go/parquet-go"
 )
@@ -11,12 +12,27 @@ import (
 // A Vector is a stretch of one column, as numbers or as text. Its memory is reused.
 type Vector struct {
 	Numbers []float64 // NaN for a null
-	text    []byte
-	ends    []int
+	// Codes gives each row's spelling. Rows share one if the file has a dictionary. Code 0 is a null, and is empty.
+	Codes []int32
+	text  []byte
+	ends  []int
 }
 
-// Text returns the spelling of a row's value, which is empty for a null.
-func (v *Vector) Text(row int) []byte { return v.text[v.ends[row]:v.ends[row+1]] }
+// Spellings returns how many codes there are.
+func (v *Vector) Spellings() int { return len(v.ends) - 1 }
+
+// Spelling returns the text of a code.
+func (v *Vector) Spelling(code int32) []byte { return v.text[v.ends[code]:v.ends[code+1]] }
+
+// Text returns the spelling of a row's value.
+func (v *Vector) Text(row int) []byte { return v.Spelling(v.Codes[row]) }
+
+// add spells a value and returns its code.
+func (v *Vector) add(c *Column, value parquet.Value) int32 {
+	v.text = c.spell(v.text, value)
+	v.ends = append(v.ends, len(v.text))
+	return int32(v.Spellings() - 1)
+}
 
 // A Cursor reads one column from top to bottom, and holds one page of it at a time.
 type Cursor struct {
@@ -26,10 +42,15 @@ type Cursor struct {
 	pages  parquet.Pages
 	page   parquet.Page
 
-	left    int       // rows of the page
-	doubles []float64 // those rows, if the page has nothing else
-	values  parquet.ValueReader
-	buffer  [512]parquet.Value
+	left   int // rows of the page
+	taken  int // values of the page's array
+	values parquet.ValueReader
+	buffer []parquet.Value
+
+	dictionary parquet.Dictionary // the latest that a page had
+	entries    []float64          // its numbers
+	codes      []int32            // or else its codes in the current vector, which are 0 until they are needed
+	coded      []int32            // where those are not 0
 }
 
 // Cursor starts reading a column that is not Nested. One of Text must be read asText.
@@ -40,16 +61,19 @@ func (f *File) Cursor(column int, asText bool) *Cursor {
 // Read replaces v with the next rows, which the file must have.
 func (c *Cursor) Read(v *Vector, rows int) (err error) {
 	defer blameFile(&err)
-	v.Numbers, v.text, v.ends = v.Numbers[:0], v.text[:0], append(v.ends[:0], 0)
+	*v = Vector{Numbers: v.Numbers[:0], Codes: v.Codes[:0], text: v.text[:0], ends: append(v.ends[:0], 0, 0)}
+	c.forgetCodes()
 	for rows > 0 && err == nil {
 		n := min(rows, c.left)
 		switch {
 		case n == 0:
 			err = c.turnPage()
-		case c.doubles != nil:
-			v.Numbers, c.doubles = append(v.Numbers, c.doubles[:n]...), c.doubles[n:]
+		case c.asText && c.page.Dictionary() != nil:
+			c.readCodes(v, n)
+		case !c.asText && c.column.isArray():
+			c.readArray(v, n)
 		default:
-			n, err = c.readValues(v, min(n, len(c.buffer)))
+			n, err = c.readValues(v, n)
 		}
 		rows -= n
 		c.left -= n
@@ -57,18 +81,20 @@ func (c *Cursor) Read(v *Vector, rows int) (err error) {
 	return err
 }
 
-func (c *Cursor) readValues(v *Vector, most int) (int, error) {
-	n, err := c.values.ReadValues(c.buffer[:most])
+// readValues is the general path. It returns how many rows it read.
+func (c *Cursor) readValues(v *Vector, rows int) (int, error) {
+	rows = min(rows, 512)
+	c.buffer = slices.Grow(c.buffer[:0], rows)
+	n, err := c.values.ReadValues(c.buffer[:rows])
 	if n == 0 {
 		return 0, errors.Join(io.ErrUnexpectedEOF, err)
 	}
 	for _, value := range c.buffer[:n] {
 		switch {
+		case c.asText && value.IsNull():
+			v.Codes = append(v.Codes, 0)
 		case c.asText:
-			if !value.IsNull() {
-				v.text = c.column.spell(v.text, value)
-			}
-			v.ends = append(v.ends, len(v.text))
+			v.Codes = append(v.Codes, v.add(&c.column, value))
 		case value.IsNull():
 			v.Numbers = append(v.Numbers, math.NaN())
 		default:
@@ -78,15 +104,40 @@ func (c *Cursor) readValues(v *Vector, most int) (int, error) {
 	return n, nil
 }
 
+// readCodes appends the next rows of a page with a dictionary, and spells each entry once.
+func (c *Cursor) readCodes(v *Vector, rows int) {
+	start := len(v.Codes)
+	v.Codes = slices.Grow(v.Codes, rows)[:start+rows]
+	codes := v.Codes[start:]
+	levels, filled := c.nextLevels(rows)
+	for i, index := range c.nextIndexes(filled) {
+		if c.codes[index] == 0 {
+			c.codes[index] = v.add(&c.column, c.dictionary.Index(index))
+			c.coded = append(c.coded, index)
+		}
+		codes[i] = c.codes[index]
+	}
+	c.taken += filled
+	spread(codes, filled, levels, c.column.filledLevel, 0)
+}
+
+func (c *Cursor) forgetCodes() {
+	for _, index := range c.coded {
+		c.codes[index] = 0
+	}
+	c.coded = c.coded[:0]
+}
+
 // turnPage moves to the next page, or else to the start of the next row group.
 func (c *Cursor) turnPage() (err error) {
 	parquet.Release(c.page)
-	c.page, c.doubles = nil, nil
+	c.page = nil
 	if c.pages == nil {
 		if len(c.groups) == 0 {
 			return io.ErrUnexpectedEOF
 		}
 		c.pages, c.groups = c.groups[0].ColumnChunks()[c.column.leaf].Pages(), c.groups[1:]
+		c.dictionary = nil
 	}
 	page, err := c.pages.ReadPage()
 	if errors.Is(err, io.EOF) {
@@ -97,9 +148,21 @@ func (c *Cursor) turnPage() (err error) {
 		return err
 	}
 	c.page, c.left, c.values = page, int(page.NumValues()), page.Values()
-	if !c.asText && page.Dictionary() == nil && page.Type().Kind() == parquet.Double && page.NumNulls() == 0 {
-		data := page.Data()
-		c.doubles = data.Double()
+	c.taken = 0
+	if dictionary := page.Dictionary(); dictionary != nil && dictionary != c.dictionary {
+		c.adopt(dictionary)
 	}
 	return nil
+}
+
+func (c *Cursor) adopt(dictionary parquet.Dictionary) {
+	c.dictionary = dictionary
+	size := dictionary.Len()
+	if c.asText {
+		c.forgetCodes()
+		c.codes = slices.Grow(c.codes[:0], size)[:size]
+	} else if c.column.isArray() {
+		c.entries = slices.Grow(c.entries[:0], size)[:size]
+		c.column.convert(c.entries, dictionary.Page(), 0)
+	}
 }

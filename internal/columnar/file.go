@@ -35,9 +35,12 @@ type Column struct {
 	Name string
 	Kind Kind
 
-	leaf   int
-	number func(parquet.Value) float64 // nil for text
-	spell  func([]byte, parquet.Value) []byte
+	leaf        int
+	physical    parquet.Kind
+	filledLevel byte                        // the definition level of a value that is not null
+	fromInteger func(int64) float64         // nil if an integer stands for itself
+	number      func(parquet.Value) float64 // needed unless the column is text or an array
+	spell       func([]byte, parquet.Value) []byte
 }
 
 // A File is safe for concurrent use.
@@ -79,6 +82,7 @@ func (f *File) addLeaves(parent *parquet.Column) {
 		switch {
 		case node.Repeated() || len(node.Columns()) == 1 && node.Columns()[0].Repeated():
 		case node.Leaf():
+			c.filledLevel = byte(node.MaxDefinitionLevel())
 			c.interpret(node.Type())
 		default:
 			f.addLeaves(node)
@@ -93,38 +97,44 @@ func (c *Column) interpret(t parquet.Type) {
 	if l := t.LogicalType(); l != nil {
 		logical = l.Value
 	}
-	c.interpretPhysical(t.Kind())
+	c.physical = t.Kind()
+	c.interpretPhysical()
 	switch l := logical.(type) {
 	case *format.DateType:
 		c.setDate(time.DateOnly, func(v parquet.Value) time.Time { return time.Unix(86400*int64(v.Int32()), 0) })
+		c.fromInteger = func(days int64) float64 { return float64(86400 * days) }
 	case *format.TimestampType:
 		ticks := perSecond(l.Unit)
-		c.setDate(time.RFC3339Nano, func(v parquet.Value) time.Time { return time.Unix(v.Int64()/ticks, v.Int64()%ticks*(1e9/ticks)) })
+		tick := 1e9 / ticks
+		moment := func(count int64) time.Time { return time.Unix(count/ticks, count%ticks*tick) }
+		c.setDate(time.RFC3339Nano, func(v parquet.Value) time.Time { return moment(v.Int64()) })
+		c.fromInteger = func(count int64) float64 { return seconds(moment(count)) }
 	case *format.TimeType:
-		perDay := 86400 * float64(perSecond(l.Unit))
-		c.setReal(func(v parquet.Value) float64 { return float64(signed(v)) / perDay })
+		c.setScaled(86400 * float64(perSecond(l.Unit)))
 	case *format.DecimalType:
-		c.setReal(func(v parquet.Value) float64 { return decimal(v, int(l.Scale)) })
+		if c.isArray() {
+			c.setScaled(math.Pow10(int(l.Scale)))
+		} else {
+			c.setReal(func(v parquet.Value) float64 { return decimal(v.ByteArray(), int(l.Scale)) })
+		}
 	case *format.Float16Type:
 		c.setReal(half)
 	case *format.UUIDType:
 		c.spell = func(b []byte, v parquet.Value) []byte { return hex.AppendEncode(b, v.ByteArray()) }
 	case *format.IntType:
 		if !l.IsSigned {
-			c.number = func(v parquet.Value) float64 { return float64(unsigned(v)) }
-			c.spell = func(b []byte, v parquet.Value) []byte { return strconv.AppendUint(b, unsigned(v), 10) }
+			c.setUnsigned()
 		}
 	}
 }
 
-func (c *Column) interpretPhysical(kind parquet.Kind) {
-	switch kind {
+func (c *Column) interpretPhysical() {
+	switch c.physical {
 	case parquet.Boolean:
 		c.Kind = Text
 		c.spell = func(b []byte, v parquet.Value) []byte { return strconv.AppendBool(b, v.Boolean()) }
 	case parquet.Int32, parquet.Int64:
 		c.Kind = Whole
-		c.number = func(v parquet.Value) float64 { return float64(signed(v)) }
 		c.spell = func(b []byte, v parquet.Value) []byte { return strconv.AppendInt(b, signed(v), 10) }
 	case parquet.Int96: // nanoseconds, and then a Julian day
 		c.setDate(time.RFC3339Nano, func(v parquet.Value) time.Time {
@@ -149,11 +159,26 @@ func (c *Column) setReal(number func(parquet.Value) float64) {
 
 func (c *Column) setDate(layout string, moment func(parquet.Value) time.Time) {
 	c.Kind = Date
-	c.number = func(v parquet.Value) float64 {
-		t := moment(v)
-		return float64(t.Unix()) + float64(t.Nanosecond())/1e9
-	}
+	c.number = func(v parquet.Value) float64 { return seconds(moment(v)) }
 	c.spell = func(b []byte, v parquet.Value) []byte { return moment(v).UTC().AppendFormat(b, layout) }
+}
+
+func seconds(t time.Time) float64 { return float64(t.Unix()) + float64(t.Nanosecond())/1e9 }
+
+// setScaled makes a column of integers count fractions of a unit.
+func (c *Column) setScaled(perUnit float64) {
+	scaled := func(count int64) float64 { return float64(count) / perUnit }
+	c.fromInteger = scaled
+	c.setReal(func(v parquet.Value) float64 { return scaled(signed(v)) })
+}
+
+func (c *Column) setUnsigned() {
+	mask := uint64(math.MaxUint64)
+	if c.physical == parquet.Int32 {
+		mask = math.MaxUint32
+	}
+	c.fromInteger = func(bits int64) float64 { return float64(uint64(bits) & mask) }
+	c.spell = func(b []byte, v parquet.Value) []byte { return strconv.AppendUint(b, uint64(signed(v))&mask, 10) }
 }
 
 func perSecond(unit format.TimeUnit) int64 {
@@ -173,19 +198,8 @@ func signed(v parquet.Value) int64 {
 	return v.Int64()
 }
 
-func unsigned(v parquet.Value) uint64 {
-	if v.Kind() == parquet.Int32 {
-		return uint64(v.Uint32())
-	}
-	return v.Uint64()
-}
-
-// decimal scales an integer, or bytes that hold one in two's complement with the highest first.
-func decimal(v parquet.Value, scale int) float64 {
-	if v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64 {
-		return float64(signed(v)) / math.Pow10(scale)
-	}
-	digits := v.ByteArray()
+// decimal scales bytes that hold an integer in two's complement, with the highest first.
+func decimal(digits []byte, scale int) float64 {
 	whole := new(big.Int).SetBytes(digits)
 	if len(digits) > 0 && digits[0] >= 0x80 {
 		whole.Sub(whole, new(big.Int).Lsh(big.NewInt(1), uint(8*len(digits))))

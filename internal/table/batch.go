@@ -118,7 +118,7 @@ func (b *batcher) convertPlain() {
 	}
 	const cachedBytes = 16 << 10
 	stretch := max(32, len(g.rows)*cachedBytes/(len(g.text)+1))
-	for from := 0; from < len(g.rows) && g.numbers == nil; from += stretch {
+	for from := 0; from < len(g.rows) && g.vectors == nil; from += stretch {
 		to := min(from+stretch, len(g.rows))
 		for i := range b.fields {
 			if f := &b.fields[i]; f.plain == from && f.isNumber() {
@@ -155,11 +155,11 @@ func (f *fieldReader) convertRun(g *grid, from, to int) int {
 func (f *fieldReader) readAll(ctx context.Context, g *grid) (done int, err error) {
 	f.values, f.missing = f.values[:len(g.rows)], false
 	f.deferred = f.deferred[:0]
+	if g.vectors != nil && g.vectors[f.position] != nil {
+		return len(g.rows), f.copyVector(ctx, g.vectors[f.position])
+	}
 	if f.levels != nil {
 		return f.readLevels(ctx, g)
-	}
-	if f.copyNumbers(g) {
-		return len(g.rows), nil
 	}
 	for i := f.plain; i < len(g.rows); i++ {
 		if err := f.readCell(ctx, g, i); err != nil {

@@ -22,8 +22,8 @@ type chunk struct {
 	text  []byte
 	line  int // of the first row
 	lines int // line breaks in text
-	// numbers holds, by position, the columns of a Parquet file that are left out of text.
-	numbers [][]float64
+	// vectors holds, by position, the columns of a Parquet file that are left out of text.
+	vectors []*columnar.Vector
 }
 
 // A chunker cuts a source into chunks. Each goroutine takes a ticket and reads its block

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/credible/credible/internal/ascii"
+	"github.com/credible/credible/internal/columnar"
 	"github.com/credible/credible/internal/kernel"
 	"github.com/credible/credible/internal/source"
 )
@@ -15,11 +16,11 @@ type grid struct {
 	marks   []int32
 	current row
 	rows    []kernel.Span
-	lines   []int       // where each row starts
-	skipped []int       // lines of rows that are not data and worth reporting
-	bad     *BadLines   // takes the faulty rows, unless it is nil
-	wide    *grid       // the rows before they were stacked
-	numbers [][]float64 // those of the chunk
+	lines   []int              // where each row starts
+	skipped []int              // lines of rows that are not data and worth reporting
+	bad     *BadLines          // takes the faulty rows, unless it is nil
+	wide    *grid              // the rows before they were stacked
+	vectors []*columnar.Vector // those of the chunk
 }
 
 // row returns a view that is valid until the next call.
@@ -34,8 +35,8 @@ func (g *grid) load(l *layout, c chunk) error {
 		return g.loadStacked(l.stack, c)
 	}
 	g.skipped = g.skipped[:0]
-	g.numbers = c.numbers
-	if c.numbers != nil && c.text == nil {
+	g.vectors = c.vectors
+	if c.vectors != nil && c.text == nil {
 		g.loadNumbers(c)
 		return nil
 	}

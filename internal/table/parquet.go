@@ -7,9 +7,13 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"unicode/utf8"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/credible/credible/internal/cell"
 	"github.com/credible/credible/internal/columnar"
+	"github.com/credible/credible/internal/kernel"
 	"github.com/credible/credible/internal/parallel"
 	"github.com/credible/credible/internal/source"
 )
@@ -81,12 +85,13 @@ func (t *Table) describeParquet(ctx context.Context, s settings) (err error) {
 	return nil
 }
 
-// A pager cuts a Parquet file into chunks. Numbers that are wanted as such stay numbers, and other cells become text.
+// A pager cuts a Parquet file into chunks. Numbers that are wanted as such, and levels, stay as they are. Other cells become text.
 type pager struct {
 	file      *columnar.File
 	size      int64
 	cursors   []*columnar.Cursor // by column; nil where it is not read
 	numeric   []bool             // by column
+	levelled  []bool             // by column: it is text, and is read only as levels
 	blockRows int
 	index     int
 }
@@ -97,6 +102,7 @@ func (t *Table) newPager() *pager {
 		return nil
 	}
 	p := &pager{file: t.parquet, size: t.source.Size(), numeric: make([]bool, len(t.parquet.Columns))}
+	p.levelled = make([]bool, len(p.numeric))
 	p.cursors, p.blockRows = make([]*columnar.Cursor, len(p.numeric)), blockRowsFor(len(p.numeric))
 	for i, c := range p.file.Columns {
 		if c.Kind != columnar.Nested {
@@ -120,6 +126,7 @@ func (p *pager) narrow(t *Table, fields []Field) {
 		isNumeric := !f.AsText && stored != columnar.Text && (stored == columnar.Date) == (kind == Date)
 		p.numeric[f.Column] = isNumeric && (p.cursors[f.Column] == nil || p.numeric[f.Column])
 		p.cursors[f.Column] = p.file.Cursor(f.Column, !p.numeric[f.Column])
+		p.levelled[f.Column] = stored == columnar.Text && kind == Text
 	}
 }
 
@@ -144,12 +151,13 @@ func (p *pager) take(ctx context.Context, b *block) ticket {
 
 // cut makes a chunk of a block. A column with an infinity is spelled out, to be refused as it is in any table.
 func (p *pager) cut(t ticket, b *block) chunk {
-	c := chunk{line: 1 + t.index*p.blockRows, lines: t.size, numbers: make([][]float64, len(p.cursors))}
+	c := chunk{line: 1 + t.index*p.blockRows, lines: t.size, vectors: make([]*columnar.Vector, len(p.cursors))}
 	width := 0
 	for i, cursor := range p.cursors {
-		if p.numeric[i] && !slices.ContainsFunc(b.vectors[i].Numbers, func(x float64) bool { return math.Abs(x) > math.MaxFloat64 }) {
-			c.numbers[i] = b.vectors[i].Numbers
-		} else if cursor != nil {
+		switch v := &b.vectors[i]; {
+		case p.numeric[i] && !hasInfinity(v.Numbers), p.levelled[i] && hasFewSpellings(v):
+			c.vectors[i] = v
+		case cursor != nil:
 			width = i + 1
 		}
 	}
@@ -161,7 +169,7 @@ func (p *pager) cut(t ticket, b *block) chunk {
 		start := len(text)
 		for i := range width {
 			switch {
-			case p.cursors[i] == nil || c.numbers[i] != nil:
+			case p.cursors[i] == nil || c.vectors[i] != nil:
 			case p.numeric[i]:
 				text = strconv.AppendFloat(text, b.vectors[i].Numbers[row], 'g', -1, 64)
 			case p.file.Columns[i].Kind == columnar.Text:
@@ -180,6 +188,24 @@ func (p *pager) cut(t ticket, b *block) chunk {
 	return c
 }
 
+func hasInfinity(numbers []float64) bool {
+	least, most := kernel.Extremes(numbers)
+	return math.IsInf(least, -1) || math.IsInf(most, 1)
+}
+
+// hasFewSpellings reports whether rows share their spellings, and none of those would be refused.
+func hasFewSpellings(v *columnar.Vector) bool {
+	if v.Spellings() > len(v.Codes)/4 {
+		return false
+	}
+	for code := range int32(v.Spellings()) {
+		if !utf8.Valid(v.Spelling(code)) {
+			return false
+		}
+	}
+	return true
+}
+
 // loadNumbers numbers the rows of a chunk that has no text.
 func (g *grid) loadNumbers(c chunk) {
 	g.rows, g.lines = slices.Grow(g.rows[:0], c.lines)[:c.lines], slices.Grow(g.lines[:0], c.lines)[:c.lines]
@@ -188,12 +214,40 @@ func (g *grid) loadNumbers(c chunk) {
 	}
 }
 
-// copyNumbers fills f.values, if the chunk has the field as numbers.
-func (f *fieldReader) copyNumbers(g *grid) bool {
-	if g.numbers == nil || g.numbers[f.position] == nil {
-		return false
+// copyVector fills f.values from a column that was left out of the chunk's text.
+func (f *fieldReader) copyVector(ctx context.Context, v *columnar.Vector) error {
+	if f.levels != nil {
+		return f.copyLevels(ctx, v)
 	}
-	copy(f.values, g.numbers[f.position])
-	f.missing = slices.ContainsFunc(f.values, math.IsNaN)
-	return true
+	copy(f.values, v.Numbers)
+	f.missing = math.IsNaN(floats.Sum(f.values)) && slices.ContainsFunc(f.values, math.IsNaN) // the sum is the quicker test
+	return nil
+}
+
+// copyLevels reads each spelling once. Codes are in order of appearance, as levels must be.
+func (f *fieldReader) copyLevels(ctx context.Context, v *columnar.Vector) error {
+	set := f.levels
+	set.start(f.current)
+	indexes := make([]float64, v.Spellings())
+	var raw []byte
+	for code := range indexes {
+		raw = cell.AppendQuoted(raw[:0], cell.Trim(v.Spelling(int32(code))))
+		number, known := set.byCell[string(raw)]
+		if !known {
+			var err error
+			if number, err = f.readLevel(ctx, raw); err != nil {
+				return err
+			}
+			set.byCell[string(raw)] = number
+		}
+		indexes[code] = math.NaN()
+		if number != missingLevel {
+			indexes[code] = set.indexOf(number)
+		}
+	}
+	for i := range f.values {
+		f.values[i] = indexes[v.Codes[i]]
+	}
+	f.missing = math.IsNaN(floats.Sum(f.values))
+	return nil
 }

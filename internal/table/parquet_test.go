@@ -6,9 +6,11 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/credible/credible/internal/cell"
 	"github.com/credible/credible/internal/source"
 )
 
@@ -62,13 +64,25 @@ func TestLongParquetMatchesItsCSV(t *testing.T) {
 		X    float64 `parquet:"x"`
 		Site string  `parquet:"site,dict"`
 		N    int64   `parquet:"n,optional"` // 0 is written as a null
+		Kind string  `parquet:"kind,dict,optional"`
+		K    int32   `parquet:"k,dict,optional"`
+		F    float32 `parquet:"f,optional"`
+		U    uint64  `parquet:"u"`
+		Cost int64   `parquet:"cost,decimal(2:12)"`
+		Time int64   `parquet:"time,timestamp(millisecond)"`
+		Name string  `parquet:"name,optional"`
 	}
+	kinds := []string{"", "a b", " a b ", "NA", `"q"`, "é"}
+	nonZero := func(x any) string { return strings.TrimPrefix(fmt.Sprint(x), "0") }
 	var file, csv bytes.Buffer
 	var rows []reading
-	csv.WriteString("x,site,n\n")
+	csv.WriteString("x,site,n,kind,k,f,u,cost,time,name\n")
 	for i := range 40_000 {
-		rows = append(rows, reading{float64(i) / 8, fmt.Sprint("s", i%7), int64(i % 5)})
-		fmt.Fprintf(&csv, "%v,s%d,%s\n", float64(i)/8, i%7, strings.Trim(fmt.Sprint(i%5), "0"))
+		kind, k, f, moment := kinds[(i*i+i/7)%len(kinds)], i/3000%4, float64(i%3)/4, time.UnixMilli(250*int64(i-100)).UTC()
+		rows = append(rows, reading{float64(i) / 8, fmt.Sprint("s", i%7),
+			int64(i % 5), kind, int32(k), float32(f), 1 << 63, int64(i), moment.UnixMilli(), kind})
+		fmt.Fprintf(&csv, "%v,s%d,%s,%s,%s,%s,9223372036854775808,%v,%s,%[4]s\n", float64(i)/8, i%7, nonZero(i%5),
+			cell.AppendQuoted(nil, []byte(kind)), nonZero(k), nonZero(f), float64(i)/100, moment.Format(time.RFC3339Nano))
 	}
 	must(t, parquet.Write(&file, rows, parquet.MaxRowsPerRowGroup(9001), parquet.PageBufferSize(5000)))
 	expect(t, describe(t, source.Bytes("f", file.Bytes()), Options{}), describe(t, source.Bytes("f", csv.Bytes()), Options{}))
