@@ -105,6 +105,12 @@ cell:
 	MOVLQSX 4(R9)(AX*4), DI
 	INCQ    SI
 	XORL    R14, R14
+
+	// In a wide table, the next columns are further along each row, where the processor does not look.
+	PREFETCHT0 64(R9)(AX*4)
+	PREFETCHT0 96(R8)(DI*1)
+	PREFETCHT1 256(R11)(BX*8)
+
 	CMPQ    DI, $40                               // leaves 33 bytes before any end below
 	JLT     done
 	CMPB    (R8)(SI*1), $0x22

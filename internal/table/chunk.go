@@ -14,8 +14,19 @@ import (
 // block and its columns stay in a core's cache.
 const blockBytes = 256 << 10
 
-// blockBytesFor grows the block with the fields read, so that a wide batch still has a thousand rows or so.
-func blockBytesFor(fields int) int { return blockBytes * min(1+fields/16, 32) }
+// blockBytesFor grows the block with the fields read, so that a wide batch still has rows enough for the engine's quick sums.
+func (l *layout) blockBytesFor(fields int) int {
+	const rows, fieldBytes, most = 1280, 32, 32 * blockBytes
+	return min(max(blockBytes, rows*min(l.rowBytes, fields*fieldBytes)&^(1<<16-1)+1<<16), most)
+}
+
+func meanLength(rows []headRow) int {
+	total := 0
+	for _, r := range rows {
+		total += int(r.marks[r.width()] - r.marks[0])
+	}
+	return total / max(len(rows), 1)
+}
 
 // A chunk is whole rows of UTF-8 text that end in a line break. Bytes that could not be decoded are invalid in it.
 type chunk struct {
@@ -84,7 +95,7 @@ func (b *block) joined(prefix []byte, size int) []byte {
 }
 
 func (t *Table) newChunker(last bool, fields int) *chunker {
-	c := &chunker{source: t.source, dialect: t.dialect, blockBytes: blockBytesFor(fields), latest: make(chan leftover, 1)}
+	c := &chunker{source: t.source, dialect: t.dialect, blockBytes: t.blockBytesFor(fields), latest: make(chan leftover, 1)}
 	c.lenient = t.bad != nil
 	c.pages = t.newPager()
 	if !t.source.Seekable() {

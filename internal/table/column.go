@@ -199,6 +199,7 @@ func (c *column) infer(cells [][]byte, s settings) {
 
 // inferColumns sets each column's kind, and its convention if a flag or the rows show it.
 func (l *layout) inferColumns(rows []headRow, s settings) {
+	l.rowBytes = meanLength(rows)
 	var cells [][]byte
 	var shown [3]bool // conventions that some column of numbers shows
 	for _, c := range l.columns {

@@ -142,7 +142,8 @@ func (g *grid) markRegular(l *layout, c chunk) (width int, ok bool) {
 	if c.lines == 0 || l.delimiter == whitespace && !isSingleSpaced(c.text) {
 		return 0, false
 	}
-	g.marks = ascii.AppendMarks(append(g.marks[:0], -1), c.text, l.delimiter)
+	g.marks = slices.Grow(g.marks[:0], min(c.lines*l.width(), len(c.text))+128)
+	g.marks = ascii.AppendMarks(append(g.marks, -1), c.text, l.delimiter)
 	cells := len(g.marks) - 1
 	width = cells / c.lines
 	if width*c.lines != cells {

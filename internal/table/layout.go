@@ -14,6 +14,7 @@ type layout struct {
 	notes
 	columns   []*column
 	firstLine int       // where the data may start
+	rowBytes  int       // the mean length of the rows in the head
 	header    [][]byte  // its cells, to recognise it when it is repeated
 	preamble  string    // the lines above the data
 	stated    bool      // by --columns, so that no kind is in doubt and no row is a summary
