@@ -3,6 +3,7 @@ package regression
 import (
 	"math"
 	"math/bits"
+	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
@@ -85,7 +86,7 @@ func sumBlocks(columns [][]float64, errors, centres []float64, rounded bool) tri
 		if rounded {
 			b.addDense(cross, size)
 		}
-		if !rounded || len(b.dense) < size {
+		if !rounded || slices.ContainsFunc(b.sparse[:size], func(s rowSet) bool { return s != everyRow && s != rowSet{} }) {
 			b.addPairs(cross, size, rounded)
 		}
 	}

@@ -36,7 +36,12 @@ func (p *pass) describe() (*Data, error) {
 	for _, set := range p.levels {
 		set.settle(d)
 	}
-	survey := formula.Survey{Values: byVariable(d.Rows, p.memory), Fair: len(fair)}
+	surveyed, fairCount := d.Rows, len(fair)
+	if d.Sampled() && !p.model.HasSpline() { // only knots need many rows
+		some := spaced(fair, 1024)
+		surveyed, fairCount = append(some, p.ranges.rowsOutside(some)...), len(some)
+	}
+	survey := formula.Survey{Values: byVariable(surveyed, p.memory), Fair: fairCount}
 	survey.Levels, survey.Units = make([][]string, len(variables)), make([]float64, len(variables))
 	most := MaxRows
 	if d.Sampled() {

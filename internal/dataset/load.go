@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/credible/credible/internal/formula"
+	"github.com/credible/credible/internal/parallel"
 	"github.com/credible/credible/internal/source"
 	"github.com/credible/credible/internal/table"
 	"github.com/credible/credible/internal/text"
@@ -237,7 +238,7 @@ func (l *loader) finish(d *Data, p *pass) error {
 	if d.Sampled() {
 		d.Suspects = p.suspects.rowsOutside(d.Rows)
 	}
-	if err := cmp.Or(l.evaluateRows(evaluator, d.Rows), l.evaluateRows(evaluator, d.Suspects)); err != nil {
+	if err := cmp.Or(l.evaluateMany(evaluator, d), l.evaluateRows(evaluator, d.Suspects)); err != nil {
 		return err
 	}
 	if len(d.Excluded) > 0 {
@@ -261,6 +262,23 @@ func (l *loader) finish(d *Data, p *pass) error {
 		d.showWildest()
 	}
 	return NameColumn(err, d.Design)
+}
+
+// evaluateMany is evaluateRows for the data's own, on all cores if they are many and wide.
+func (l *loader) evaluateMany(evaluator *formula.Evaluator, d *Data) error {
+	const stretch = 1024
+	if len(d.Rows) <= 2*stretch || len(d.Weights) < 16 {
+		return l.evaluateRows(evaluator, d.Rows)
+	}
+	parts := slices.Collect(slices.Chunk(d.Rows, stretch))
+	faults := make([]error, len(parts))
+	err := parallel.Each(context.Background(), len(parts), 1, func(i int) error {
+		own := *l
+		own.memory = new(arena) // a group's is for one goroutine
+		faults[i] = own.evaluateRows(d.Design.NewEvaluator(), parts[i])
+		return nil
+	})
+	return cmp.Or(err, cmp.Or(faults...))
 }
 
 // evaluateRows fills in the Design and Y of some rows.

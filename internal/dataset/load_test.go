@@ -219,3 +219,32 @@ func FuzzTypedValues(f *testing.F) {
 		}
 	})
 }
+
+// The survey of a wide table stops early if the first rows promise many more, which later gaps may belie.
+func TestWideTableWhoseFirstRowsMislead(t *testing.T) {
+	const inputs, rows = 40, 60_000
+	for _, complete := range []int{8000, rows} {
+		random, csv := rand.New(rand.NewPCG(1, 2)), []byte("y")
+		for j := range inputs {
+			csv = fmt.Appendf(csv, ",x%d", j)
+		}
+		for i := range rows {
+			cells, y := []byte{}, 7
+			for j := range inputs {
+				x := random.IntN(10)
+				cells, y = append(cells, ',', byte('0'+x)), y+j*x
+			}
+			csv = append(csv, '\n')
+			if i < complete {
+				csv = fmt.Append(csv, y)
+			}
+			csv = append(csv, cells...)
+		}
+		d := must(load(t, string(csv), dataset.Spec{Formula: "y ~ ."}))
+		if d.Count != complete || d.Dropped.Count != rows-complete || (!d.Sampled() && len(d.Rows) != complete) {
+			t.Errorf("%d rows fitted, %d kept and %d dropped, of %d complete ones", d.Count, len(d.Rows), d.Dropped.Count, complete)
+		}
+		near(t, "the intercept", flat(d).Weight(0).Mean(), 7)
+		near(t, "the last weight", flat(d).Weight(inputs).Mean(), inputs-1)
+	}
+}

@@ -19,6 +19,7 @@ type pass struct {
 	evaluators []*formula.Evaluator // one for each worker
 	outgrown   atomic.Bool          // whether a level was met that the design lacks
 	brief      bool                 // whether it stops once it has more than MaxRows rows
+	promising  bool                 // whether it is expected to have many more
 	last       bool                 // whether no pass is planned after it
 	complete   bool
 	filtered   int
@@ -117,6 +118,7 @@ func (p *pass) run(ctx context.Context) (err error) {
 func (p *pass) scan(ctx context.Context, numbered int) (err error) {
 	request, absorb := p.request(), p.numbering(numbered)
 	request.Last = p.last && !slices.ContainsFunc(p.fields, func(f formula.Variable) bool { return f.Kind != formula.Number })
+	p.watch(&request)
 	sieve := p.newSieve(&request, slices.DeleteFunc(slices.Clone(p.fields), p.isRowNumber), false)
 	if numbered >= 0 { // one batch at a time, since a row's number depends on all before it
 		err = table.Scan(ctx, p.table, request, cloneBatch, absorb)
@@ -173,8 +175,22 @@ func (p *pass) merge(s *batchSummary) error {
 			return err
 		}
 	}
-	if p.brief && p.count > MaxRows {
+	if p.brief && (p.count > MaxRows || p.promising) {
 		return errSurveyed
 	}
 	return nil
+}
+
+// watch ends the survey of a wide table early, once its first rows show that there are far too many to keep.
+func (p *pass) watch(request *table.Request) {
+	const wide, enough = 32, 1000
+	if !p.brief || len(p.fields) < wide {
+		return
+	}
+	request.Progress = func(done, total int64) {
+		p.promising = p.count > enough && float64(p.count)*float64(total) > 4*MaxRows*float64(done)
+		if p.reading.Progress != nil {
+			p.reading.Progress(done, total)
+		}
+	}
 }

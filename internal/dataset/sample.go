@@ -112,7 +112,7 @@ func (s *sample) summarise(b *batch) partial {
 		for i := range runs {
 			s.rows += runs[i].count
 		}
-		if s.rows > MaxRows*3/2 {
+		if s.rows > MaxRows*5/4 {
 			s.trim()
 		}
 		return nil
