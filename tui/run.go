@@ -9,7 +9,6 @@ import (
 	"os/signal"
 	"runtime"
 	"syscall"
-	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"golang.org/x/term"
@@ -62,7 +61,7 @@ func Run(ctx context.Context, o Options) (recipe.Command, error) {
 		setTheme := func(light bool) { program.Send(session.Finished(func() { m.theme.Light = light })) }
 		options = append(options, tea.WithFilter(query.filter), tea.WithInput(&keyboard{File: terminal, query: query, onReply: setTheme}))
 	}
-	m.session.Watch(500 * time.Millisecond)
+	m.session.Watch()
 	program = tea.NewProgram(m, options...)
 	if _, err := program.Run(); err != nil && ctx.Err() == nil && !errors.Is(err, tea.ErrInterrupted) {
 		return nil, err

@@ -107,11 +107,28 @@ func TestAChangedFileIsReloadedOnRequest(t *testing.T) {
 }
 
 func TestAWatchedFileIsNoticedWithoutAKey(t *testing.T) {
-	path := writeFile(t, "x,y\n1,2\n2,4\n3,7\n")
-	f := feeder{user: open(t, path, ""), messages: make(chan tea.Msg, 64)}
-	f.session.Watch(time.Millisecond)
-	must(0, os.Remove(path))
-	f.await(f.messages, f.session.Jobs.Flush(), f.shows("data.csv has changed"))
+	const rows, more = "x,y\n1,2\n2,4\n3,7\n", "x,y\n1,2\n2,4\n3,7\n4,8\n"
+	for name, change := range map[string]func(path string) error{
+		"removed":   os.Remove,
+		"moved":     func(path string) error { return os.Rename(path, path+".old") },
+		"rewritten": func(path string) error { return os.WriteFile(path, []byte(more), 0o600) },
+		"replaced":  func(path string) error { return os.Rename(writeFile(t, more), path) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			path := writeFile(t, "x,y\n1,2\n2,4\n")
+			f := feeder{user: open(t, path, ""), messages: make(chan tea.Msg, 64)}
+			f.session.Jobs.Patient = false
+			f.session.Watch()
+			must(0, os.WriteFile(path, []byte(rows), 0o600))
+			f.await(f.messages, f.session.Jobs.Flush(), f.shows("data.csv has changed"))
+
+			_, reload := f.Update(keyMessage("ctrl+r"))
+			f.await(f.messages, reload, f.shows("Reloaded"))
+			time.Sleep(10 * time.Millisecond) // for the watch to begin, though an earlier change is noticed too
+			must(0, change(path))
+			f.await(f.messages, nil, f.shows("data.csv has changed"))
+		})
+	}
 }
 
 func TestALargeFileThatIsRewrittenKeepsItsLastFit(t *testing.T) {

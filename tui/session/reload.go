@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
-	"time"
 
-	tea "github.com/charmbracelet/bubbletea"
+	"github.com/fsnotify/fsnotify"
 
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/examples"
@@ -26,18 +25,52 @@ func (s State) inputName() string {
 // errReload takes the place of [source.ErrChanged], whose remedy is for a command.
 var errReload = errors.New("the file has changed, so the last fit stays; press Ctrl+R to reload it")
 
-// Watch looks at the file every so often from now on, and says when it has changed.
-func (s *Session) Watch(every time.Duration) {
-	in := s.fitter.inputs[s.Present().inputName()]
-	s.Jobs.Send(tea.Tick(every, func(time.Time) tea.Msg {
-		outdated := in.source.Outdated()
-		return Finished(func() {
-			if outdated && s.View.Fit != nil && in == s.fitter.inputs[s.Present().inputName()] {
+// Watch says, from now on, when the file on screen has changed. Where the system does not tell of changes, as on a network
+// share, the next fit finds them.
+func (s *Session) Watch() {
+	s.watches = true
+	if f := s.View.Fit; f != nil {
+		s.watch(s.fitter.inputs[f.loaded.input])
+	}
+}
+
+// watch moves the watch to an input.
+func (s *Session) watch(in *input) {
+	if !s.watches || s.watched == in {
+		return
+	}
+	s.watched = in
+	s.watching.stop()
+	if in.isFile() {
+		start(s.Jobs, &s.watching, 0, in.awaitChange, func(changed bool, _ error) {
+			if changed {
 				s.noticeChange(in)
 			}
-			s.Watch(every)
 		})
-	}))
+	}
+}
+
+func (in *input) isFile() bool {
+	return !in.source.Piped() && !strings.HasPrefix(in.source.Name(), examples.Prefix)
+}
+
+// awaitChange returns true once the input's file has changed, or false if it can no longer be watched.
+func (in *input) awaitChange(w Worker) (bool, error) {
+	watcher, err := fsnotify.NewWatcher()
+	if err != nil {
+		return false, err
+	}
+	defer func() { _ = watcher.Close() }() // it was only read
+	err = watcher.Add(in.source.Name())
+	for err == nil && !in.source.Outdated() {
+		select {
+		case <-watcher.Events:
+		case err = <-watcher.Errors:
+		case <-w.Context.Done():
+			return false, nil
+		}
+	}
+	return in.source.Outdated(), err
 }
 
 // noticeChange offers, once for each input, to reload it.
@@ -51,8 +84,8 @@ func (s *Session) noticeChange(in *input) {
 
 // Reload reads the file again, as one step of undo. Edits are tied to lines, so they stay only if the file was merely added to.
 func Reload(s *Session) {
-	name, old := s.Present().inputName(), s.fitter.inputs[s.Present().inputName()]
-	if old.source.Piped() || strings.HasPrefix(name, examples.Prefix) {
+	old := s.fitter.inputs[s.Present().inputName()]
+	if !old.isFile() {
 		s.View.Say("Only a file can be reloaded.")
 		return
 	}

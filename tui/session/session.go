@@ -39,6 +39,9 @@ type Session struct {
 	saver    saver
 	stepped  groupStep
 	outdated *input // the last that was said to have changed
+	watches  bool   // whether a change is to be noticed without a key
+	watched  *input
+	watching task
 
 	decisions         []decision // waiting for their turn
 	deciding, solving task
@@ -202,6 +205,7 @@ func (s *Session) followInput(before, after *Fit) {
 		s.first.edition = after.State.edition
 		s.first.Recipe.Spec.Edits.Excluded = in.excluded
 	}
+	s.watch(in)
 	if after.outdated {
 		s.noticeChange(in)
 	}
