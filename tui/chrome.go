@@ -39,13 +39,13 @@ func (m *model) layout() (header, body, foot image.Rectangle) {
 	return header, body, foot
 }
 
-// View implements [tea.Model].
+// View implements [tea.Model]. It leaves the last column blank.
 func (m *model) View() string {
 	s := &m.screen
 	s.Reset(m.size, m.theme)
 	if m.size.X < smallest.X || m.size.Y < smallest.Y {
 		words := fmt.Sprintf("Credible needs %d×%d; this window is %d×%d.", smallest.X, smallest.Y, m.size.X, m.size.Y)
-		s.Paragraph(s.Bounds(), chart.Plain(words))
+		s.Paragraph(image.Rect(0, 0, max(m.size.X-1, 0), m.size.Y), chart.Plain(words))
 		return s.String()
 	}
 	header, body, foot := m.layout()

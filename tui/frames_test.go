@@ -146,7 +146,7 @@ func (u *user) checkFrame() {
 	switch {
 	case garbage.MatchString(visible):
 		u.Fatalf("garbage on the screen:\n%s", visible)
-	case len(lines) > u.size.Y || slices.ContainsFunc(lines, func(line string) bool { return ansi.StringWidth(line) > u.size.X }):
+	case len(lines) > u.size.Y || slices.ContainsFunc(lines, func(line string) bool { return ansi.StringWidth(line) >= u.size.X }):
 		u.Fatalf("overflow of %v:\n%s", u.size, visible)
 	case u.theme.ASCII && text.Escape(frame) != frame:
 		u.Fatalf("not ASCII:\n%s", visible)

@@ -62,8 +62,6 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		m.size = image.Pt(cmp.Or(msg.Width, m.size.X), cmp.Or(msg.Height, m.size.Y))
 		m.prepare()
-	case tea.ResumeMsg:
-		m.session.Jobs.Send(tea.EnableMouseCellMotion)
 	case tea.MouseMsg:
 		name := "click"
 		if msg.Action == tea.MouseActionMotion {

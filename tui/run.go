@@ -3,21 +3,16 @@ package tui
 import (
 	"context"
 	"errors"
-	"fmt"
 	"image"
-	"os"
 	"os/signal"
-	"runtime"
 	"syscall"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"golang.org/x/term"
 
 	"github.com/credible/credible/internal/noquery"
 	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/source"
 	"github.com/credible/credible/tui/chart"
-	"github.com/credible/credible/tui/session"
 )
 
 func init() { noquery.Restore() }
@@ -44,26 +39,8 @@ func Run(ctx context.Context, o Options) (recipe.Command, error) {
 	if m.session.Failure != nil {
 		return nil, m.session.Failure
 	}
-	var program *tea.Program
-	options := []tea.ProgramOption{tea.WithContext(ctx), tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(120)}
-	// On Windows, Bubble Tea reads key events rather than bytes, so a reply could not be told from typing.
-	if o.AskBackground && runtime.GOOS != "windows" {
-		terminal := os.Stdin
-		if !term.IsTerminal(int(terminal.Fd())) {
-			var err error
-			terminal, err = os.Open("/dev/tty")
-			if err != nil {
-				return nil, fmt.Errorf("the dashboard needs a keyboard: %w", err)
-			}
-			defer func() { _ = terminal.Close() }() // it was only read
-		}
-		query := newBackgroundQuery(ctx, func(msg tea.Msg) { program.Send(msg) })
-		setTheme := func(light bool) { program.Send(session.Finished(func() { m.theme.Light = light })) }
-		options = append(options, tea.WithFilter(query.filter), tea.WithInput(&keyboard{File: terminal, query: query, onReply: setTheme}))
-	}
 	m.session.Watch()
-	program = tea.NewProgram(m, options...)
-	if _, err := program.Run(); err != nil && ctx.Err() == nil && !errors.Is(err, tea.ErrInterrupted) {
+	if err := show(ctx, m, o.AskBackground); err != nil && ctx.Err() == nil && !errors.Is(err, tea.ErrInterrupted) {
 		return nil, err
 	}
 	if m.session.View.Fit == nil {
