@@ -9,43 +9,50 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 )
 
-// BenchmarkKey times Update and View for a key at 240×60 with learned noise.
+// BenchmarkKey times a key at 240×60 with learned noise, until the view has all that it derives from the new fit.
 // Checks, which run after the frame, are left out.
 func BenchmarkKey(b *testing.B) {
-	for _, data := range []struct{ name, source, formula string }{
-		{"rows=3", "example:lesson", ""},
-		{"rows=200000", synthetic(b, 200_000, 1), ""},
-		{"inputs=20", synthetic(b, 20_000, 20), "y ~ ."},
+	for _, data := range []struct {
+		name                 string
+		rows, inputs         int
+		settings, afterwards string
+	}{
+		{"rows=3", 3, 1, "noise=learn", ""},
+		{"rows=200000", 200_000, 1, "noise=learn", ""},
+		{"inputs=20", 20_000, 20, "noise=learn", ""},
+		{"weights=200", 20_000, 199, "noise=learn", ""},
+		{"uneven", 20_000, 1, "noise=learn", "N"},
 	} {
-		for view, title := range []string{"Fit", "Weights", "Prior", "Checks", "Data"} {
-			b.Run(data.name+"/"+title, func(b *testing.B) {
-				u := open(b, data.source, data.formula).resize(240, 60).keys("=").answer("noise=learn").keys(fmt.Sprint(view + 1))
-				u.theme = trueColour
-				u.session.Jobs.Patient = false
-				for i := 0; b.Loop(); i++ {
-					_, cmd := u.Update(keyMessage([]string{"left", "right"}[i%2]))
-					u.land(cmd)
-					u.View()
+		b.Run(data.name, func(b *testing.B) {
+			u := open(b, synthetic(b, data.rows, data.inputs), "y ~ .").keys("=").answer(data.settings).keys(data.afterwards)
+			u.resize(240, 60).theme = trueColour
+			for view, title := range []string{"Fit", "Weights", "Prior", "Checks", "Data", "target"} {
+				u.session.Jobs.Patient = true
+				u.keys(fmt.Sprint(view%5 + 1))
+				if title == "target" {
+					u.keys("y").answer("1")
 				}
-			})
-		}
-	}
-}
-
-// BenchmarkTargetKey is BenchmarkKey with a target.
-func BenchmarkTargetKey(b *testing.B) {
-	for name, source := range map[string]string{"plain": synthetic(b, 20_000, 1), "series": "example:disk"} {
-		b.Run(name, func(b *testing.B) {
-			u := open(b, source, "").resize(240, 60).keys("y").answer("100")
-			u.theme = trueColour
-			u.session.Jobs.Patient = false
-			for i := 0; b.Loop(); i++ {
-				_, cmd := u.Update(keyMessage([]string{"left", "right"}[i%2]))
-				u.land(cmd)
-				u.View()
+				b.Run(title, func(b *testing.B) { u.timeKeys(b, "left", "right") })
 			}
 		})
 	}
+}
+
+// timeKeys presses keys in turn, and draws the first frame and the last of each.
+func (u *user) timeKeys(b *testing.B, keys ...string) {
+	u.session.Jobs.Patient = false
+	var first time.Duration
+	for i := 0; b.Loop(); i++ {
+		began := time.Now()
+		_, cmd := u.Update(keyMessage(keys[i%len(keys)]))
+		u.View()
+		first += time.Since(began)
+		if !u.settled() {
+			u.land(cmd)
+			u.View()
+		}
+	}
+	b.ReportMetric(float64(first.Microseconds())/1000/float64(b.N), "ms/first-frame")
 }
 
 // BenchmarkSeriesKey times a key and its opposite on a series, as BenchmarkKey does. The first three need no new search for scales.
@@ -62,18 +69,7 @@ func BenchmarkSeriesKey(b *testing.B) {
 				{"Data", "5", "left right"}, {"Parts", "6", "left right"},
 			} {
 				b.Run(c.name, func(b *testing.B) {
-					keys := strings.Fields(c.keys)
-					u.keys("R " + c.view)
-					var first time.Duration
-					for i := 0; b.Loop(); i++ {
-						began := time.Now()
-						_, cmd := u.Update(keyMessage(keys[i%len(keys)]))
-						u.View()
-						first += time.Since(began)
-						u.land(cmd)
-						u.View()
-					}
-					b.ReportMetric(float64(first.Microseconds())/1000/float64(b.N), "ms/first-frame")
+					u.keys("R " + c.view).timeKeys(b, strings.Fields(c.keys)...)
 				})
 			}
 		})

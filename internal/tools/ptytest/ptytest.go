@@ -92,6 +92,9 @@ func (t *Terminal) Written() string {
 	return string(t.output)
 }
 
+// Passed returns the output up to the end of what was last awaited.
+func (t *Terminal) Passed() string { return string(t.output[:t.consumed]) }
+
 // Await waits for text after what was last awaited, and returns when it came.
 func (t *Terminal) Await(text string) (time.Time, error) {
 	timeout := time.After(patience)
