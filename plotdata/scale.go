@@ -53,6 +53,12 @@ func (s Scale) At(fraction float64) float64 { return s.value(s.places().At(fract
 // Fraction is the inverse of At. On a log scale, zero and what is below it lie far before the start.
 func (s Scale) Fraction(x float64) float64 { return s.places().Fraction(s.place(x)) }
 
+// Fractions returns [Scale.Fraction] as a function that is quicker for many values.
+func (s Scale) Fractions() func(x float64) float64 {
+	places := s.places()
+	return func(x float64) float64 { return places.Fraction(s.place(x)) }
+}
+
 // Share returns how much of the length of s an interval takes. What a log scale cannot place counts from its start.
 func (s Scale) Share(interval Range) float64 {
 	if !s.Log || interval.Width() < 0 {

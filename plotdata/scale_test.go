@@ -18,6 +18,7 @@ func TestLogScaleWorksInRatios(t *testing.T) {
 	for name, c := range map[string][2]float64{
 		"At":                 {s.At(0.25), 10},
 		"Fraction":           {s.Fraction(1000), 0.75},
+		"Fractions":          {s.Fractions()(100), 0.5},
 		"Share":              {s.Share(plotdata.Span(5, 500)), 0.5},
 		"Share, below zero":  {s.Share(plotdata.Span(-5, 10)), 0.25},
 		"Pad":                {s.Pad(0.25).Min, 0.1},

@@ -152,28 +152,44 @@ func (p Plot) bars(points []plotdata.Point, band Colour) {
 
 // fillColumn shades a column with the mean of some cuts through it.
 func (p Plot) fillColumn(column int, cuts ...nest) {
-	reach, core := plotdata.Span(), cuts[0].inner
-	for _, n := range cuts {
-		reach = plotdata.Range{Min: min(reach.Min, n.outer.Min, n.inner.Min), Max: max(reach.Max, n.outer.Max, n.inner.Max)}
-		core = plotdata.Range{Min: max(core.Min, n.inner.Min), Max: min(core.Max, n.inner.Max)}
+	some, all := cuts[0], cuts[0] // what some of the cuts cover, and what all do
+	for _, n := range cuts[1:] {
+		some = nest{hull(some.outer, n.outer), hull(some.inner, n.inner)}
+		all = nest{overlap(all.outer, n.outer), overlap(all.inner, n.inner)}
 	}
+	reach := hull(some.outer, some.inner)
 	if column < p.Area.Min.X || column >= p.Area.Max.X {
 		return
 	}
 	for row := math.Floor(max(reach.Min, 0)); row < min(reach.Max, float64(p.Area.Dy())); row++ {
 		at := image.Pt(column, p.Area.Max.Y-1-int(row))
-		if row >= core.Min && row+1 <= core.Max {
+		switch {
+		case row >= all.inner.Min && row+1 <= all.inner.Max:
 			p.screen.fill(at, 2)
-			continue
+		case row >= all.outer.Min && row+1 <= all.outer.Max && (row >= some.inner.Max || row+1 <= some.inner.Min):
+			p.screen.fill(at, 1)
+		default:
+			p.screen.paint(at, slice(row, cuts))
 		}
-		var eighths [8]depth
-		for i := range eighths {
-			for _, n := range cuts {
-				eighths[i] += n.depth(row+float64(i)/8, 1.0/8) / float64(len(cuts))
-			}
-		}
-		p.screen.paint(at, eighths)
 	}
+}
+
+func hull(a, b plotdata.Range) plotdata.Range {
+	return plotdata.Range{Min: min(a.Min, b.Min), Max: max(a.Max, b.Max)}
+}
+
+func overlap(a, b plotdata.Range) plotdata.Range {
+	return plotdata.Range{Min: max(a.Min, b.Min), Max: min(a.Max, b.Max)}
+}
+
+// slice returns the mean depth of the cuts in each eighth of a row, from the bottom up.
+func slice(row float64, cuts []nest) (eighths [8]depth) {
+	for i := range eighths {
+		for _, n := range cuts {
+			eighths[i] += n.depth(row+float64(i)/8, 1.0/8) / float64(len(cuts))
+		}
+	}
+	return eighths
 }
 
 // fill shades a whole cell.

@@ -89,9 +89,10 @@ func (p Plot) Curve(points []plotdata.Point, pen Pen) (shows bool) {
 	if p.Area.Empty() {
 		return false
 	}
+	across, up := p.X.Fractions(), p.Y.Fractions()
 	fraction := func(point plotdata.Point) plotdata.Point {
 		const far = 1e9 // keeps the arithmetic of clipping finite
-		return plotdata.Point{X: min(max(p.X.Fraction(point.X), -far), far), Y: min(max(p.Y.Fraction(point.Y), -far), far)}
+		return plotdata.Point{X: min(max(across(point.X), -far), far), Y: min(max(up(point.Y), -far), far)}
 	}
 	for i := 1; i < len(points); i++ {
 		from, to, visible := clip(fraction(points[i-1]), fraction(points[i]))
@@ -99,7 +100,7 @@ func (p Plot) Curve(points []plotdata.Point, pen Pen) (shows bool) {
 			continue
 		}
 		shows = true
-		p.line(p.dotAt(from), p.dotAt(to), pen)
+		p.line(dotIn(p.Area, from), dotIn(p.Area, to), pen)
 	}
 	if !pen.Quiet {
 		p.markExits(points, pen.Colour)

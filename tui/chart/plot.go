@@ -83,13 +83,13 @@ func (p Plot) dot(point plotdata.Point) (image.Point, bool) {
 	if !p.X.Contains(point.X) || !p.Y.Contains(point.Y) || p.Area.Empty() {
 		return image.Point{}, false
 	}
-	return p.dotAt(plotdata.Point{X: p.X.Fraction(point.X), Y: p.Y.Fraction(point.Y)}), true
+	return dotIn(p.Area, plotdata.Point{X: p.X.Fraction(point.X), Y: p.Y.Fraction(point.Y)}), true
 }
 
-// dotAt returns the braille dot at the given fractions of the two axes.
-func (p Plot) dotAt(fraction plotdata.Point) image.Point {
+// dotIn returns the braille dot at the given fractions of an area's width and height.
+func dotIn(area image.Rectangle, fraction plotdata.Point) image.Point {
 	index := func(fraction float64, count int) int { return min(max(int(fraction*float64(count)), 0), count-1) }
-	return image.Pt(index(fraction.X, 2*p.Area.Dx()), index(1-fraction.Y, 4*p.Area.Dy()))
+	return image.Pt(index(fraction.X, 2*area.Dx()), index(1-fraction.Y, 4*area.Dy()))
 }
 
 // Value returns the point at the middle of a cell.

@@ -49,17 +49,18 @@ func (p Plot) Scatter(specks []Speck) {
 	heaps, fullest := p.heap(specks), int32(mostDots)
 	crowded := p.Crowded(len(specks))
 	beside := make([]bool, p.Area.Dx()) // whether a column has points in a cell without a mean
-	for i, h := range heaps {
-		fullest = max(fullest, h.points)
-		if h.points > 0 && !p.screen.at(p.nthCell(i)).mean {
+	for i := range heaps {
+		fullest = max(fullest, heaps[i].points)
+		if heaps[i].points > 0 && !p.screen.at(p.nthCell(i)).mean {
 			beside[i%p.Area.Dx()] = true
 		}
 	}
-	for i, h := range heaps {
-		at, column := p.nthCell(i), i%p.Area.Dx()
+	for i := range heaps {
+		h := &heaps[i]
 		if h.points == 0 {
 			continue
 		}
+		at, column := p.nthCell(i), i%p.Area.Dx()
 		pattern := h.pattern(int(math.Ceil(mostDots * math.Sqrt(float64(h.points)/float64(fullest)))))
 		// A mean keeps every third column, and the main one also keeps those where the crowd shows beside it.
 		c := p.screen.at(at)
@@ -90,14 +91,16 @@ type heap struct {
 	lead   int32    // the group's lead in Boyer and Moore's vote
 }
 
-// heap sorts points into the plot's cells, row by row.
+// heap sorts points into the plot's cells, row by row. The next call reuses their memory.
 func (p Plot) heap(specks []Speck) []heap {
-	heaps := make([]heap, p.Area.Dx()*p.Area.Dy())
+	heaps := append(p.screen.heaps[:0], make([]heap, p.Area.Dx()*p.Area.Dy())...)
+	p.screen.heaps = heaps
+	across, up := p.X.Fractions(), p.Y.Fractions()
 	for _, speck := range specks {
-		dot, inside := p.dot(speck.Point)
-		if !inside {
+		if !p.X.Contains(speck.X) || !p.Y.Contains(speck.Y) {
 			continue
 		}
+		dot := dotIn(p.Area, plotdata.Point{X: across(speck.X), Y: up(speck.Y)})
 		h := &heaps[dot.Y/4*p.Area.Dx()+dot.X/2]
 		h.points++
 		h.atDot[dot.Y%4*2+dot.X%2]++
@@ -122,10 +125,11 @@ func (h heap) pattern(most int) (pattern rune) {
 				fullest = i
 			}
 		}
-		if h.atDot[fullest] > 0 {
-			pattern |= brailleDots[fullest/2][fullest%2]
-			h.atDot[fullest] = 0
+		if h.atDot[fullest] == 0 {
+			break
 		}
+		pattern |= brailleDots[fullest/2][fullest%2]
+		h.atDot[fullest] = 0
 	}
 	return pattern
 }

@@ -23,6 +23,7 @@ type Screen struct {
 	clusters  []string // characters of several runes
 	sequences map[Style]string
 	placed    map[string]Style // the style that stands for each escape sequence met by Place
+	heaps     []heap           // memory for a scatter
 }
 
 type cell struct {

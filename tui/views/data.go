@@ -37,14 +37,15 @@ type orderKey struct {
 
 // orderings are the ways to sort the dots, each by a rising key.
 var orderings = []struct {
-	name string
-	key  func(scene.Dot, session.Surprise) float64
+	name    string
+	checked bool // whether the key comes from the checks
+	key     func(scene.Dot, session.Surprise) float64
 }{
-	{"line", func(scene.Dot, session.Surprise) float64 { return 0 }},
-	{"size of residual", func(_ scene.Dot, s session.Surprise) float64 { return -math.Abs(s.Score) }},
-	{"influence", func(_ scene.Dot, s session.Surprise) float64 { return -s.Influence }},
-	{"input", func(d scene.Dot, _ session.Surprise) float64 { return d.X }},
-	{"response", func(d scene.Dot, _ session.Surprise) float64 { return d.Row.Y }},
+	{"line", false, func(scene.Dot, session.Surprise) float64 { return 0 }},
+	{"size of residual", true, func(_ scene.Dot, s session.Surprise) float64 { return -math.Abs(s.Score) }},
+	{"influence", true, func(_ scene.Dot, s session.Surprise) float64 { return -s.Influence }},
+	{"input", false, func(d scene.Dot, _ session.Surprise) float64 { return d.X }},
+	{"response", false, func(d scene.Dot, _ session.Surprise) float64 { return d.Row.Y }},
 }
 
 // About implements [View].
@@ -79,6 +80,9 @@ func (v *Data) Bindings() []Binding {
 // sort brings the order up to date. Excluded rows lead, so as to be easily restored, and others without a measure come last.
 func (v *Data) sort() {
 	key, dots := orderKey{v.state.Fit.Data, v.state.Checks, v.state.Fit.Slice.Axis, v.ordering}, v.state.Fit.Dots
+	if !orderings[v.ordering].checked {
+		key.checks = nil
+	}
 	if key == v.sortedFor {
 		return
 	}

@@ -115,11 +115,11 @@ func drawDots(plot chart.Plot, f *session.Fit, bands []plotdata.Band) {
 	}
 	plot.Scatter(specks)
 	_, _, held := f.Layout.Groups()
-	crowded := plot.Crowded(len(specks))
+	crowded, across := plot.Crowded(len(specks)), plot.X.Fractions()
 	for i := 0; crowded && len(bands) > 0 && f.Series == nil && f.PriorShare < 0.1 && i < len(specks); i++ {
 		if speck := specks[i]; speck.Group == held && plot.X.Contains(speck.X) {
-			b := bands[min(int(plot.X.Fraction(speck.X)*float64(len(bands))), len(bands)-1)]
-			if math.Abs(speck.Y-b.Mean) > max(5*b.Observation.SD, 1.5*plot.Y.WidthAt(b.Mean)/float64(plot.Area.Dy())) {
+			b := bands[min(int(across(speck.X)*float64(len(bands))), len(bands)-1)]
+			if off := math.Abs(speck.Y - b.Mean); off > 5*b.Observation.SD && off > 1.5*plot.Y.WidthAt(b.Mean)/float64(plot.Area.Dy()) {
 				plot.Mark(speck.Point, chart.GroupMarker(held), chart.Group(held))
 			}
 		}
