@@ -126,9 +126,21 @@ func (s *Scene) adjust(previous *Scene) {
 			floats.Sub(s.differences[i], row)
 		}
 	}
-	for i := range s.Dots {
-		s.Dots[i].Y -= s.Result.Posterior.MeanAt(s.differences[i])
+	weights := s.meanWeights()
+	for i := range s.Dots { // the differences are rounded already, so a more exact sum would gain nothing
+		s.Dots[i].Y -= floats.Dot(weights, s.differences[i])
 	}
+}
+
+// meanWeights returns the centre of each weight, which exists even where heavy tails leave it no mean.
+func (s *Scene) meanWeights() []float64 {
+	weights, unit := make([]float64, len(s.Data.Weights)), make([]float64, len(s.Data.Weights))
+	for j := range weights {
+		unit[j] = 1
+		weights[j] = s.Result.Posterior.MeanAt(unit)
+		unit[j] = 0
+	}
+	return weights
 }
 
 // holding returns a point with the adjusted inputs at their held values.
