@@ -16,7 +16,7 @@ import (
 func TestOnlyTasksCompute(t *testing.T) {
 	t.Chdir(t.TempDir())
 	answers := map[string]string{"g": "40", "y": "3", "=": "level=0.5", "w": "out", "f": "y ~ x"}
-	for _, opening := range []string{"lesson d m b", "lesson 2", "sine b left", "sine 2", "sine 3", "sine ] 4", "sine 5"} {
+	for _, opening := range []string{"lesson d b m", "lesson 2", "sine b left", "sine 2", "sine 3", "sine ] 4", "sine 5"} {
 		example, keys, _ := strings.Cut(opening, " ")
 		open := func() *user { return open(t, "example:"+example, "").keys("j " + keys) }
 		for _, b := range open().bindings() {
@@ -71,5 +71,22 @@ func TestDraggingAnAdjustedPointMovesItsReadingAsFar(t *testing.T) {
 	u.point(tea.MouseActionPress, tea.MouseButtonLeft, 4, 24).point(tea.MouseActionMotion, tea.MouseButtonLeft, 4, 22)
 	if y := u.fit().Data.Rows[3].Y; math.Abs(y-52) > 0.5 {
 		t.Errorf("the reading became %v, want 52", y)
+	}
+}
+
+func TestChecksThatMakeWayForAFitAreFinishedAfterwards(t *testing.T) {
+	source := synthetic(t, 500, 1)
+	for _, keys := range []string{"d", "= enter", "f +z enter"} { // the same result, an equal one, and none
+		u := open(t, source, "")
+		u.session.Jobs.Patient = false
+		var commands []tea.Cmd
+		for name := range strings.FieldsSeq("up " + keys) {
+			_, cmd := u.Update(keyMessage(name))
+			commands = append(commands, cmd)
+		}
+		u.await(make(chan tea.Msg, 256), tea.Batch(commands...), func() bool { return u.settled() && !u.session.View.Stale() })
+		if !u.session.View.Checks.Fit.NoiseKnown {
+			t.Errorf("after %s, the checks are of the first fit", keys)
+		}
 	}
 }

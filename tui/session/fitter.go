@@ -45,6 +45,7 @@ type fitter struct {
 	latest   *Fit
 	examined *analysis.Prepared // the data whose residuals were last examined
 	trials   []Trial
+	putOff   bool // whether the checks of the latest fit were stopped to make way for another
 
 	arrived arrival // of the latest load
 	grown   bool    // whether more rows have come since
@@ -100,6 +101,9 @@ func (r *fitter) abandon() {
 	r.slow = false
 	r.history, r.version, r.loaded = r.latest.history, r.latest.version, r.latest.loaded
 	r.awaitRows(0)
+	if r.putOff {
+		r.startChecks(r.latest)
+	}
 }
 
 func (r *fitter) advance() {
@@ -206,6 +210,8 @@ func (r *fitter) startFit() {
 	next := &Fit{State: r.history.present, loaded: r.loaded, history: r.history, version: r.version}
 	previous, examined := r.latest, r.examined == r.loaded.prepared
 	in := r.inputs[r.loaded.input]
+	r.putOff = r.putOff || r.checking.running()
+	r.checking.stop()
 	solve := func(Worker) (*Fit, error) {
 		err := next.solve(previous, examined)
 		next.outdated = in.source.Outdated()
@@ -221,7 +227,7 @@ func (r *fitter) startFit() {
 		}
 		r.latest = f
 		r.listener.fitted(f)
-		if previous == nil || previous.result != f.result {
+		if previous == nil || previous.result != f.result || r.putOff {
 			r.startChecks(f)
 		}
 		r.advance()
@@ -231,11 +237,10 @@ func (r *fitter) startFit() {
 func (r *fitter) startChecks(f *Fit) {
 	const few = 100 // rows that can be checked in the same frame
 	wait, delay := glance/2, time.Duration(0)
-	if (f.Series != nil || f.Uneven != nil) && !r.jobs.Patient {
-		wait, delay = 0, 20*glance // a mixture's bands take longer, and its checks cannot be stopped part way
-	} else if len(f.result.Shown) > few && !r.jobs.Patient {
-		wait, delay = 0, 4*glance // the frame has the cores first
+	if (f.Series != nil || f.Uneven != nil || len(f.result.Shown) > few) && !r.jobs.Patient {
+		wait, delay = 0, 20*glance // the frame has the cores first, and so has a key that is held
 	}
+	r.putOff = false
 	trials := r.trials
 	start(r.jobs, &r.checking, wait, func(w Worker) (*Checks, error) {
 		time.Sleep(delay)
