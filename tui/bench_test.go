@@ -69,7 +69,7 @@ func BenchmarkSeriesKey(b *testing.B) {
 				{"Data", "5", "left right"}, {"Parts", "6", "left right"},
 			} {
 				b.Run(c.name, func(b *testing.B) {
-					u.keys("R " + c.view).timeKeys(b, strings.Fields(c.keys)...)
+					u.keys("R "+c.view).timeKeys(b, strings.Fields(c.keys)...)
 				})
 			}
 		})

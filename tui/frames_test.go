@@ -110,6 +110,9 @@ func (u *user) walk(seed uint64, steps int) {
 			if u.dialog != nil {
 				u.keys("esc")
 			}
+		case n >= 16 && u.dialog == nil && u.session.Present().Simulated: // each step costs a simulation while one is open
+			trail = append(trail, "m")
+			u.keys("m")
 		case n == 0:
 			size := [][2]int{{80, 24}, {40, 12}, {1 + random.IntN(130), 1 + random.IntN(45)}}[random.IntN(3)]
 			u.theme = chart.Theme{Profile: termenv.Profile(random.IntN(4)), ASCII: random.IntN(3) == 0}
@@ -137,14 +140,19 @@ func (u *user) walk(seed uint64, steps int) {
 	}
 }
 
-var garbage = regexp.MustCompile(`NaN|Inf\b|internal error|%!`)
+var infinity = regexp.MustCompile(`Inf\b`)
+
+// hasGarbage searches for each word apart, which is far quicker than for a choice of them.
+func hasGarbage(s string) bool {
+	return strings.Contains(s, "NaN") || infinity.MatchString(s) || strings.Contains(s, "internal error") || strings.Contains(s, "%!")
+}
 
 func (u *user) checkFrame() {
-	frame := u.View()
+	frame := u.frame
 	lines := strings.Split(frame, "\n")
 	visible := ansi.Strip(frame)
 	switch {
-	case garbage.MatchString(visible):
+	case hasGarbage(visible):
 		u.Fatalf("garbage on the screen:\n%s", visible)
 	case len(lines) > u.size.Y || slices.ContainsFunc(lines, func(line string) bool { return ansi.StringWidth(line) >= u.size.X }):
 		u.Fatalf("overflow of %v:\n%s", u.size, visible)

@@ -35,6 +35,7 @@ type user struct {
 	testing.TB
 	*model
 	quitted bool
+	frame   string // as drawn after the last message
 }
 
 func must[T any](value T, err error) T {
@@ -115,7 +116,7 @@ func (u *user) run(cmd tea.Cmd) {
 func (u *user) send(msg tea.Msg) *user {
 	_, cmd := u.Update(msg)
 	u.run(cmd)
-	u.View()
+	u.frame = u.View()
 	return u
 }
 
