@@ -73,11 +73,15 @@ func unitOfTime(v Variable, named bool) float64 {
 	}
 }
 
-// findTimeline returns the input named as the time, or else the first date, or
+// findTimeline returns the input named as the time, or else the first date or Unix time, or
 // else the likeliest number by which the kept rows are sorted. It is nil if there is none.
 func (d *Data) findTimeline() (*Timeline, error) {
 	t := &Timeline{Variable: NoAxis, Certain: true, Track: NoTrack}
-	if at := slices.IndexFunc(d.Inputs, func(v int) bool { return d.Variables[v].Kind == formula.Date }); at >= 0 {
+	at := slices.IndexFunc(d.Inputs, func(v int) bool { return d.Variables[v].Kind == formula.Date })
+	if at < 0 {
+		at = slices.IndexFunc(d.Inputs, func(v int) bool { return d.Variables[v].IsUnixTime() && d.Variables[v].Min < d.Variables[v].Max })
+	}
+	if at >= 0 {
 		t.Variable = d.Inputs[at]
 	}
 	if d.Spec.Time != "" {
