@@ -11,8 +11,12 @@ import (
 
 // unseenPhases is the parts of a cycle that no row falls in, such as the night in readings from office hours.
 type unseenPhases struct {
-	turns func(point []float64) float64
-	gaps  []numeric.Interval // in turns; the last may pass 1
+	turns  func(point []float64) float64
+	period float64            // along the time of a series; 0 until that is known
+	gaps   []numeric.Interval // in turns, from one row's phase to the next; the last may pass 1
+	reach  float64            // how far a row speaks for the phases beside it
+	// regular reports that the rows come in cycle after cycle, so that the gaps are a habit and not a want of data.
+	regular bool
 }
 
 func phase(turns float64) float64 { return turns - math.Floor(turns) }
@@ -27,11 +31,14 @@ func newUnseenPhases(turnsAt func([]float64) float64, harmonics int, rows []data
 	turns, phases := make([]float64, len(rows)), make([]float64, len(rows))
 	for i, row := range rows {
 		turns[i] = turnsAt(row.Point)
-		phases[i] = phase(math.Round(phase(turns[i])*1e6) / 1e6)
+		phases[i] = phase(turns[i])
 	}
+	slices.Sort(turns)
 	slices.Sort(phases)
-	phases = slices.Compact(phases)
+	phases = slices.CompactFunc(phases, func(a, b float64) bool { return math.Round(a*1e6) == math.Round(b*1e6) })
+	u.regular = isRegular(turns)
 	step := min(medianStep(turns), 0.25)
+	u.reach = step / 2
 	least := max(1.75*step, 1/float64(16*harmonics))
 	if 2*len(phases) > len(rows) { // scattered phases, rather than a timetable
 		count := float64(len(phases))
@@ -40,15 +47,26 @@ func newUnseenPhases(turnsAt func([]float64) float64, harmonics int, rows []data
 	phases = append(phases, phases[0]+1)
 	for i, to := range phases[1:] {
 		if from := phases[i]; to-from > least {
-			u.gaps = append(u.gaps, numeric.Interval{Lo: from + step/2, Hi: to - step/2})
+			u.gaps = append(u.gaps, numeric.Interval{Lo: from, Hi: to})
 		}
 	}
 	return u
 }
 
-// medianStep returns the median distance between neighbours among the distinct values, which it reorders.
+// isRegular reports whether some rising turns span more than one cycle, and under half of that span lacks whole cycles.
+func isRegular(turns []float64) bool {
+	var missed float64
+	for i, to := range turns[1:] {
+		if gap := to - turns[i]; gap > 1 {
+			missed += gap
+		}
+	}
+	span := turns[len(turns)-1] - turns[0]
+	return span > 1.25 && missed < span/2
+}
+
+// medianStep returns the median distance between neighbours among the distinct values, which rise. It overwrites them.
 func medianStep(values []float64) float64 {
-	slices.Sort(values)
 	values = slices.Compact(values)
 	steps := make([]float64, len(values)-1)
 	for i := range steps {
@@ -62,7 +80,18 @@ func (u unseenPhases) hold(p dataset.Point) bool {
 		return false
 	}
 	at := phase(u.turns(p))
-	return slices.ContainsFunc(u.gaps, func(gap numeric.Interval) bool { return gap.Holds(at) || gap.Holds(at+1) })
+	return slices.ContainsFunc(u.gaps, func(gap numeric.Interval) bool {
+		into := phase(at - gap.Lo)
+		return into >= u.reach && into <= gap.Hi-gap.Lo-u.reach
+	})
+}
+
+// unseenPhases returns those of every cycle, written or found.
+func (r *Result) unseenPhases() []unseenPhases {
+	if r.Series == nil {
+		return r.Prepared.support().phases
+	}
+	return slices.Concat(r.Prepared.support().phases, r.Series.unseen())
 }
 
 // UnseenPhase reports whether a point is in a part of a season or other cycle, written or found, that was never observed.
@@ -71,16 +100,26 @@ func (r *Result) UnseenPhase(p dataset.Point) bool {
 	return slices.ContainsFunc(r.Prepared.support().phases, holds) || (r.Series != nil && slices.ContainsFunc(r.Series.unseen(), holds))
 }
 
-// foundPhases returns the unseen phases of the seasons that a series has.
+// foundPhases returns the unseen phases of the seasons that a series has. With a daily
+// season the week counts too, since a weekday's shape says nothing of a weekend that was never read.
 func (s *Series) foundPhases(rows []dataset.Row) (unseen []unseenPhases) {
+	var daily bool
 	for i, season := range s.Seasons {
-		if s.Found.Seasons[i] > 1-Likely {
-			unseen = append(unseen, newUnseenPhases(func(p []float64) float64 {
-				if season.Cycles != nil {
-					return season.Cycles(p[s.Timeline.Variable])
-				}
-				return p[s.Timeline.Variable] / season.Period
-			}, 1, rows))
+		found := s.Found.Seasons[i] > 1-Likely
+		daily = daily || (found && season.Name == "daily")
+		turns := func(p []float64) float64 {
+			if season.Cycles != nil {
+				return season.Cycles(p[s.Timeline.Variable])
+			}
+			return p[s.Timeline.Variable] / season.Period
+		}
+		if !found && (!daily || season.Name != "weekly") {
+			continue
+		}
+		u := newUnseenPhases(turns, 1, rows)
+		u.period = season.Period
+		if found || u.regular {
+			unseen = append(unseen, u)
 		}
 	}
 	return unseen

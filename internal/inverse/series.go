@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/numeric"
 	"github.com/credible/credible/internal/parallel"
@@ -30,6 +31,8 @@ type series struct {
 	horizon  float64
 	straight bool // whether the formula is a straight line plus cycles in the end
 	spacing  float64
+	// The line is followed only at the times of the timetable, and is taken to be straight across each pause.
+	timetable analysis.Timetable
 
 	firstCycle func() []sample // after the last row
 	windows    func() []window
@@ -58,6 +61,8 @@ func (l *line) newSeries() *series {
 			return nil
 		}
 	}
+	s.timetable = l.result.Timetable(l.slice)
+	s.period = max(s.period, s.timetable.Period)
 	second := l.inside.From + s.spacing/1e3 // a formula such as sqrt(date) has its edge at the first row
 	if !numeric.Finite(l.section.Steps(numeric.Between(second, s.horizon))) || s.at(s.horizon) == nil || s.at(l.last) == nil {
 		return nil
@@ -91,6 +96,7 @@ func (s *series) at(x float64) *sample {
 }
 
 func (s *series) sampleAll(xs []float64) (samples []sample) {
+	xs = s.outsidePauses(xs)
 	found := make([]*sample, len(xs))
 	var group sync.WaitGroup
 	const share = 32
@@ -108,6 +114,20 @@ func (s *series) sampleAll(xs []float64) (samples []sample) {
 		}
 	}
 	return samples
+}
+
+// outsidePauses replaces the rising inputs that are in a pause of the timetable by its ends.
+func (s *series) outsidePauses(xs []float64) []float64 {
+	if s.timetable.Period == 0 {
+		return xs
+	}
+	var read []float64
+	for _, x := range xs {
+		from, to := s.timetable.Pause(x)
+		read = append(read, max(from, s.inside.From), to)
+	}
+	slices.Sort(read)
+	return slices.Compact(read)
 }
 
 // fill returns rising inputs with enough between them to follow the formula, and any wave, in some parts at least.
@@ -159,6 +179,16 @@ func (g gauge) margins(at *sample) [2]float64 {
 	return [2]float64{edge - score, edge + score}
 }
 
+// margin returns one of the margins at an input.
+func (g gauge) margin(x float64, side int) float64 {
+	from, to := g.timetable.Pause(x)
+	before := g.margins(g.at(from))[side]
+	if from == to {
+		return before
+	}
+	return before + (g.margins(g.at(to))[side]-before)*(x-from)/(to-from)
+}
+
 // findings is what a gauge shows on a grid.
 type findings struct {
 	ranges  []Range // where the band holds y; each of the mean's is a single crossing
@@ -176,7 +206,7 @@ func (g gauge) scan(samples []sample) (f findings) {
 		xs, margins[0], margins[1] = append(xs, samples[i].x), append(margins[0], m[0]), append(margins[1], m[1])
 	}
 	for side, ys := range margins {
-		margin := func(x float64) float64 { return g.margins(g.at(x))[side] }
+		margin := func(x float64) float64 { return g.margin(x, side) }
 		grid, values := xs, ys
 		if g.band != nil && xs[0] < g.last {
 			grid, values = halveNarrowMisses(margin, xs, ys)
@@ -187,6 +217,7 @@ func (g gauge) scan(samples []sample) (f findings) {
 		}
 		if g.band == nil {
 			for _, x := range zeros {
+				_, x = g.timetable.Pause(x)
 				f.ranges = append(f.ranges, Range{x, x})
 			}
 			f.reaches = [2]bool{zeros != nil || ys[0] >= 0, zeros != nil || ys[0] < 0}
@@ -195,6 +226,10 @@ func (g gauge) scan(samples []sample) (f findings) {
 		bounds, f.reaches[side] = append(bounds, zeros...), zeros != nil || ys[0] >= 0
 	}
 	f.ranges = paired(bounds, margins[0][0] >= 0 && margins[1][0] >= 0, Range{xs[0], xs[len(xs)-1]})
+	for i, r := range f.ranges {
+		f.ranges[i].From, _ = g.timetable.Pause(r.From)
+		_, f.ranges[i].To = g.timetable.Pause(r.To)
+	}
 	return f
 }
 
