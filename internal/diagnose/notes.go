@@ -30,6 +30,7 @@ const (
 	UnevenNoise      Code = "uneven-noise"
 	Autocorrelation  Code = "autocorrelation"
 	DuplicateRows    Code = "duplicate-rows"
+	Stale            Code = "stale"
 	NoiseUnknown     Code = "noise-unknown"
 	DependentColumns Code = "dependent-columns"
 	ExactFit         Code = "exact-fit"
@@ -42,11 +43,12 @@ const (
 	HeldInputs       Code = "held-inputs"
 	TypicalError     Code = "typical-error"
 	Extrapolation    Code = "extrapolation"
+	UnseenPhase      Code = "unseen-phase"
 	SearchLimit      Code = "search-limit"
 )
 
 var bySeriousness = []Code{
-	PriorConflict, Curvature, Outlier, NoiseMismatch, UnevenNoise, Autocorrelation, DuplicateRows,
+	PriorConflict, Curvature, Outlier, NoiseMismatch, UnevenNoise, Autocorrelation, DuplicateRows, Stale,
 	NoiseUnknown, DependentColumns, ExactFit, SimilarLevels, Tuned, MissingCode, DroppedRows, SkippedRows, SizeUnit,
 }
 
@@ -74,7 +76,7 @@ func (n Note) KeyMessage() string {
 // settingNotes returns the notes that need no pass over the rows.
 func settingNotes(r *analysis.Result) []Note {
 	notes := slices.Concat(priorNotes(r), noiseNotes(r), columnNotes(r), DroppedNotes(r.Data.Dropped, r.Data.Name))
-	notes = append(notes, cellNotes(r.Data)...)
+	notes = slices.Concat(notes, cellNotes(r.Data), staleNotes(r.Data))
 	if skipped := r.Data.Skipped; skipped.Count > 0 {
 		finding := fmt.Sprintf("Left out %s of totals, comments or repeated headings: %s.", text.Count(skipped.Count, "row"), skipped)
 		notes = append(notes, Note{Code: SkippedRows, Finding: finding})
@@ -235,7 +237,8 @@ func ExtrapolationNotes(r *analysis.Result, outside, all int) []Note {
 	if r.Series != nil {
 		condition = "the series goes on as it has."
 	}
-	return []Note{{Code: Extrapolation, Finding: which + " beyond the data, where the bands hold only if " + condition}}
+	note := Note{Code: Extrapolation, Finding: which + " beyond the data, where the bands hold only if " + condition}
+	return append([]Note{note}, phaseNotes(r)...)
 }
 
 // HeldNotes says which inputs, other than the given ones, took their values from held.
