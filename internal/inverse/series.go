@@ -6,8 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/formula"
 	"github.com/credible/credible/internal/numeric"
@@ -151,102 +149,6 @@ func (s *series) fill(xs []float64, parts, wave float64) []float64 {
 	return slices.Compact(filled)
 }
 
-// gauge measures the mean, or one band, against a value.
-type gauge struct {
-	*series
-	y    float64
-	band *reading // nil for the mean
-}
-
-// margins returns how far the top is above y, and the bottom below it. Both are positive where a band holds y.
-func (g gauge) margins(at *sample) [2]float64 {
-	switch {
-	case at == nil:
-		return [2]float64{math.NaN(), math.NaN()}
-	case g.band == nil:
-		over := centre(at.Predictive) - g.y
-		return [2]float64{over, -over}
-	}
-	const limit = 37 // the score of the least probability that a float64 holds
-	d := g.band.distribution(at.Predictive)
-	below := d.CDF(g.y)
-	score := distuv.UnitNormal.Quantile(min(max(below, 0), 1))
-	if below > 1-1e-6 {
-		score = -distuv.UnitNormal.Quantile(max(d.Above(g.y), 0))
-	}
-	score = min(max(score, -limit), limit)
-	edge := distuv.UnitNormal.Quantile((1 + g.result.Settings.Level) / 2)
-	return [2]float64{edge - score, edge + score}
-}
-
-// margin returns one of the margins at an input.
-func (g gauge) margin(x float64, side int) float64 {
-	from, to := g.timetable.Pause(x)
-	before := g.margins(g.at(from))[side]
-	if from == to {
-		return before
-	}
-	return before + (g.margins(g.at(to))[side]-before)*(x-from)/(to-from)
-}
-
-// findings is what a gauge shows on a grid.
-type findings struct {
-	ranges  []Range // where the band holds y; each of the mean's is a single crossing
-	reaches [2]bool // whether each margin is anywhere positive
-}
-
-func (g gauge) scan(samples []sample) (f findings) {
-	if len(samples) == 0 {
-		return f
-	}
-	var xs, bounds []float64
-	var margins [2][]float64
-	for i := range samples {
-		m := g.margins(&samples[i])
-		xs, margins[0], margins[1] = append(xs, samples[i].x), append(margins[0], m[0]), append(margins[1], m[1])
-	}
-	for side, ys := range margins {
-		margin := func(x float64) float64 { return g.margin(x, side) }
-		grid, values := xs, ys
-		if g.band != nil && xs[0] < g.last {
-			grid, values = halveNarrowMisses(margin, xs, ys)
-		}
-		zeros := numeric.Zeros(margin, grid, values, zeroShare)
-		for i := range zeros {
-			zeros[i] = g.atStep(zeros[i])
-		}
-		if g.band == nil {
-			for _, x := range zeros {
-				_, x = g.timetable.Pause(x)
-				f.ranges = append(f.ranges, Range{x, x})
-			}
-			f.reaches = [2]bool{zeros != nil || ys[0] >= 0, zeros != nil || ys[0] < 0}
-			return f
-		}
-		bounds, f.reaches[side] = append(bounds, zeros...), zeros != nil || ys[0] >= 0
-	}
-	f.ranges = paired(bounds, margins[0][0] >= 0 && margins[1][0] >= 0, Range{xs[0], xs[len(xs)-1]})
-	for i, r := range f.ranges {
-		f.ranges[i].From, _ = g.timetable.Pause(r.From)
-		_, f.ranges[i].To = g.timetable.Pause(r.To)
-	}
-	return f
-}
-
-// halveNarrowMisses adds a point to each step with an end just outside a band, since a band swells abruptly on leaving a row.
-func halveNarrowMisses(margin func(float64) float64, xs, ys []float64) (grid, values []float64) {
-	const narrow = 0.5 // standard deviations
-	grid, values = []float64{xs[0]}, []float64{ys[0]}
-	for i := 1; i < len(xs); i++ {
-		if nearest := max(ys[i-1], ys[i]); nearest < 0 && nearest > -narrow {
-			x := xs[i-1] + (xs[i]-xs[i-1])/2
-			grid, values = append(grid, x), append(values, margin(x))
-		}
-		grid, values = append(grid, xs[i]), append(values, ys[i])
-	}
-	return grid, values
-}
-
 // atStep moves an input that has closed in on a step, or on the row that begins it, to the step itself.
 func (s *series) atStep(x float64) float64 {
 	for _, step := range s.result.Series.Found.Steps {
@@ -274,7 +176,7 @@ func (s *series) solve(solution *Solution, of reading) error {
 		}
 		samples := s.sampleAll(near[task-len(gauges)])
 		for i, g := range gauges {
-			inside[task-len(gauges)][i] = g.scan(samples).ranges
+			inside[task-len(gauges)][i] = g.scan(samples).ranges()
 		}
 		return nil
 	})

@@ -242,3 +242,24 @@ func BenchmarkSeries(b *testing.B) {
 		})
 	}
 }
+
+func TestSeasonalRangeIsThatOfTheFirstPassage(t *testing.T) {
+	for _, way := range []float64{1, -1} {
+		curve := func(d float64) float64 { return 50 + way*(0.1*d+week(d)) }
+		r := fitWith(t, daily(90, 1, func(d, _, _ float64) float64 { return curve(d) }), "y ~ date", nil)
+		slice := fixture.Must(r.Data.Slice("", ""))
+		start := r.Data.Variables[slice.Axis].Min
+		for _, rise := range []float64{12, 13.1, 14.5} {
+			truth := 89.0
+			for 0.1*truth+week(truth) < rise {
+				truth += 0.01
+			}
+			s := solveOn(r, slice, 50+way*rise)
+			got := s.Next(s.Last).Latent
+			// The troughs take over a month longer than the peaks to get there.
+			if from, to := (got.From-start)/day, (got.To-start)/day; !(from <= truth && truth <= to && to < truth+22) {
+				t.Errorf("by %v: the curve first passes on day %.1f, but the range is %.1f to %.1f", way*rise, truth, from, to)
+			}
+		}
+	}
+}
