@@ -7,68 +7,6 @@ import (
 	"gonum.org/v1/gonum/mathext"
 )
 
-// triangle is the lower half of a symmetric matrix, or a Cholesky factor.
-type triangle [][]float64
-
-func gram(columns [][]float64) triangle {
-	t := triangle(newMatrix(len(columns), len(columns)))
-	t.fill(columns)
-	return t
-}
-
-func (t triangle) fill(columns [][]float64) {
-	for j, column := range columns {
-		for k, other := range columns[:j+1] {
-			t[j][k] = floats.Dot(column, other)
-		}
-	}
-}
-
-// subset returns a copy of the sums of some columns, in the given order.
-func (t triangle) subset(columns []int) triangle {
-	s := triangle(newMatrix(len(columns), len(columns)))
-	for a, j := range columns {
-		for b, k := range columns[:a+1] {
-			s[a][b] = t[max(j, k)][min(j, k)]
-		}
-	}
-	return s
-}
-
-// factor replaces t by its Cholesky factor. A column that depends on earlier
-// ones gets a pivot of zero, which the other methods pass over.
-func (t triangle) factor() {
-	for j, row := range t {
-		t[:j].solve(row[:j])
-		rest := row[j] - floats.Dot(row[:j], row[:j])
-		if !(rest > 1e-14*row[j]) {
-			rest = 0
-		}
-		row[j] = math.Sqrt(rest)
-	}
-}
-
-// solve replaces x by L⁻¹x.
-func (t triangle) solve(x []float64) {
-	for j, row := range t {
-		if row[j] == 0 {
-			x[j] = 0
-		} else {
-			x[j] = (x[j] - floats.Dot(row[:j], x[:j])) / row[j]
-		}
-	}
-}
-
-// solveTransposed replaces x by L⁻ᵀx.
-func (t triangle) solveTransposed(x []float64) {
-	for j := len(t) - 1; j >= 0; j-- {
-		if t[j][j] != 0 {
-			x[j] /= t[j][j]
-			floats.AddScaled(x[:j], -x[j], t[j][:j])
-		}
-	}
-}
-
 // noise is what the search assumes of σ: a known value, or else log-uniform above a floor.
 type noise struct{ known, floor float64 }
 
@@ -84,14 +22,16 @@ type fitness struct {
 func (n noise) judge(l triangle, proper, scored int, logDeterminant float64) fitness {
 	last := len(l) - 1
 	degrees := float64(scored)
+	pivots := logSum{product: 1}
 	for j, row := range l[:last] {
 		if row[j] > 0 {
-			logDeterminant += 2 * math.Log(row[j])
+			pivots.add(row[j])
 			if j >= proper {
 				degrees--
 			}
 		}
 	}
+	logDeterminant += 2 * pivots.total()
 	squares := l[last][last] * l[last][last]
 	if variance := n.known * n.known; variance > 0 {
 		return fitness{-(logDeterminant + degrees*math.Log(variance) + squares/variance) / 2, variance}
@@ -99,6 +39,18 @@ func (n noise) judge(l triangle, proper, scored int, logDeterminant float64) fit
 	degrees = max(degrees, 1)
 	return fitness{logAbove(degrees/2, squares/2, n.floor*n.floor) - logDeterminant/2, max(squares/degrees, n.floor*n.floor)}
 }
+
+// logSum adds the logarithms of positive numbers, with one call of Log for many of them. Its product starts at 1.
+type logSum struct{ product, logs float64 }
+
+func (s *logSum) add(x float64) {
+	s.product *= x
+	if s.product > 1e100 || s.product < 1e-100 {
+		*s = logSum{1, s.total()}
+	}
+}
+
+func (s *logSum) total() float64 { return s.logs + math.Log(s.product) }
 
 // logAbove returns log ∫ v^(−shape−1)·exp(−scale/v) dv from floor upwards.
 func logAbove(shape, scale, floor float64) float64 {

@@ -50,19 +50,15 @@ type valuesKey struct {
 	shape  strengths
 }
 
-// spareValues lends memory for whitened seasons, which are not kept.
-var spareValues = sync.Pool{New: func() any { return new([]float64) }}
-
 func (n *Node) whiten() {
 	rows, k := n.model.table.rows, len(n.columns)
 	n.filter, n.last = filter{covariances: make([]matrix, len(rows))}, nil
 	n.filter.run(rows, n.scales)
 	values := n.values()
 	// The prior on each seasonal weight is one more row.
-	spare, _ := spareValues.Get().(*[]float64)
-	defer spareValues.Put(spare)
-	*spare = append((*spare)[:0], make([]float64, k*(len(rows)+k))...)
-	white := append(slices.Collect(slices.Chunk(*spare, len(rows)+k)), newMatrix(len(values[0])-k, len(rows)+k)...)
+	whiteSeasons := borrowMatrix(k, len(rows)+k)
+	defer whiteSeasons.release()
+	white := slices.Concat(whiteSeasons.rows, newMatrix(len(values[0])-k, len(rows)+k))
 	n.filter.whiten(values, white, func(i int, states []vector) {
 		if i == len(rows)-1 || rows[i+1].first {
 			n.last = append(n.last, append([]vector(nil), states...))
@@ -99,10 +95,7 @@ func (n *Node) whiten() {
 		n.LogScale -= math.Log(n.sigma)
 	}
 	n.average = sync.OnceValue(n.newAverage)
-	n.smoother = sync.OnceValue(func() *smoother {
-		states, pulls := n.filter.smooth(n.values())
-		return &smoother{states, pulls, n.filter.information()}
-	})
+	n.smoother = sync.OnceValue(func() *smoother { return n.filter.newSmoother(n.values()) })
 }
 
 // logEvidence is up to a constant that all nodes share.

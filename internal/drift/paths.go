@@ -58,10 +58,10 @@ func (ps *Paths) Draw(n *Node, random *rand.Rand) []float64 {
 			}
 		}
 	}
-	states, pulls := n.filter.smooth(simulated)
+	s := smooth(n.filter.gains, simulated, make([]vector, 1), make([]vector, 1))
 	for i, p := range ps.points {
 		b := n.bridge(p, vector{1, 1, 0})
-		b.subtract(errors[i:i+1], states[b.row], pulls[min(b.row+1, len(rows)-1)])
+		b.subtract(errors[i:i+1], s.states[b.row:], s.pulls[min(b.row+1, len(rows)-1):])
 	}
 	return errors
 }

@@ -38,21 +38,24 @@ type rateMove struct {
 	covariance, integralVariance float64
 }
 
-// fade returns ∫exp(−t/time) over the gap.
-func fade(gap, time float64) float64 {
+// forget returns exp(−gap/time), and the integrals of that and of its square over the gap.
+func forget(gap, time float64) (decay, faded, variance float64) {
 	if math.IsInf(time, 1) {
-		return gap
+		return 1, gap, gap
 	}
-	return -time * math.Expm1(-gap/time)
+	lost := -math.Expm1(-gap / time)
+	return 1 - lost, time * lost, time * lost * (1 - lost/2)
 }
 
 func moveLevel(gap, time float64) levelMove {
-	return levelMove{decay: math.Exp(-gap / time), variance: fade(gap, time/2), loading: 1}
+	decay, _, variance := forget(gap, time)
+	return levelMove{decay: decay, variance: variance, loading: 1}
 }
 
 func moveRate(gap, time float64) rateMove {
-	x, carry := gap/time, fade(gap, time)
-	m := rateMove{decay: math.Exp(-x), variance: fade(gap, time/2), hold: 1, carry: carry, covariance: carry * carry / 2}
+	decay, carry, variance := forget(gap, time)
+	x := gap / time
+	m := rateMove{decay: decay, variance: variance, hold: 1, carry: carry, covariance: carry * carry / 2}
 	if x < 0.02 { // the closed form would cancel
 		m.integralVariance = gap * gap * gap * (1./3 - x*(1./4-x*(7./60-x*(1./24-x*31./2520))))
 	} else {

@@ -81,7 +81,9 @@ func (n *Node) Read(p Point, row []float64, parts Part) Estimate {
 		b.subtract(left, n.last[p.track], nil)
 	} else {
 		s := n.smoother()
-		b.subtract(left, s.states[b.row], s.pulls[b.row+1])
+		states, _ := s.at(b.row)
+		_, pulls := s.at(b.row + 1)
+		b.subtract(left, states, pulls)
 		b.variance -= b.future.dot(s.information[b.row+1].times(b.future))
 	}
 	e := n.withoutSeasons(left, max(b.variance, 0)+b.unseen)
@@ -157,10 +159,16 @@ func (n *Node) growthAfter(row int, track stretch) float64 {
 
 // subtract takes from each column's value the estimate that it would give, were it the series.
 func (b *bridge) subtract(values []float64, states, pulls []vector) {
+	subtractDots(values, &b.past, states)
+	if !b.beyond {
+		subtractDots(values, &b.future, pulls)
+	}
+}
+
+func subtractDots(values []float64, v *vector, others []vector) {
+	x, y, z := v[0], v[1], v[2]
+	others = others[:len(values)]
 	for j := range values {
-		values[j] -= b.past.dot(states[j])
-		if !b.beyond {
-			values[j] -= b.future.dot(pulls[j])
-		}
+		values[j] -= x*others[j][0] + y*others[j][1] + z*others[j][2]
 	}
 }

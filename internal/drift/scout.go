@@ -59,7 +59,8 @@ func (s *scout) visit(p place) {
 func (s *scout) judge(p place) fitness {
 	at := s.scales(p, s.growth)
 	// A rate that moves the series far less than the level and the noise do has the evidence of no rate.
-	moved := at.level.Diffusion*math.Pow(fade(1, at.level.Time), 2) + 1/s.precision
+	_, faded, _ := forget(1, at.level.Time)
+	moved := at.level.Diffusion*faded*faded + 1/s.precision
 	if p.rate != (rung{}) && s.rate.none > 0 && at.rate.Diffusion*moveRate(1, at.rate.Time).integralVariance < 0.1*moved {
 		without := place{level: p.level}
 		s.visit(without)

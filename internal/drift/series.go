@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 )
 
 // Reading is one row of a series, or the mean of Count rows from First to Last.
@@ -181,3 +182,22 @@ func newMatrix(rows, columns int) [][]float64 {
 	}
 	return m
 }
+
+// borrowed is a matrix of zeros whose memory is used again once it is released.
+type borrowed struct {
+	rows   [][]float64
+	values []float64
+}
+
+var spareMatrices = sync.Pool{New: func() any { return new(borrowed) }}
+
+func borrowMatrix(rows, columns int) *borrowed {
+	b, _ := spareMatrices.Get().(*borrowed)
+	b.values, b.rows = append(b.values[:0], make([]float64, rows*columns)...), b.rows[:0]
+	for i := range rows {
+		b.rows = append(b.rows, b.values[i*columns:(i+1)*columns:(i+1)*columns])
+	}
+	return b
+}
+
+func (b *borrowed) release() { spareMatrices.Put(b) }

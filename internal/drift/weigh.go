@@ -40,10 +40,11 @@ func (g *grid) weighSeasons(p place, growth *growth, guess strengths, changing b
 	}
 	w.columns = fullest.columns(g.cycles)
 	w.values = g.values(w.columns, growth, narrowed(g.basis, maxScouted), g.residuals)
-	white := newMatrix(len(w.values[0]), len(g.rows))
+	white := borrowMatrix(len(w.values[0]), len(g.rows))
+	defer white.release()
 	w.filter.run(g.rows, g.scales(p, growth))
-	w.filter.whiten(w.values, white, nil)
-	w.sums = gram(white)
+	w.filter.whiten(w.values, white.rows, nil)
+	w.sums = gram(white.rows)
 
 	for c, cycle := range g.cycles {
 		guess[c].change = 0
@@ -120,12 +121,12 @@ func (f *filter) addPrior(sums triangle, columns []seasonal) {
 	}
 }
 
-func (f *filter) logPriorVariance(columns []seasonal) (sum float64) {
-	typical := f.typical()
+func (f *filter) logPriorVariance(columns []seasonal) float64 {
+	typical, sum := f.typical(), logSum{product: 1}
 	for _, c := range columns {
-		sum += math.Log(c.variance * typical)
+		sum.add(c.variance * typical)
 	}
-	return sum
+	return sum.total()
 }
 
 // estimate returns the weights, at the best strengths, of the seasonal columns and then of the basis.
