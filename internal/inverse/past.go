@@ -22,6 +22,7 @@ type window struct {
 	times  []float64
 	ys     numeric.Interval // of the responses in and around it
 	widest float64          // gap between the times
+	unread float64          // the widest gap between the rows, of which the times may be only some
 }
 
 func (s *series) newWindows() (windows []window) {
@@ -34,8 +35,10 @@ func (s *series) newWindows() (windows []window) {
 		stride := s.stride(len(rows) - from)
 		to = min(from+windowRows*stride+1, len(rows))
 		w := window{ys: numeric.Exactly(rows[from].Y)}
-		for _, row := range rows[max(from-neighbourRows, 0):min(to+neighbourRows, len(rows))] {
+		around := rows[max(from-neighbourRows, 0):min(to+neighbourRows, len(rows))]
+		for i, row := range around {
 			w.ys = numeric.Between(min(w.ys.Lo, row.Y), max(w.ys.Hi, row.Y))
+			w.unread = max(w.unread, row.Point[s.axis]-around[max(i-1, 0)].Point[s.axis])
 		}
 		for i := from; i < to; i += stride {
 			w.times = append(w.times, rows[i].Point[s.axis])
@@ -86,24 +89,23 @@ func (s *series) followsRows() bool {
 func (s *series) near(gauges []gauge) (grids [][]float64) {
 	widest := gauges[len(gauges)-1]
 	now := centre(s.at(s.last).Predictive)
-	var swing float64
-	if s.period > 0 {
-		cycle := means(s.firstCycle())
-		swing = slices.Max(cycle) - slices.Min(cycle)
-	}
-	// Between two rows, the bands stray no further than a forecast does across such a gap. The room allowed is three times that.
+	swing, steepest := s.swing()
+	// Between two rows, the bands stray no further than a forecast does across such a gap. The room allowed
+	// is three times that, and what the seasons could add unseen.
 	strays := map[float64]float64{}
 	for _, w := range s.windows() {
 		gap := s.spacing * math.Exp2(math.Ceil(math.Log2(max(w.widest/s.spacing, 1))))
 		if at := s.at(s.last + gap); strays[gap] == 0 && at != nil {
 			lower, upper := widest.band.distribution(at.Predictive).Interval(max(s.result.Settings.Level, 0.95))
-			strays[gap] = max(upper-now, now-lower)
+			mean := centre(at.Predictive)
+			strays[gap] = max(upper-mean, mean-lower) + max(math.Abs(mean-now)-swing, 0)
 		}
 		scale := 1.0
 		if growth := s.result.Series.Found.Growth; growth > 0 {
 			scale = math.Pow(max(math.Abs(w.ys.Hi/now), 1), min(2*growth, 1))
 		}
-		if room := scale * (3*strays[gap] + swing); widest.y < w.ys.Lo-room || widest.y > w.ys.Hi+room {
+		room := scale * (3*strays[gap] + min(swing, steepest*w.unread))
+		if widest.y < w.ys.Lo-room || widest.y > w.ys.Hi+room {
 			continue
 		}
 		xs := s.fill(w.times, 2, s.wave)
@@ -115,6 +117,19 @@ func (s *series) near(gauges []gauge) (grids [][]float64) {
 		}
 	}
 	return grids
+}
+
+// swing returns how far the mean moves in a cycle, and its steepest slope there.
+func (s *series) swing() (swing, steepest float64) {
+	if s.period == 0 {
+		return 0, 0
+	}
+	cycle := s.firstCycle()
+	ys := means(cycle)
+	for i := 1; i < len(ys); i++ {
+		steepest = max(steepest, math.Abs(ys[i]-ys[i-1])/(cycle[i].x-cycle[i-1].x))
+	}
+	return slices.Max(ys) - slices.Min(ys), steepest
 }
 
 // clear reports whether the mean and each edge stay on one side of the value at some times, by more than a distance.
