@@ -38,8 +38,7 @@ func (v *Vector) add(c *Column, value parquet.Value) int32 {
 type Cursor struct {
 	column Column
 	asText bool
-	groups []parquet.RowGroup // those not yet begun
-	pages  parquet.Pages
+	pages  pageReader
 	page   parquet.Page
 
 	left   int // rows of the page
@@ -55,12 +54,16 @@ type Cursor struct {
 
 // Cursor starts reading a column that is not Nested. One of Text must be read asText.
 func (f *File) Cursor(column int, asText bool) *Cursor {
-	return &Cursor{column: f.Columns[column], asText: asText, groups: f.groups}
+	return &Cursor{column: f.Columns[column], asText: asText, pages: pageReader{leaf: f.Columns[column].leaf, groups: f.groups}}
 }
+
+// ReadAhead makes the cursor unpack each page in the background, and so hold two.
+func (c *Cursor) ReadAhead() { c.pages.early = true }
 
 // Read replaces v with the next rows, which the file must have.
 func (c *Cursor) Read(v *Vector, rows int) (err error) {
 	defer blameFile(&err)
+	defer catch(&err)
 	*v = Vector{Numbers: v.Numbers[:0], Codes: v.Codes[:0], text: v.text[:0], ends: append(v.ends[:0], 0, 0)}
 	c.forgetCodes()
 	for rows > 0 && err == nil {
@@ -128,23 +131,11 @@ func (c *Cursor) forgetCodes() {
 	c.coded = c.coded[:0]
 }
 
-// turnPage moves to the next page, or else to the start of the next row group.
-func (c *Cursor) turnPage() (err error) {
+func (c *Cursor) turnPage() error {
 	parquet.Release(c.page)
 	c.page = nil
-	if c.pages == nil {
-		if len(c.groups) == 0 {
-			return io.ErrUnexpectedEOF
-		}
-		c.pages, c.groups = c.groups[0].ColumnChunks()[c.column.leaf].Pages(), c.groups[1:]
-		c.dictionary = nil
-	}
-	page, err := c.pages.ReadPage()
-	if errors.Is(err, io.EOF) {
-		err = c.pages.Close()
-		c.pages = nil
-		return err
-	} else if err != nil {
+	page, err := c.pages.next()
+	if err != nil {
 		return err
 	}
 	c.page, c.left, c.values = page, int(page.NumValues()), page.Values()

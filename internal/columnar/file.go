@@ -54,6 +54,7 @@ type File struct {
 // Open reads the schema.
 func Open(r io.ReaderAt, size int64) (f *File, err error) {
 	defer blameFile(&err)
+	defer catch(&err)
 	file, err := parquet.OpenFile(r, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return nil, err
@@ -66,11 +67,15 @@ func Open(r io.ReaderAt, size int64) (f *File, err error) {
 	return f, nil
 }
 
-// blameFile words an error of the library, which panics on some damage.
-func blameFile(err *error) {
+// catch, when deferred, turns a panic into *err. The library panics on some damage.
+func catch(err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("%v", cause)
 	}
+}
+
+// blameFile words an error of the library.
+func blameFile(err *error) {
 	if *err != nil {
 		*err = fmt.Errorf("the Parquet data is damaged, cut short or encrypted (%w); copy or export it again", *err)
 	}

@@ -127,6 +127,9 @@ func (p *pager) narrow(t *Table, fields []Field) {
 		p.numeric[f.Column] = isNumeric && (p.cursors[f.Column] == nil || p.numeric[f.Column])
 		p.cursors[f.Column] = p.file.Cursor(f.Column, !p.numeric[f.Column])
 		p.levelled[f.Column] = stored == columnar.Text && kind == Text
+		if len(fields) <= 4*Workers() { // more columns keep every core busy as it is
+			p.cursors[f.Column].ReadAhead()
+		}
 	}
 }
 
