@@ -29,6 +29,7 @@ type pipe struct {
 // pipeState is what has arrived so far.
 type pipeState struct {
 	start   []byte        // the first bytes, which tell the container
+	wrapped bool          // that is not plain text
 	size    int64         // bytes stored
 	lines   int64         // bytes up to the last line break
 	end     error         // why no more will be stored; io.EOF is the normal end
@@ -41,7 +42,7 @@ func (p *pipe) state() pipeState {
 	state := p.pipeState
 	if p.end != nil {
 		state.lines = p.size
-	} else if containerOf(p.start) != plainText {
+	} else if p.wrapped {
 		state.lines = 0
 	}
 	return state
@@ -51,7 +52,10 @@ func (p *pipe) state() pipeState {
 func (p *pipe) record(data []byte, end error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.start = append(p.start, data[:min(len(data), magicBytes-len(p.start))]...)
+	if len(p.start) < magicBytes {
+		p.start = append(p.start, data[:min(len(data), magicBytes-len(p.start))]...)
+		p.wrapped = containerOf(p.start) != plainText
+	}
 	if i := bytes.LastIndexAny(data, "\r\n"); i >= 0 {
 		p.lines = p.size + int64(i) + 1
 	}

@@ -34,7 +34,7 @@ func Bytes(name string, data []byte) *Source {
 }
 
 // Pipe returns a source that reads r once, as far as needed, and remembers
-// it: a few megabytes in memory and the rest in an unlinked temporary file.
+// it: a few megabytes in memory, or else all in an unlinked temporary file.
 func Pipe(name string, r io.Reader) *Source {
 	p := &pipe{input: r, buffer: make([]byte, 64<<10), pipeState: pipeState{changed: make(chan struct{})}}
 	return &Source{name: name, data: p, pipe: p, closer: p}
