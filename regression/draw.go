@@ -6,8 +6,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/credible/credible/internal/drift"
 )
 
@@ -27,23 +25,62 @@ func (p *Posterior) Draw(random *rand.Rand) Draw {
 	if p.Weights() == 0 || random == nil {
 		return Draw{Noise: math.NaN()}
 	}
-	chosen := 0
-	if len(p.parts) > 1 {
-		chosen, _ = p.choose(random.Float64())
+	var draws [1]Draw
+	p.redraw(draws[:], random)
+	return draws[0]
+}
+
+// Sample makes an exact, independent draw for each element of noise, which it sets to that draw's σ. It appends
+// the values of some quantities of the posterior, draw after draw. It is a quick way to call [Posterior.Draw] and
+// [Distribution.Value] many times.
+func (p *Posterior) Sample(values, noise []float64, quantities []Distribution, random *rand.Rand) []float64 {
+	const together = 32
+	draws := slices.Repeat([]Draw{{Noise: math.NaN()}}, together)
+	for sigmas := range slices.Chunk(noise, together) {
+		if p.Weights() > 0 && random != nil {
+			p.redraw(draws[:len(sigmas)], random)
+		}
+		for i := range sigmas {
+			sigmas[i] = draws[i].Noise
+			for k := range quantities {
+				values = append(values, quantities[k].value(&draws[i], random))
+			}
+		}
 	}
-	f := p.parts[chosen].fit
-	sigma := f.noise.prior.Lower
-	if !f.noise.known() {
-		sigma = math.Exp(f.noise.density.Draw(random))
+	return values
+}
+
+// redraw replaces draws with new ones, in the same memory. All are begun before any is
+// completed, which lets the processor overlap their arithmetic.
+func (p *Posterior) redraw(draws []Draw, random *rand.Rand) {
+	for i := range draws {
+		draw := &draws[i]
+		if len(p.parts) > 1 {
+			draw.part, _ = p.choose(random.Float64())
+		}
+		part := &p.parts[draw.part]
+		draw.sigma = part.fit.noise.prior.Lower
+		if !part.fit.noise.known() {
+			draw.sigma = part.fit.noise.density.DrawExp(random)
+		}
+		draw.offsets = fillNormal(draw.offsets, p.Weights(), random)
+		if part.node != nil {
+			draw.own = fillNormal(draw.own, part.node.Loadings(), random)
+		} else {
+			draw.own = draw.own[:0]
+		}
 	}
-	normals := make([]float64, p.Weights())
-	if node := p.parts[chosen].node; node != nil {
-		normals = make([]float64, p.Weights()+node.Loadings())
+	for i := range draws {
+		p.transform(&draws[i])
 	}
-	for k := range normals {
-		normals[k] = random.NormFloat64()
+}
+
+func fillNormal(room []float64, size int, random *rand.Rand) []float64 {
+	room = slices.Grow(room[:0], size)[:size]
+	for k := range room {
+		room[k] = random.NormFloat64()
 	}
-	return p.transform(chosen, sigma, normals)
+	return room
 }
 
 // choose returns the part that a uniform number falls in, and where in it.
@@ -69,27 +106,31 @@ func (p *Posterior) DrawFrom(uniform float64, normals []float64) (Draw, error) {
 		return Draw{}, err
 	}
 	chosen, within := p.choose(uniform)
-	return p.transform(chosen, p.parts[chosen].fit.noise.quantile(within), slices.Clone(normals)), nil
+	draw := Draw{part: chosen, sigma: p.parts[chosen].fit.noise.quantile(within), offsets: slices.Clone(normals)}
+	p.transform(&draw)
+	return draw, nil
 }
 
-// transform turns standard normals into a draw at the given σ, in place.
-func (p *Posterior) transform(chosen int, sigma float64, normals []float64) Draw {
-	part := &p.parts[chosen]
+// transform completes a draw that has its part and σ, and standard normals for offsets.
+func (p *Posterior) transform(draw *Draw) {
+	part := &p.parts[draw.part]
 	spectrum := part.fit.likelihood.spectrum
 	for _, g := range spectrum.groups {
-		variance, shift := part.fit.conditional(g, sigma*sigma)
+		variance, shift := part.fit.conditional(g, draw.sigma*draw.sigma)
 		sd := math.Sqrt(variance)
 		for k := g.from; k < g.to; k++ {
-			normals[k] = shift*spectrum.estimates[k].Hi + sd*normals[k]
+			draw.offsets[k] = shift*spectrum.estimates[k].Hi + sd*draw.offsets[k]
 		}
 	}
-	return Draw{Noise: sigma * part.noiseFactor(), part: chosen, sigma: sigma, offsets: normals[:p.Weights()], own: normals[p.Weights():]}
+	draw.Noise = draw.sigma * part.noiseFactor()
 }
 
 // Value returns the quantity in a draw from the same posterior. Any noise in it
 // is drawn from random, and so is the drift of a series at its time; random may
 // otherwise be nil. For the drift at several times together, use [Posterior.Paths].
-func (d Distribution) Value(draw Draw, random *rand.Rand) float64 {
+func (d Distribution) Value(draw Draw, random *rand.Rand) float64 { return d.value(&draw, random) }
+
+func (d *Distribution) value(draw *Draw, random *rand.Rand) float64 {
 	if draw.part >= len(d.terms) || len(draw.offsets) != len(d.terms[0].loadings) {
 		return math.NaN()
 	}
@@ -107,6 +148,24 @@ func (d Distribution) Value(draw Draw, random *rand.Rand) float64 {
 }
 
 // value returns the quantity in a draw, but for its drift and noise.
-func (t *term) value(draw Draw) float64 {
-	return t.centre + floats.Dot(t.loadings, draw.offsets) + draw.sigma*overlap(t.own, draw.own)
+func (t *term) value(draw *Draw) float64 {
+	return t.centre + overlap(t.loadings, draw.offsets) + draw.sigma*overlap(t.own, draw.own)
+}
+
+// Standardise replaces each value by its z-score in the distribution that is [Distribution.Given] the σ beside it.
+// For correct joint draws those are standard normal, and independent of σ. A value without a σ becomes NaN.
+func (d Distribution) Standardise(values, sigmas []float64) {
+	var n node
+	var room []float64
+	for i, x := range values {
+		if len(d.terms) != 1 || i >= len(sigmas) {
+			values[i] = math.NaN()
+			continue
+		}
+		t := &d.terms[0]
+		room = slices.Grow(room, 2*len(t.fit.likelihood.spectrum.groups))
+		n.noise = sigmas[i] * sigmas[i]
+		t.fit.fill(&n, room)
+		values[i] = (x - (t.centre + t.offset(&n))) / math.Sqrt(t.variance(&n, d.noise))
+	}
 }

@@ -66,7 +66,7 @@ func (ps *Paths) Draw(random *rand.Rand) Path {
 	}
 	for i := range ps.curves {
 		t := &ps.curves[i].terms[draw.part]
-		path.Latent[i] += t.value(draw)
+		path.Latent[i] += t.value(&draw)
 		path.Observation[i] = path.Latent[i] + math.Sqrt(t.growth)*ps.errors[i]*draw.sigma*random.NormFloat64()
 	}
 	if ps.drift != nil {

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/parallel"
@@ -30,20 +31,16 @@ type Draws struct {
 	Values [][]float64
 }
 
-// A Sampler makes one joint draw of Size quantities, and of σ.
+// A Sampler makes joint draws of Size quantities, and of σ.
 type Sampler struct {
 	Size int
-	draw func(values []float64, random *rand.Rand) (noise float64)
+	draw func(values, noise []float64, random *rand.Rand) []float64 // as [regression.Posterior.Sample], given no values yet
 }
 
 // QuantitySampler draws some quantities of a posterior.
 func QuantitySampler(p *regression.Posterior, quantities ...regression.Distribution) Sampler {
-	return Sampler{len(quantities), func(values []float64, random *rand.Rand) float64 {
-		draw := p.Draw(random)
-		for k, q := range quantities {
-			values[k] = q.Value(draw, random)
-		}
-		return draw.Noise
+	return Sampler{len(quantities), func(values, noise []float64, random *rand.Rand) []float64 {
+		return p.Sample(values, noise, quantities, random)
 	}}
 }
 
@@ -53,49 +50,58 @@ func (s Sampler) InUnits(r *Result) Sampler {
 	if transform.None() {
 		return s
 	}
-	return Sampler{s.Size, func(values []float64, random *rand.Rand) float64 {
-		noise := s.draw(values, random)
+	return Sampler{s.Size, func(values, noise []float64, random *rand.Rand) []float64 {
+		values = s.draw(values, noise, random)
 		for i, fitted := range values {
 			values[i] = transform.Undo(fitted)
 		}
-		return noise
+		return values
 	}}
 }
 
 // PathSampler draws the curve at each row, and then a new reading at each, on the scale of the fit.
 func (r *Result) PathSampler(rows []dataset.Row) (Sampler, error) {
 	paths, err := r.Paths(rows)
-	return Sampler{2 * len(rows), func(values []float64, random *rand.Rand) float64 {
-		path := paths.Draw(random)
-		copy(values[copy(values, path.Latent):], path.Observation)
-		return path.Noise
+	return Sampler{2 * len(rows), func(values, noise []float64, random *rand.Rand) []float64 {
+		for i := range noise {
+			path := paths.Draw(random)
+			values = append(append(values, path.Latent...), path.Observation...)
+			noise[i] = path.Noise
+		}
+		return values
 	}}, err
 }
 
 // Sample makes count exact draws, in blocks. It encodes blocks on all cores and
 // emits them in order, holding only a few at a time. The draws depend on the seed alone.
+// A block's memory is used again once encode returns.
 func Sample[T any](ctx context.Context, s Sampler, count int, seed uint64, encode func(Draws) T, emit func(T) error) error {
 	blockDraws := max(1, 8192/s.Size)
+	blocks := sync.Pool{New: func() any { return s.newBlock(min(blockDraws, count)) }}
 	return parallel.InOrder(ctx, (count-1)/blockDraws+1, func(block int) (T, error) {
 		first := block * blockDraws
-		return encode(s.block(first, min(blockDraws, count-first), stream(seed, block))), nil
+		room, size := blocks.Get().(*Draws), min(blockDraws, count-first)
+		defer blocks.Put(room)
+		s.draw(room.Values[0][:0], room.Noise[:size], stream(seed, block))
+		return encode(Draws{first + 1, room.Noise[:size], room.Values[:size]}), nil
 	}, emit)
 }
 
-// stream returns independent random numbers for each seed and block.
+// stream returns independent random numbers for each seed and block. ChaCha8 only picks where the quicker PCG starts.
 func stream(seed uint64, block int) *rand.Rand {
 	var key [32]byte
 	binary.LittleEndian.PutUint64(key[:], seed)
 	binary.LittleEndian.PutUint64(key[8:], uint64(block))
-	return rand.New(rand.NewChaCha8(key))
+	scrambled := rand.NewChaCha8(key)
+	return rand.New(rand.NewPCG(scrambled.Uint64(), scrambled.Uint64()))
 }
 
-func (s Sampler) block(first, count int, random *rand.Rand) Draws {
-	block := Draws{first + 1, make([]float64, count), make([][]float64, count)}
+// newBlock makes room for draws. Their values are end to end, so appending to the first's fills them all.
+func (s Sampler) newBlock(count int) *Draws {
+	block := &Draws{Noise: make([]float64, count), Values: make([][]float64, count)}
 	values := make([]float64, count*s.Size)
 	for i := range count {
 		block.Values[i] = values[i*s.Size:][:s.Size]
-		block.Noise[i] = s.draw(block.Values[i], random)
 	}
 	return block
 }

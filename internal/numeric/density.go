@@ -2,12 +2,13 @@ package numeric
 
 import (
 	"math"
-	"math/rand/v2"
 	"sort"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/integrate/quad"
+
+	"github.com/credible/credible/internal/parallel"
 )
 
 const (
@@ -45,6 +46,8 @@ type Density struct {
 	panels   []panel
 	paved    Rule // the nodes of all the panels
 	halvings int
+
+	drawing parallel.Lazy[*drawing]
 }
 
 type point struct{ x, log float64 }
@@ -183,18 +186,4 @@ func (d *Density) Quantile(p float64) float64 {
 	from, to := d.panels[i].from.x, d.panels[i].to.x
 	excess := func(x float64) float64 { return d.CDF(x) - p }
 	return Root(excess, from, d.before(i)-p, to, max(d.panels[i].upTo-p, 0), 1e-12*(to-from))
-}
-
-// Draw returns an exact random draw, by rejection within a panel.
-func (d *Density) Draw(random *rand.Rand) float64 {
-	chosen := d.panelHolding(random.Float64())
-	p := d.panels[chosen]
-	ceiling := max(p.from.log, p.to.log)
-	for tries := 0; ; tries++ {
-		// Only a density that rounding has made ragged runs out of tries, and its panels are too narrow to matter.
-		x := p.from.x + random.Float64()*(p.to.x-p.from.x)
-		if ceiling-d.logDensity(x) <= random.ExpFloat64() || tries == 10_000 {
-			return x
-		}
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
@@ -31,7 +32,9 @@ func (p *Printer) EncodeWeightDraws(r *analysis.Result, weights []string, draws 
 			fields[len(weights)].number = draws.Noise[i]
 		}
 		p.add(&b, fields)
-		b.reserve(i+1, len(draws.Values))
+		if i == 0 {
+			b.makeRoom(len(draws.Values))
+		}
 	}
 	return b
 }
@@ -39,19 +42,42 @@ func (p *Printer) EncodeWeightDraws(r *analysis.Result, weights []string, draws 
 // EncodePredictiveDraws returns a batch for [Printer.Draws], from draws of the
 // curve at each row and then of a new reading at each.
 func (p *Printer) EncodePredictiveDraws(r *analysis.Result, rows []dataset.Row, draws analysis.Draws) (b Batch) {
+	points := make([]field, len(rows))
+	for k, row := range rows {
+		points[k] = inputs(nil, r.Data, row.Point, r.Data.Inputs)
+	}
 	for i, values := range draws.Values {
-		for k, row := range rows {
-			p.add(&b, []field{
-				{name: "draw", kind: literalField, text: strconv.Itoa(draws.First + i)}, inputs(nil, r.Data, row.Point, r.Data.Inputs),
-				number("latent", values[k]), number("observation", values[len(rows)+k]),
-			})
+		draw := field{name: "draw", kind: literalField, text: strconv.Itoa(draws.First + i)}
+		for k, point := range points {
+			p.add(&b, []field{draw, point, number("latent", values[k]), number("observation", values[len(rows)+k])})
+			if i == 0 && k == 0 {
+				b.makeRoom(len(draws.Values) * len(rows))
+			}
 		}
 	}
 	return b
 }
 
-// Draws writes the next batch of draws.
-func (p *Printer) Draws(b Batch) error { return p.stream("draws", b) }
+// spareBuffers holds the memory of batches of draws that have been written.
+var spareBuffers sync.Pool
+
+// makeRoom prepares a batch that has one record for the total number like it.
+func (b *Batch) makeRoom(total int) {
+	if room, found := spareBuffers.Get().(*[]byte); found {
+		b.encoded = append((*room)[:0], b.encoded...)
+		return
+	}
+	b.reserve(1, total)
+}
+
+// Draws writes the next batch of draws, which must not be used afterwards.
+func (p *Printer) Draws(b Batch) error {
+	err := p.stream("draws", b)
+	if p.part == nil { // a group's batches are kept for later
+		spareBuffers.Put(&b.encoded)
+	}
+	return err
+}
 
 // ConcludeDraws ends the answer.
 func (p *Printer) ConcludeDraws(a Answer, count int, seed uint64) error {
