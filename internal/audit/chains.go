@@ -11,6 +11,17 @@ import (
 // lengths holds the length of each of the chains that a series joins end to end.
 type lengths []int
 
+// auditor works on one series at a time, in memory that it reuses.
+type auditor struct {
+	lengths
+	series         []float64
+	entries, moved []uint64 // for sorting
+}
+
+func newAuditor(l lengths, draws int) *auditor {
+	return &auditor{l, make([]float64, draws), make([]uint64, draws), make([]uint64, draws)}
+}
+
 // halves splits each chain in two, so that a drift shows as a disagreement.
 func (l lengths) halves(series []float64) (halves [][]float64) {
 	for _, length := range l {
@@ -22,61 +33,89 @@ func (l lengths) halves(series []float64) (halves [][]float64) {
 	return halves
 }
 
-// mixing returns the integrated autocorrelation time of the halves of chains, by which
-// their length is divided to give the effective sample size, and their R-hat. It
-// follows Vehtari and others (2021), with Geyer's initial monotone sequence. Chains
-// that are constant, or too short, give NaN.
-func mixing(halves [][]float64) (time, rHat float64) {
-	var total, within float64
-	means, shortest := make([]float64, len(halves)), math.MaxInt
-	centred := make([][]float64, len(halves))
+// mixing is how the halves of chains vary, within and between them. It follows Vehtari and others (2021).
+type mixing struct {
+	centred         [][]float64
+	total           float64   // of their lengths
+	within, between float64   // the sum of their squares, and the variance of their means
+	products        []float64 // at the first lags
+}
+
+// newMixing centres the halves in place, and keeps them.
+func newMixing(halves [][]float64) *mixing {
+	m, means := &mixing{centred: halves}, make([]float64, len(halves))
 	for c, half := range halves {
-		means[c], shortest = stat.Mean(half, nil), min(shortest, len(half))
-		centred[c] = append([]float64(nil), half...)
-		floats.AddConst(-means[c], centred[c])
-		total, within = total+float64(len(half)), within+floats.Dot(centred[c], centred[c])
+		means[c] = stat.Mean(half, nil)
+		floats.AddConst(-means[c], half)
+		m.total += float64(len(half))
 	}
-	if within == 0 {
-		return math.NaN(), math.NaN()
+	m.within, m.between = m.product(0), stat.Variance(means, nil)
+	return m
+}
+
+func (m *mixing) variance() float64 { return m.within / (m.total - float64(len(m.centred))) }
+
+// rHat is NaN for chains that are constant or too short.
+func (m *mixing) rHat() float64 {
+	if m.within == 0 {
+		return math.NaN()
 	}
-	pooled := within/total + stat.Variance(means, nil)
-	products := lagProducts(centred)
-	variance := within / (total - float64(len(halves)))
+	return math.Sqrt((m.within/m.total + m.between) / m.variance())
+}
+
+// time returns the integrated autocorrelation time, by Geyer's initial monotone sequence, or NaN as [mixing.rHat] does.
+func (m *mixing) time() float64 { return m.timeGiven(m.between) }
+
+// timeGiven is [mixing.time] as if the means had the given variance.
+func (m *mixing) timeGiven(between float64) float64 {
+	if m.within == 0 {
+		return math.NaN()
+	}
+	shortest := math.MaxInt
+	for _, half := range m.centred {
+		shortest = min(shortest, len(half))
+	}
 	correlation := func(lag int) float64 {
 		if lag == 0 {
 			return 1
 		}
-		return 1 - (variance-products(lag)/total)/pooled
+		return 1 - (m.variance()-m.product(lag)/m.total)/(m.within/m.total+between)
 	}
-	time, previous := -1, math.Inf(1)
+	time, previous := -1.0, math.Inf(1)
 	for lag := 0; ; lag += 2 {
 		even := correlation(lag)
 		pair := even + correlation(lag+1)
 		if !(pair > 0) || lag+5 >= shortest {
-			return time + max(even, 0), math.Sqrt(pooled / variance) // the last even lag steadies the time of antithetic chains
+			return time + max(even, 0) // the last even lag steadies the time of antithetic chains
 		}
 		previous = min(pair, previous)
 		time += 2 * previous
 	}
 }
 
-// lagProducts returns a function for Σ x[i]·x[i+lag] over all chains. The first
-// lags, which are all that good chains need, are summed directly.
-func lagProducts(chains [][]float64) func(lag int) float64 {
-	const direct = 256
-	var transformed []float64
-	return func(lag int) (sum float64) {
-		if lag < direct {
-			for _, x := range chains {
-				sum += floats.Dot(x[lag:], x[:len(x)-lag])
-			}
-			return sum
-		}
-		if transformed == nil {
-			transformed = allLagProducts(chains)
-		}
-		return transformed[lag]
+// size returns how many independent draws the chains are worth: 0 if they are constant or too short.
+func (m *mixing) size() float64 {
+	time := m.time()
+	if math.IsNaN(time) {
+		return 0
 	}
+	return m.total / max(time, 1/math.Log10(m.total))
+}
+
+// product returns Σ x[i]·x[i+lag] over all the halves. The first lags, which are all that good chains need, are summed directly.
+func (m *mixing) product(lag int) float64 {
+	const direct = 256
+	if lag >= max(direct, len(m.products)) {
+		m.products = allLagProducts(m.centred)
+	}
+	for next := len(m.products); next <= lag; next++ {
+		var sum float64
+		for _, x := range m.centred {
+			sum += floats.Dot(x[next:], x[:len(x)-next])
+		}
+		m.products = append(m.products, sum)
+	}
+	return m.products[lag]
 }
 
 func allLagProducts(chains [][]float64) []float64 {
@@ -87,9 +126,10 @@ func allLagProducts(chains [][]float64) []float64 {
 		}
 	}
 	fft, padded, power := fourier.NewFFT(size), make([]float64, size), make([]complex128, size/2+1)
+	coefficients := make([]complex128, len(power))
 	for _, x := range chains {
 		clear(padded[copy(padded, x):])
-		for i, c := range fft.Coefficients(nil, padded) {
+		for i, c := range fft.Coefficients(coefficients, padded) {
 			power[i] += complex((real(c)*real(c)+imag(c)*imag(c))/float64(size), 0)
 		}
 	}

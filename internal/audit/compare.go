@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
+	"runtime/debug"
 	"slices"
 
 	"gonum.org/v1/gonum/mathext"
@@ -49,22 +51,32 @@ func Compare(ctx context.Context, p *regression.Posterior, d *Draws) (*Outcome, 
 	if d.Count() == 0 {
 		return nil, errors.New("there are no draws after the warm-up")
 	}
-	var l lengths
-	values := make([][]float64, len(d.Parameters))
-	for _, chain := range d.Chains {
-		l = append(l, len(chain[0]))
-		for j := range values {
-			values[j] = append(values[j], chain[j]...)
-		}
+	l, values := d.join()
+	if d.Count()*len(values) > 1<<20 {
+		debug.FreeOSMemory() // reading left as much again, in pieces too small for the auditors to use
+	}
+	idle := make(chan *auditor, min(runtime.GOMAXPROCS(0), len(values))) // each is made when it is first needed
+	for range cap(idle) {
+		idle <- nil
+	}
+	each := func(n int, work func(a *auditor, i int)) error {
+		return parallel.Each(ctx, n, 1, func(i int) error {
+			a := <-idle
+			defer func() { idle <- a }()
+			if a == nil {
+				a = newAuditor(l, len(values[0]))
+			}
+			work(a, i)
+			return nil
+		})
 	}
 	audits := make([]parameterAudit, len(values))
-	err := parallel.Each(ctx, len(audits), 1, func(j int) error {
+	err := each(len(audits), func(a *auditor, j int) {
 		var distribution exact = p.Noise()
 		if j < p.Weights() {
 			distribution = p.Weight(j)
 		}
-		audits[j] = l.auditParameter(d.Parameters[j], values[j], distribution)
-		return nil
+		audits[j] = a.parameter(d.Parameters[j], values[j], distribution)
 	})
 	if err != nil {
 		return nil, err
@@ -75,15 +87,14 @@ func Compare(ctx context.Context, p *regression.Posterior, d *Draws) (*Outcome, 
 		pairs = append(pairs, [2]int{j, sigma})
 	}
 	joint := make([]Quantity, len(pairs))
-	err = parallel.Each(ctx, len(pairs), 1, func(k int) error {
+	err = each(len(pairs), func(a *auditor, k int) {
 		i, j := pairs[k][0], pairs[k][1]
 		name, time := d.Parameters[i]+" & "+d.Parameters[j], max(audits[i].time, audits[j].time)
 		if j == sigma {
-			joint[k] = l.auditCoupling(name, values[i], p.Weight(i), audits[j], time)
+			joint[k] = a.coupling(name, values[i], p.Weight(i), audits[j], time)
 		} else {
-			joint[k] = l.auditPair(name, values[i], values[j], p.Weight(i), p.Weight(j), time)
+			joint[k] = a.pair(name, values[i], values[j], p.Weight(i), p.Weight(j), time)
 		}
-		return nil
 	})
 	return judge(audits, joint), err
 }

@@ -31,7 +31,9 @@ func TestConvergenceMatchesR(t *testing.T) {
 				series = append(series, math.Floor(c.grain*(u*(1+c.widening*float64(chain))+c.shift*float64(chain))))
 			}
 		}
-		got := slices.Repeat(lengths{c.length}, c.chains).converge(series, slices.Sorted(slices.Values(series)))
+		a := newAuditor(slices.Repeat(lengths{c.length}, c.chains), len(series))
+		sorted := a.sort(series)
+		got := a.converge(series, sorted.interpolate(0.5), sorted.interpolate(tail), sorted.interpolate(1-tail))
 		rHat := max(got.centres.rHat, got.spreads.rHat)
 		for _, pair := range [][2]float64{{rHat, c.rHat}, {got.bulkSize, c.bulk}, {got.tailSize, c.tail}} {
 			if !(math.Abs(pair[0]/pair[1]-1) < 1e-7) {

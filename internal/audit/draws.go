@@ -47,6 +47,25 @@ func (d *Draws) Count() (count int) {
 	return count
 }
 
+// join returns each parameter's chains end to end. The chains become parts of those, so that the draws are held once.
+func (d *Draws) join() (l lengths, values [][]float64) {
+	for _, chain := range d.Chains {
+		l = append(l, len(chain[0]))
+	}
+	for j := range d.Parameters {
+		joined := d.Chains[0][j]
+		if len(d.Chains) > 1 {
+			joined = make([]float64, 0, d.Count())
+			for _, chain := range d.Chains {
+				joined = append(joined, chain[j]...)
+				chain[j] = slices.Clip(joined[len(joined)-len(chain[j]):])
+			}
+		}
+		values = append(values, joined)
+	}
+	return l, values
+}
+
 // Notes reports signs that the sampler's model is not the one stated.
 func (d *Draws) Notes() []diagnose.Note {
 	if !d.unusedSigma {

@@ -2,7 +2,6 @@ package audit
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -24,7 +23,10 @@ const (
 	Coupling Statistic = "coupling"
 )
 
-const tail = 0.05
+const (
+	tail     = 0.05
+	constant = 1e-7 // scores with no more variance than this are all the same, but for rounding
+)
 
 // Quantity is one comparison. Z is the discrepancy in Monte Carlo errors: standard
 // normal for correct draws, and positive where the estimate is too high.
@@ -52,91 +54,68 @@ type Marginal struct {
 	Density func(float64) float64
 }
 
-// scorer maps values to normal scores, by interpolating between exact quantiles.
-type scorer struct{ values, scores []float64 }
-
-// Scores beyond this are clipped, so that a stray draw cannot outweigh the rest.
-const maxScore = 6
-
-func newScorer(d exact) scorer {
-	s := scorer{scores: plotdata.Range{Min: -maxScore, Max: maxScore}.Grid(601)}
-	for _, z := range s.scores {
-		s.values = append(s.values, d.Quantile(math.Erfc(-z/math.Sqrt2)/2))
-	}
-	return s
-}
-
-func (s scorer) all(values []float64) []float64 {
-	scores := make([]float64, len(values))
-	for i, x := range values {
-		switch at, _ := slices.BinarySearch(s.values, x); at {
-		case 0:
-			scores[i] = -maxScore
-		case len(s.values):
-			scores[i] = maxScore
-		default:
-			share := (x - s.values[at-1]) / (s.values[at] - s.values[at-1])
-			scores[i] = s.scores[at-1] + share*(s.scores[at]-s.scores[at-1])
-		}
-	}
-	return scores
-}
-
 // parameterAudit is the comparisons of one parameter, and how well its chains mixed.
 type parameterAudit struct {
-	quantities []Quantity
-	marginal   Marginal
-	scores     []float64
+	quantities               []Quantity
+	marginal                 Marginal
+	scorer                   *scorer
+	scoreMean, scoreVariance float64
 	convergence
 }
 
-// effective returns the mean of f over the scores, and how many independent draws it is worth.
-// A function that varies little can seem to mix well by luck, so it is given at
+// effective returns the mean of the series, which it spoils, and how many independent draws it is worth.
+// A series that varies little can seem to mix well by luck, so it is given at
 // least half the autocorrelation time of the draws themselves.
-func (l lengths) effective(scores []float64, drawTime float64, f func(i int) float64) (mean, size float64) {
-	series := make([]float64, len(scores))
-	for i := range series {
-		series[i] = f(i)
-	}
-	time, _ := mixing(l.halves(series))
+func (a *auditor) effective(drawTime float64) (mean, size float64) {
+	mean = stat.Mean(a.series, nil)
+	time := newMixing(a.halves(a.series)).time()
 	if math.IsNaN(time) {
 		time = drawTime
 	}
-	return stat.Mean(series, nil), float64(len(series)) / max(time, drawTime/2, 0.5)
+	return mean, float64(len(a.series)) / max(time, drawTime/2, 0.5)
 }
 
-func (l lengths) auditParameter(name string, values []float64, d exact) parameterAudit {
-	sorted := slices.Clone(values)
-	slices.Sort(sorted)
-	quantile := func(p float64) float64 { return stat.Quantile(p, stat.Empirical, sorted, nil) }
-	shown := plotdata.Span(quantile(0.002), quantile(0.998), d.Quantile(0.002), d.Quantile(0.998)).Pad(0.03)
-	scores := newScorer(d).all(values)
-	a := parameterAudit{marginal: Marginal{name, values, shown, d.Density}, scores: scores}
-	a.convergence = l.converge(values, sorted)
+func (a *auditor) parameter(name string, values []float64, d exact) parameterAudit {
+	sorted := a.sort(values)
+	shown := plotdata.Span(sorted.quantile(0.002), sorted.quantile(0.998), d.Quantile(0.002), d.Quantile(0.998)).Pad(0.03)
+	lower, upper := sorted.quantile(tail), sorted.quantile(1-tail)
+	p := parameterAudit{marginal: Marginal{name, values, shown, d.Density}, scorer: newScorer(d)}
+	p.convergence = a.converge(values, sorted.interpolate(0.5), sorted.interpolate(tail), sorted.interpolate(1-tail))
 
 	mean, sd := stat.MeanStdDev(values, nil)
-	centre, size := l.effective(scores, a.time, func(i int) float64 { return scores[i] })
-	a.quantities = append(a.quantities, Quantity{name, Mean, d.Mean(), mean, centre * math.Sqrt(size)})
+	for i, x := range values {
+		a.series[i] = p.scorer.score(x)
+	}
+	centre, size := a.effective(p.time)
+	p.quantities = append(p.quantities, Quantity{name, Mean, d.Mean(), mean, centre * math.Sqrt(size)})
 
 	// The variance of normal scores is chi-squared; its cube root is close to normal (Wilson and Hilferty).
-	variance, size := l.effective(scores, a.time, func(i int) float64 { return (scores[i] - centre) * (scores[i] - centre) })
-	variance /= 1 - min(0.5, max(a.time, 1)/float64(len(scores)))
+	for i, x := range values {
+		apart := p.scorer.score(x) - centre
+		a.series[i] = apart * apart
+	}
+	variance, size := a.effective(p.time)
+	p.scoreMean, p.scoreVariance = centre, variance
+	variance /= 1 - min(0.5, max(p.time, 1)/float64(len(values)))
 	z := (math.Cbrt(variance) - 1 + 2/(9*size)) / math.Sqrt(2/(9*size))
 	if math.Abs(centre) > maxScore/2 { // clipped scores say nothing of the spread
 		z = math.NaN()
 	}
-	a.quantities = append(a.quantities, Quantity{name, SD, d.SD(), sd, z})
+	p.quantities = append(p.quantities, Quantity{name, SD, d.SD(), sd, z})
 
 	for _, side := range []struct {
-		statistic Statistic
-		p, sign   float64
-	}{{LowerQuantile, tail, -1}, {UpperQuantile, 1 - tail, 1}} {
+		statistic         Statistic
+		p, estimate, sign float64
+	}{{LowerQuantile, tail, lower, -1}, {UpperQuantile, 1 - tail, upper, 1}} {
 		edge := d.Quantile(side.p)
-		share, size := l.effective(scores, a.time, func(i int) float64 { return max(0, math.Copysign(1, side.sign*(values[i]-edge))) })
+		for i, x := range values {
+			a.series[i] = indicator(side.sign*(x-edge) > 0)
+		}
+		share, size := a.effective(p.time)
 		z := side.sign * binomialScore(share, tail, size)
-		a.quantities = append(a.quantities, Quantity{name, side.statistic, edge, quantile(side.p), z})
+		p.quantities = append(p.quantities, Quantity{name, side.statistic, edge, side.estimate, z})
 	}
-	return a
+	return p
 }
 
 // binomialScore is the signed root of the deviance, which stays close to normal for small counts.
@@ -145,44 +124,50 @@ func binomialScore(share, p, size float64) float64 {
 	return math.Copysign(math.Sqrt(max(deviance, 0)), share-p)
 }
 
-// auditPair tests a correlation through the sum and the difference of the two
+// pair tests a correlation through the sum and the difference of the two
 // standardised weights, whose exact distributions are known: too high a
 // correlation widens the one and narrows the other.
-func (l lengths) auditPair(name string, x, y []float64, dx, dy regression.Distribution, drawTime float64) Quantity {
+func (a *auditor) pair(name string, x, y []float64, dx, dy regression.Distribution, drawTime float64) Quantity {
 	ratio := dx.HalfWidth() / dy.HalfWidth()
-	combined := func(factor float64) []float64 {
-		values := make([]float64, len(x))
-		for i := range values {
-			values[i] = x[i] + factor*y[i]
-		}
-		return newScorer(dx.Plus(factor, dy)).all(values)
+	ofSum, ofDifference := newScorer(dx.Plus(ratio, dy)), newScorer(dx.Plus(-ratio, dy))
+	var sum, difference moments
+	for i := range x {
+		a.series[i] = ofSum.score(x[i] + ratio*y[i])
+		sum.add(a.series[i])
+		difference.add(ofDifference.score(x[i] - ratio*y[i]))
 	}
-	sum, difference := combined(ratio), combined(-ratio)
-	sumCentre, differenceCentre := stat.Mean(sum, nil), stat.Mean(difference, nil)
-	excess, size := l.effective(sum, drawTime, func(i int) float64 {
-		a, b := sum[i]-sumCentre, difference[i]-differenceCentre
-		return a*a - b*b
-	})
+	sumCentre, differenceCentre := sum.mean(), difference.mean()
+	for i := range x {
+		s, d := a.series[i]-sumCentre, ofDifference.score(x[i]-ratio*y[i])-differenceCentre
+		a.series[i] = s*s - d*d
+	}
+	excess, size := a.effective(drawTime)
 	// Each square has variance 2. Dividing by their mean keeps a wrong scale from counting as a wrong correlation.
-	level := (stat.Variance(sum, nil) + stat.Variance(difference, nil)) / 2
-	z := excess / level * math.Sqrt(size/4)
-	if max(math.Abs(sumCentre), math.Abs(differenceCentre)) > maxScore/2 {
+	z := excess / ((sum.variance() + difference.variance()) / 2) * math.Sqrt(size/4)
+	if max(math.Abs(sumCentre), math.Abs(differenceCentre)) > maxScore/2 || !(sum.variance()+difference.variance() > constant) {
 		z = math.NaN()
 	}
 	return Quantity{name, Correlation, dx.Correlation(dy), stat.Correlation(x, y, nil), z}
 }
 
-// auditCoupling tests that a weight spreads with σ as it should. Standardised by
+// coupling tests that a weight spreads with σ as it should. Standardised by
 // its distribution given σ, it is normal and independent of σ.
-func (l lengths) auditCoupling(name string, values []float64, d regression.Distribution, sigma parameterAudit, drawTime float64) Quantity {
-	sizes := make([]float64, len(values))
-	for i, x := range values {
-		given := d.Given(sigma.marginal.Values[i])
-		z := (x - given.Mean) / given.SD
-		sizes[i] = math.Sqrt(min(math.Abs(z), maxScore)) // a root is near enough to normal to correlate
+func (a *auditor) coupling(name string, values []float64, d regression.Distribution, sigma parameterAudit, drawTime float64) Quantity {
+	copy(a.series, values)
+	d.Standardise(a.series, sigma.marginal.Values)
+	var sizes moments
+	for i, z := range a.series {
+		a.series[i] = math.Sqrt(min(math.Abs(z), maxScore)) // a root is near enough to normal to correlate
+		sizes.add(a.series[i])
 	}
-	r := stat.Correlation(sizes, sigma.scores, nil)
-	centre, sigmaCentre := stat.Mean(sizes, nil), stat.Mean(sigma.scores, nil)
-	_, size := l.effective(sizes, drawTime, func(i int) float64 { return (sizes[i] - centre) * (sigma.scores[i] - sigmaCentre) })
+	centre := sizes.mean()
+	for i, x := range sigma.marginal.Values {
+		a.series[i] = (a.series[i] - centre) * (sigma.scorer.score(x) - sigma.scoreMean)
+	}
+	covariance, size := a.effective(drawTime)
+	r := covariance / math.Sqrt(sizes.variance()*(1-1/sizes.count)*sigma.scoreVariance)
+	if !(min(sizes.variance(), sigma.scoreVariance) > constant) {
+		r = math.NaN()
+	}
 	return Quantity{name, Coupling, 0, r, r * math.Sqrt(size)}
 }
