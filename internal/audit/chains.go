@@ -2,6 +2,9 @@ package audit
 
 import (
 	"math"
+	"math/bits"
+	"math/cmplx"
+	"slices"
 
 	"gonum.org/v1/gonum/dsp/fourier"
 	"gonum.org/v1/gonum/floats"
@@ -104,9 +107,10 @@ func (m *mixing) size() float64 {
 
 // product returns Σ x[i]·x[i+lag] over all the halves. The first lags, which are all that good chains need, are summed directly.
 func (m *mixing) product(lag int) float64 {
-	const direct = 256
+	const direct = 128
 	if lag >= max(direct, len(m.products)) {
-		m.products = allLagProducts(m.centred)
+		reach := min(32*lag, int(m.total)/2)
+		m.products = lagProducts(m.centred, 1<<bits.Len(uint(reach-1)))
 	}
 	for next := len(m.products); next <= lag; next++ {
 		var sum float64
@@ -118,20 +122,26 @@ func (m *mixing) product(lag int) float64 {
 	return m.products[lag]
 }
 
-func allLagProducts(chains [][]float64) []float64 {
-	size := 1
+// lagProducts returns Σ x[i]·x[i+lag] over all chains, for each lag below a count. It transforms
+// stretches of that length, each padded to twice it, so that its memory does not grow with the chains.
+func lagProducts(chains [][]float64, lags int) []float64 {
+	fft, padded := fourier.NewFFT(2*lags), make([]float64, 2*lags)
+	sum, current, previous := make([]complex128, lags+1), make([]complex128, lags+1), make([]complex128, lags+1)
 	for _, x := range chains {
-		for size < 2*len(x) {
-			size *= 2
+		clear(previous)
+		for stretch := range slices.Chunk(x, lags) {
+			clear(padded[copy(padded, stretch):])
+			for k, c := range fft.Coefficients(current, padded) {
+				before := previous[k]
+				if k%2 == 1 { // moving a stretch by half the transform's length negates its odd terms
+					before = -before
+				}
+				sum[k] += c * cmplx.Conj(c+before)
+			}
+			current, previous = previous, current
 		}
 	}
-	fft, padded, power := fourier.NewFFT(size), make([]float64, size), make([]complex128, size/2+1)
-	coefficients := make([]complex128, len(power))
-	for _, x := range chains {
-		clear(padded[copy(padded, x):])
-		for i, c := range fft.Coefficients(coefficients, padded) {
-			power[i] += complex((real(c)*real(c)+imag(c)*imag(c))/float64(size), 0)
-		}
-	}
-	return fft.Sequence(padded, power)
+	products := fft.Sequence(padded, sum)[:lags]
+	floats.Scale(1/float64(2*lags), products)
+	return products
 }

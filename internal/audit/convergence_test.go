@@ -2,6 +2,7 @@ package audit
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 )
@@ -40,5 +41,21 @@ func TestConvergenceMatchesR(t *testing.T) {
 				t.Errorf("%+v: got %v, want %v", c, pair[0], pair[1])
 			}
 		}
+	}
+}
+
+func TestLagProductsMatchTheirDefinition(t *testing.T) {
+	random, chains := rand.New(rand.NewPCG(1, 2)), [][]float64{make([]float64, 70), make([]float64, 32), make([]float64, 5)}
+	want := make([]float64, 16)
+	for _, x := range chains {
+		for i := range x {
+			x[i] = random.NormFloat64()
+			for lag := range min(i+1, len(want)) {
+				want[lag] += x[i] * x[i-lag]
+			}
+		}
+	}
+	if got := lagProducts(chains, len(want)); !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 1e-11 }) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
