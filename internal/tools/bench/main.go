@@ -85,7 +85,8 @@ func (b *bench) table() (failures int) {
 			ours, theirs := timings[0], timings[1:]
 			fastest := slices.MinFunc(theirs, func(a, b timing) int { return cmp.Compare(a.elapsed, b.elapsed) })
 			name := r.peers[slices.Index(theirs, fastest)].name
-			printRow(r.work, ours.String(), name+": "+fastest.String(), fmt.Sprintf("%.1f×", fastest.elapsed.Seconds()/ours.elapsed.Seconds()))
+			ratio := fastest.elapsed.Seconds() / ours.elapsed.Seconds()
+			printRow(r.work, ours.String(), name+": "+fastest.String(), fmt.Sprintf("%.1f×", ratio))
 		}
 	}
 	return failures
