@@ -35,7 +35,7 @@ func (p *Posterior) Draw(random *rand.Rand) Draw {
 // [Distribution.Value] many times.
 func (p *Posterior) Sample(values, noise []float64, quantities []Distribution, random *rand.Rand) []float64 {
 	const together = 32
-	draws := slices.Repeat([]Draw{{Noise: math.NaN()}}, together)
+	draws := slices.Repeat([]Draw{{Noise: math.NaN()}}, min(together, len(noise)))
 	for sigmas := range slices.Chunk(noise, together) {
 		if p.Weights() > 0 && random != nil {
 			p.redraw(draws[:len(sigmas)], random)

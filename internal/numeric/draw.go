@@ -11,7 +11,7 @@ import (
 
 const (
 	strips = 32 // in a panel
-	guides = 512
+	guides = 256
 	// Only a density that rounding has made ragged runs out of tries, and its panels are too narrow to matter.
 	maxTries = 10_000
 )
