@@ -79,6 +79,9 @@ func exponentOf(text []byte) (int, bool) {
 // scaled returns mantissa × 10^exponent, correctly rounded. It uses exact
 // integer arithmetic with 5^|exponent|, and declines if that exceeds 64 bits.
 func scaled(mantissa uint64, exponent int) (float64, bool) {
+	if exponent == 0 {
+		return float64(mantissa), true
+	}
 	size := max(exponent, -exponent)
 	if mantissa == 0 || size >= len(powersOfFive) {
 		return 0, mantissa == 0
