@@ -52,20 +52,20 @@ func (d *decoder) ahead() []byte {
 
 // An itemReader takes the items of an array in two ways.
 type itemReader struct {
-	closer byte                       // that which should end an item
-	decode func() error               // reads one item from the decoder
-	adopt  func() bool                // says whether items like the one just decoded can be taken by their values; nil for yes
-	take   func(values [][]byte) bool // takes such an item, or leaves it to be decoded; nil to pass over it
+	closer byte              // that which should end an item
+	decode func() error      // reads one item from the decoder
+	adopt  func(*shape) bool // says whether items like the one just decoded can be taken by their values; nil for yes
+	take   func(*shape) bool // takes an item that matched, or leaves it to be decoded; nil to pass over it
 }
 
 // eachItem reads up to the bracket that ends an array, or to the first error.
 func (d *decoder) eachItem(items itemReader) error {
 	defer func(outer byte) { d.feed.closer = outer }(d.feed.closer)
 	d.feed.closer = items.closer
-	var s shape
+	var known shapes
 	for first := true; ; first = false {
 		text := d.ahead()
-		for size := s.match(text); size > 0 && (items.take == nil || items.take(s.values)); size = s.match(text) {
+		for s, size := known.match(text); s != nil && (items.take == nil || items.take(s)); s, size = known.match(text) {
 			_, _ = d.feed.r.Discard(size) // buffered, so it cannot fail
 			text = text[size:]
 		}
@@ -78,11 +78,8 @@ func (d *decoder) eachItem(items itemReader) error {
 		}
 		// The first item lacks a comma. If items were taken out of this one, the library has seen only part of it.
 		size := int(d.InputOffset() - start)
-		if !first && d.feed.fills == fills && d.feed.r.Buffered() == len(text)-size && s.due() {
-			s.learn(text[:size])
-			if items.adopt != nil && !items.adopt() {
-				s.forget()
-			}
+		if !first && d.feed.fills == fills && d.feed.r.Buffered() == len(text)-size {
+			known.learn(text[:size], items.adopt)
 		}
 	}
 }

@@ -24,8 +24,7 @@ type flattener struct {
 	next  int      // the column that follows the latest, which is most often the next to be named
 	plain []byte
 
-	named []int // the column of each value of the latest record, or -1 for an array
-	slots []int // by column, its place among the values of the adopted shape, or -1
+	named []int // the column of each value of the latest record
 }
 
 func newFlattener(maxColumns int) *flattener {
@@ -114,9 +113,6 @@ func (f *flattener) readCell(d *jsontext.Decoder) error {
 		return fmt.Errorf("the field %q comes twice; rename or remove one", c.Name)
 	}
 	f.cells[at] = f.appendCell(content, c, value)
-	if value[0] == '[' {
-		at = -1
-	}
 	f.named = append(f.named, at)
 	return nil
 }
@@ -137,24 +133,24 @@ func (f *flattener) appendCell(text []byte, c *Column, value []byte) []byte {
 	return append(text, value...)
 }
 
-// adopt prepares appendValues for records like the latest. It fails unless each value has a column to itself.
-func (f *flattener) adopt() bool {
-	f.slots = append(f.slots[:0], slices.Repeat([]int{-1}, len(f.cells))...)
+// adopt fits the shape of the latest record to the columns. It fails unless each value has a column to itself.
+func (f *flattener) adopt(s *shape) bool {
+	s.slots = slices.Repeat([]int{-1}, len(f.cells))
 	for i, at := range f.named {
-		if at < 0 || f.slots[at] >= 0 {
+		if s.slots[at] >= 0 {
 			return false
 		}
-		f.slots[at] = i
+		s.slots[at] = i
 	}
 	return len(f.named) > 0
 }
 
-// appendValues appends the row of a record that has the adopted shape, with its line break.
-func (f *flattener) appendValues(text []byte, values [][]byte) []byte {
+// appendValues appends the row of a record that matched an adopted shape, with its line break.
+func (f *flattener) appendValues(text []byte, s *shape) []byte {
 	start := len(text)
-	for at, slot := range f.slots {
+	for at, slot := range s.slots {
 		if slot >= 0 {
-			text = f.appendCell(text, &f.columns[at], values[slot])
+			text = f.appendCell(text, &f.columns[at], s.values[slot])
 		}
 		if len(text) == start { // a blank row would not be counted
 			text = append(text, cell.Gap...)
@@ -194,8 +190,8 @@ func (f *flattener) writeEach(w io.Writer, d *decoder) error {
 			return nil
 		},
 		adopt: f.adopt,
-		take: func(values [][]byte) bool {
-			text = f.appendValues(text, values)
+		take: func(s *shape) bool {
+			text = f.appendValues(text, s)
 			f.rows++
 			return true
 		},

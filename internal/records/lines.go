@@ -105,18 +105,15 @@ func (b *block) convert(known *flattener) {
 	b.forget(0)
 	b.merge(known.columns)
 	b.text, b.faults = b.text[:0], nil
-	var s shape
+	var seen shapes
 	for rest, number := b.json, b.firstLine; len(rest) > 0; number++ {
-		size := s.match(rest)
-		if size > 0 {
-			b.text = b.appendValues(b.text, s.values)
+		s, size := seen.match(rest)
+		if s != nil {
+			b.text = b.appendValues(b.text, s)
 		} else {
 			size = cmp.Or(bytes.IndexByte(rest, '\n')+1, len(rest))
-			if b.decode(rest[:size], number) && s.due() {
-				s.learn(rest[:size])
-				if !b.adopt() {
-					s.forget()
-				}
+			if b.decode(rest[:size], number) {
+				seen.learn(rest[:size], b.adopt)
 			}
 		}
 		rest = rest[size:]

@@ -59,10 +59,10 @@ func (s *samples) decode() error {
 	return err
 }
 
-func (s *samples) take(pair [][]byte) bool {
-	number, value := pair[0], pair[1]
+func (s *samples) take(pair *shape) bool {
+	number, value := pair.values[0], pair.values[1]
 	seconds, ok := cell.LongDecimal(number[:cap(number)], 0, len(number), '.') // the rest of the pair follows it
-	if !ok || value[0] != '"' || !utf8.Valid(value) {
+	if !ok || value[0] != '"' || slices.ContainsFunc(value, func(c byte) bool { return c == '\\' || c >= utf8.RuneSelf }) {
 		return false
 	}
 	s.visit(seconds, value[1:len(value)-1])

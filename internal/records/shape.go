@@ -2,56 +2,97 @@ package records
 
 import (
 	"bytes"
-
-	"github.com/credible/credible/internal/ascii"
+	"slices"
+	"strings"
 )
 
 // A shape is the text of an item of JSON without its values. Items mostly differ in nothing else, and comparing one
-// with the shape of another takes a quarter of the time of decoding it. The library reads every item that does not match,
+// with the shape of another takes a third of the time of decoding it. The library reads every item that does not match,
 // and so it alone judges structure and words errors.
 type shape struct {
-	between [][]byte // the text before each value, and that after the last; none if there is no shape
+	between [][]byte // the text before each value, and that after the last
 	values  [][]byte // of the latest match
-	text    []byte
-	misses  int
+	slots   []int    // for a record: by column, its place among the values, or -1
 }
 
-// relearnEvery is how many items may fail to match before the shape is replaced. It keeps irregular items cheap.
-const relearnEvery = 16
-
-// due counts an item that did not match, and reports whether to learn it.
-func (s *shape) due() bool {
-	s.misses++
-	return s.misses%relearnEvery == 1
+// shapes are the last few that were learned.
+type shapes struct {
+	known         []*shape
+	tries, misses int // in the current trial
+	resting       int // how many more items go straight to the library
 }
 
-func (s *shape) forget() { s.between, s.values = s.between[:0], s.values[:0] }
+const (
+	maxShapes  = 8
+	learnEvery = 8 // items that do not match
+	// If over a third of a trial's items do not match, trying costs more than it saves, and a rest follows.
+	trialItems = 512
+	restItems  = 16 * trialItems
+)
 
-// learn takes the shape of an object or an array that the library has accepted, with any separators around it.
-func (s *shape) learn(item []byte) {
-	s.forget()
-	s.text = append(s.text[:0], item...)
-	from := 0
-	for at := 0; at < len(s.text); {
-		if bytes.IndexByte([]byte("{}[],:"+space), s.text[at]) >= 0 {
+// match returns the shape and the size of the item that starts text, or nil.
+func (all *shapes) match(text []byte) (*shape, int) {
+	if all.tries == trialItems {
+		if 3*all.misses > all.tries {
+			all.resting = restItems
+		}
+		all.tries, all.misses = 0, 0
+	}
+	if all.resting > 0 {
+		all.resting--
+		return nil, 0
+	}
+	all.tries++
+	for i, s := range all.known {
+		if size := s.match(text); size > 0 {
+			if i > 0 {
+				all.known[0], all.known[i] = s, all.known[0]
+			}
+			return s, size
+		}
+	}
+	return nil, 0
+}
+
+// learn is shown each item that the library had to read, with any separators around it. Adopt may be nil, or refuse a shape.
+func (all *shapes) learn(item []byte, adopt func(*shape) bool) {
+	if all.resting > 0 {
+		return
+	}
+	all.misses++
+	if all.misses%learnEvery != 1 {
+		return
+	}
+	if s := shapeOf(item); s != nil && (adopt == nil || adopt(s)) {
+		all.known = slices.Insert(all.known[:min(len(all.known), maxShapes-1)], 0, s)
+	}
+}
+
+// shapeOf takes valid JSON. It returns nil unless that is an object or an array, and valueEnd knows all its values.
+func shapeOf(item []byte) *shape {
+	item = bytes.Clone(item)
+	open := len(item) - len(bytes.TrimLeft(item, ","+space))
+	if item[open] != '{' && item[open] != '[' {
+		return nil
+	}
+	s, from := &shape{}, 0
+	for at := open + 1; at < len(item); {
+		if strings.IndexByte("{}],:"+space, item[at]) >= 0 {
 			at++
 			continue
 		}
-		end := scalarEnd(s.text, at)
+		end := valueEnd(item, at)
 		if end < 0 {
-			s.forget()
-			return
+			return nil
 		}
-		if isKey := bytes.HasPrefix(bytes.TrimLeft(s.text[end:], space), []byte(":")); !isKey {
-			s.between, s.values = append(s.between, s.text[from:at]), append(s.values, nil)
+		if isKey := bytes.HasPrefix(bytes.TrimLeft(item[end:], space), []byte(":")); !isKey {
+			s.between, s.values = append(s.between, item[from:at]), append(s.values, nil)
 			from = end
 		}
 		at = end
 	}
-	s.between = append(s.between, s.text[from:])
-	if from == len(s.text) { // nothing would show where a number ends
-		s.forget()
-	}
+	s.between = append(s.between, item[from:])
+	return s
 }
 
 // match returns the size of the item that starts text and fills in its values, or 0 if it has another shape.
@@ -65,7 +106,7 @@ func (s *shape) match(text []byte) int {
 		if i == len(s.values) {
 			break
 		}
-		end := scalarEnd(text, at)
+		end := valueEnd(text, at)
 		if end < 0 {
 			return 0
 		}
@@ -73,66 +114,4 @@ func (s *shape) match(text []byte) int {
 		at = end
 	}
 	return at
-}
-
-// scalarEnd returns the end of a number, a literal or a string without escapes, or -1 if none starts here.
-func scalarEnd(text []byte, at int) int {
-	if at == len(text) {
-		return -1
-	}
-	switch text[at] {
-	case '"':
-		for at++; at < len(text) && text[at] >= ' ' && text[at] != '\\'; at++ {
-			if text[at] == '"' {
-				return at + 1
-			}
-		}
-		return -1
-	case 'n', 't', 'f':
-		for _, word := range [...]string{"null", "true", "false"} {
-			if bytes.HasPrefix(text[at:], []byte(word)) {
-				return at + len(word)
-			}
-		}
-		return -1
-	}
-	return numberEnd(text, at)
-}
-
-func numberEnd(text []byte, at int) int {
-	if text[at] == '-' {
-		at++
-	}
-	end := digitsEnd(text, at)
-	if end < 0 || text[at] == '0' && end > at+1 {
-		return -1
-	}
-	if end < len(text) && text[end] == '.' {
-		end = digitsEnd(text, end+1)
-	}
-	if end < 0 || end+1 >= len(text) || text[end] != 'e' && text[end] != 'E' {
-		return end
-	}
-	if text[end+1] == '+' || text[end+1] == '-' {
-		end++
-	}
-	return digitsEnd(text, end+1)
-}
-
-// digitsEnd returns the end of a run of digits, or -1 if there are none.
-func digitsEnd(text []byte, at int) int {
-	end := at
-	for ; end+8 <= len(text); end += 8 {
-		if others := ascii.NonDigits(ascii.WordAt(text, end) ^ ascii.Zeros); others != 0 {
-			end += ascii.FirstMarked(others)
-			break
-		}
-	}
-	for end < len(text) && ascii.IsDigit(text[end]) {
-		end++
-	}
-	if end == at {
-		return -1
-	}
-	return end
 }

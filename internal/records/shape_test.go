@@ -33,7 +33,7 @@ func rowsOf(t *testing.T, file string) (Summary, [][]string) {
 func TestRecordsOfChangingShapes(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	values := [][2]string{{"-0.5e+3", "-0.5e+3"}, {"123456789012", "123456789012"}, {"0", "0"}, {"null", ""}, {"true", "true"},
-		{`""`, ""}, {`"},{é:"`, "},{é:"}, {`"a\"b"`, `a"b`}, {"[1,{}]", "[1,{}]"}}
+		{`""`, ""}, {`"},{é:"`, "},{é:"}, {`"a\"b"`, `a"b`}, {"[1,{}]", "[1,{}]"}, {`["a", 2]`, `["a", 2]`}}
 	layouts := []string{`{"i":%d,"a":%s,"b":{"c":%s}}`, `{"b": {"c": %[3]s}, "i": %[1]d, "a": %[2]s}`, `{"i":%d,"b.c":%[3]s,"a":%[2]s}`}
 	var items []string
 	var want [][]string
@@ -76,11 +76,11 @@ func TestLongSeries(t *testing.T) {
 
 // Whatever matches a shape is JSON to the standard library too, and has the same values.
 func FuzzShape(f *testing.F) {
-	for _, value := range []string{"1", "01", "-", "1.", ".5", "1e", "1e+", "-0.0E-12345678", "+1", "nul", "truer", `"a"`, "\"\t\"", `"\"`} {
+	for _, value := range []string{"1", "01", "-", "1.", ".5", "1e", "1e+", "-0.0E-12345678", "+1", "nul", "truer", `"a"`, "\"\t\"", `"\"`,
+		`"\u00e9\n"`, `"\u00g9"`, `"\x"`, "[]", "[1, 2]", "[1,]", "[1 2]", "[,]"} {
 		f.Add(`{"a":` + value + `, "long enough":2}`)
 	}
-	var s shape
-	s.learn([]byte(`{"a":"b", "long enough":null}`))
+	s := shapeOf([]byte(`{"a":"b", "long enough":null}`))
 	f.Fuzz(func(t *testing.T, text string) {
 		size := s.match([]byte(text))
 		if size == 0 {
