@@ -53,9 +53,16 @@ func (p *Posterior) Sum(in Input, terms Terms) (Distribution, error) {
 		return Distribution{}, err
 	}
 	d := Distribution{posterior: p, terms: make([]term, len(p.parts)), timed: true, shocks: p.series.Shocks(point)}
-	for i, part := range p.parts {
-		var ok bool
-		if d.terms[i], ok = part.fit.estimate(part.node.Read(point, in.Row, drift.Part(terms))); !ok {
+	var size, groups int
+	for i := range p.parts {
+		size += p.parts[i].node.Columns() + len(in.Row)
+		groups += len(p.parts[i].fit.likelihood.spectrum.groups)
+	}
+	numbers, shares := make([]float64, size), make([]share, groups) // two allocations serve every node
+	for i := range p.parts {
+		part, t := &p.parts[i], &d.terms[i]
+		t.loadings, t.shares = take(&numbers, len(in.Row)), take(&shares, len(part.fit.likelihood.spectrum.groups))
+		if !part.fit.setEstimate(t, part.node.Read(take(&numbers, part.node.Columns()), point, in.Row, drift.Part(terms))) {
 			return Distribution{}, errTooFar
 		}
 	}
@@ -100,19 +107,28 @@ func (p *Posterior) locate(in Input) (drift.Point, error) {
 	return point, nil
 }
 
-func (p *fit) estimate(e drift.Estimate) (t term, ok bool) {
-	ok = p.setLatent(&t, e.Row)
+// take cuts some values off the front of a slice.
+func take[T any](from *[]T, count int) []T {
+	taken := (*from)[:count:count]
+	*from = (*from)[count:]
+	return taken
+}
+
+// setEstimate is setLatent for a quantity of a series.
+func (p *fit) setEstimate(t *term, e drift.Estimate) bool {
+	ok := p.setLatent(t, e.Row)
 	t.centre += e.Offset
 	t.own, t.drift, t.growth = e.Loadings, e.Variance, e.Growth
 	t.spread = e.Variance + floats.Dot(e.Loadings, e.Loadings)
-	return t, ok && numeric.Finite(t.centre) && numeric.Finite(t.spread)
+	return ok && numeric.Finite(t.centre) && numeric.Finite(t.spread)
 }
 
 // averageWeights returns a node's weights as they are reported for a series.
 func (p *part) averageWeights() []term {
 	var weights []term
 	for _, e := range p.node.Average() {
-		t, _ := p.fit.estimate(e)
+		var t term
+		p.fit.setEstimate(&t, e)
 		t.growth = 1
 		weights = append(weights, t)
 	}

@@ -50,7 +50,7 @@ func forecaster(t *table, c clock, p [2]Process) func(time float64) (mean, sd fl
 	l.factor()
 	return func(time float64) (mean, sd float64) {
 		point, _ := m.Locate(time, 0)
-		e := node.Read(point, []float64{1, time}, Level|Integral)
+		e := node.Read(make([]float64, node.Columns()), point, []float64{1, time}, Level|Integral)
 		l[:2].solve(e.Row)
 		return e.Offset + floats.Dot(e.Row, l[2][:2]), math.Sqrt(1 + e.Variance + floats.Dot(e.Row, e.Row))
 	}

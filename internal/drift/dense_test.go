@@ -51,7 +51,7 @@ func TestALearnedNodeIsItsGaussianProcess(t *testing.T) {
 				t.Fatal(err)
 			}
 			point, _ := m.Locate(float64(i), 0)
-			got := node.Read(point, []float64{1}, Level|Integral|Seasons)
+			got := node.Read(make([]float64, node.Columns()), point, []float64{1}, Level|Integral|Seasons)
 			mean, variance := mat.Dot(&solved, y), k.At(i, i)-mat.Dot(&solved, across)
 			if math.Abs(got.Offset/mean-1) > 1e-5 || math.Abs((got.Variance+floats.Dot(got.Loadings, got.Loadings))/variance-1) > 1e-4 {
 				t.Errorf("at %d: %+v, want mean %v and variance %v", i, got, mean, variance)

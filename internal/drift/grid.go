@@ -45,7 +45,7 @@ func (g *grid) scales(p place, growth *growth) scales {
 func (t *table) values(columns []seasonal, growth *growth, design [][]float64, y []float64) [][]float64 {
 	values := newMatrix(len(t.rows), len(columns)+len(design[0])+1)
 	for i, v := range values {
-		fillSeasonal(v, columns, t.waves[i], t.rows[i].time, growth.at[i])
+		fillSeasonal(v, columns, t.waves[i], slowCosine(t.rows[i].time), growth.at[i])
 		copy(v[len(columns):], design[i])
 		v[len(v)-1] = y[i]
 	}

@@ -24,12 +24,14 @@ type Point struct {
 	span  stretch
 	row   int // the last at or before the time; span.from−1 if there is none
 	waves []float64
+	slow  float64 // the slowest cosine
 }
 
 // Locate returns the point at a time, and whether the series has the track.
 func (m *Model) Locate(time float64, track int) (Point, bool) {
 	rows := m.table.rows
 	p := Point{time: m.clock.spans(time), waves: make([]float64, waveCount(m.cycles))}
+	p.slow = slowCosine(p.time)
 	for i, span := range m.table.tracks {
 		if rows[span.from].track == track {
 			p.track, p.span = i, span
@@ -56,14 +58,16 @@ type Estimate struct {
 // lastingRate is the least time of a learned rate that counts as the series' rate. A briefer one is only a smooth wander.
 const lastingRate = 0.02
 
-// Read returns the sum of row·w and some parts at a point.
-func (n *Node) Read(p Point, row []float64, parts Part) Estimate {
+// Columns counts the node's seasonal columns, the design's and y.
+func (n *Node) Columns() int { return len(n.columns) + len(n.White) }
+
+// Read returns the sum of row·w and some parts at a point. The estimate has the memory of left, which
+// must hold a zero for each of the node's columns, and is set to what the drift does not explain of each.
+func (n *Node) Read(left []float64, p Point, row []float64, parts Part) Estimate {
 	k := len(n.columns)
 	growth := n.growth.at[max(p.row, p.span.from)]
-	// left is what the drift does not explain of each column, here.
-	left := make([]float64, k+len(row)+1)
 	if parts&Seasons != 0 {
-		fillSeasonal(left, n.columns, p.waves, p.time, growth)
+		fillSeasonal(left, n.columns, p.waves, p.slow, growth)
 	}
 	copy(left[k:], row)
 	var h vector

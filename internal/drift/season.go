@@ -174,13 +174,15 @@ func (s strengths) logPrior(cycles []cycle) (logPrior float64) {
 	return logPrior
 }
 
-// fillSeasonal writes the columns' values at a time, given the waves and the growth there.
-func fillSeasonal(values []float64, columns []seasonal, waves []float64, time, growth float64) {
+// slowCosine returns the first of those by which a season changes.
+func slowCosine(time float64) float64 { return math.Cos(math.Pi * min(max(time, 0), 1)) }
+
+// fillSeasonal writes the columns' values at a time, given the waves, the slow cosine and the growth there.
+func fillSeasonal(values []float64, columns []seasonal, waves []float64, cos, growth float64) {
 	if len(columns) == 0 {
 		return
 	}
 	var factors [changes + 1]float64
-	cos := math.Cos(math.Pi * min(max(time, 0), 1))
 	factors[0] = math.Sqrt(growth)
 	factors[1] = factors[0] * cos
 	for b := 2; b <= changes; b++ {

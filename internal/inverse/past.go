@@ -90,8 +90,8 @@ func (s *series) near(gauges []gauge) (grids [][]float64) {
 	widest := gauges[len(gauges)-1]
 	now := centre(s.at(s.last).Predictive)
 	swing, steepest := s.swing()
-	// Between two rows, the bands stray no further than a forecast does across such a gap. The room allowed
-	// is three times that, and what the seasons could add unseen.
+	// Between two rows, the bands stray no further than a forecast does across such a gap. The room allowed is
+	// that for the mean to stray from the rows, as much for a band to stray from the mean, and what the seasons could add unseen.
 	strays := map[float64]float64{}
 	for _, w := range s.windows() {
 		gap := s.spacing * math.Exp2(math.Ceil(math.Log2(max(w.widest/s.spacing, 1))))
@@ -104,7 +104,7 @@ func (s *series) near(gauges []gauge) (grids [][]float64) {
 		if growth := s.result.Series.Found.Growth; growth > 0 {
 			scale = math.Pow(max(math.Abs(w.ys.Hi/now), 1), min(2*growth, 1))
 		}
-		room := scale * (3*strays[gap] + min(swing, steepest*w.unread))
+		room := scale * (2*strays[gap] + min(swing, steepest*w.unread))
 		if widest.y < w.ys.Lo-room || widest.y > w.ys.Hi+room {
 			continue
 		}
