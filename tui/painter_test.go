@@ -9,7 +9,10 @@ import (
 	"strings"
 	"testing"
 
+	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/vt"
+
+	"github.com/credible/credible/tui/session"
 )
 
 func TestPaintedChangesLeaveWhatAWholeFrameWould(t *testing.T) {
@@ -63,5 +66,25 @@ func TestASlowTerminalSkipsToTheNewestFrame(t *testing.T) {
 	if rest := string(must(io.ReadAll(terminal))); !strings.Contains(rest, "first") || strings.Contains(rest, "second") ||
 		!strings.Contains(rest, "third") {
 		t.Errorf("it wrote %q", rest)
+	}
+}
+
+func TestAFrameThatIsPutOffIsDrawnOnce(t *testing.T) {
+	var p pacer
+	for i, step := range []struct {
+		msg                  tea.Msg
+		fitting, draw, timer bool
+	}{
+		{keyMessage("1"), false, true, false},
+		{keyMessage("up"), true, false, true}, // a slow fit
+		{keyMessage("up"), true, false, false},
+		{overdue{}, true, true, false},
+		{keyMessage("up"), true, false, true}, // a quick one
+		{session.Finished(func() {}), false, true, false},
+		{overdue{}, false, false, false},
+	} {
+		if draw, timer := p.after(step.msg, step.fitting); draw != step.draw || (timer != nil) != step.timer {
+			t.Errorf("step %d: draw %v, timer %v", i, draw, timer != nil)
+		}
 	}
 }

@@ -32,13 +32,15 @@ type terminal struct {
 	*model
 	keys    *os.File
 	painter painter
+	pacer   pacer
+	draws   bool        // whether the next call of View is to draw
 	cooked  *term.State // what to go back to; nil while the shell has the terminal
 	fault   error       // in taking the terminal again
 }
 
 // show runs a model in the terminal until it quits. If asked to, it lets the theme follow the terminal's background.
 func show(ctx context.Context, m *model, askBackground bool) error {
-	t := &terminal{model: m, keys: os.Stdin, painter: painter{out: os.Stdout}}
+	t := &terminal{model: m, draws: true, keys: os.Stdin, painter: painter{out: os.Stdout}}
 	if !term.IsTerminal(int(t.keys.Fd())) {
 		var err error
 		t.keys, err = os.Open("/dev/tty")
@@ -125,12 +127,14 @@ func (t *terminal) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		t.painter.forget()
 	}
 	_, cmd := t.model.Update(msg)
-	return t, cmd
+	draws, timer := t.pacer.after(msg, t.session.Deciding() || t.session.Fitting())
+	t.draws = draws
+	return t, tea.Batch(cmd, timer)
 }
 
 // View implements [tea.Model]. It paints the frame itself.
 func (t *terminal) View() string {
-	if t.cooked != nil {
+	if t.draws && t.cooked != nil {
 		t.painter.paint(t.model.View())
 	}
 	return ""

@@ -127,9 +127,8 @@ func (s *Scene) adjust(previous *Scene) {
 		}
 	}
 	weights := s.meanWeights()
-	for i := range s.Dots { // the differences are rounded already, so a more exact sum would gain nothing
-		s.Dots[i].Y -= floats.Dot(weights, s.differences[i])
-	}
+	// The differences are rounded already, so a more exact sum would gain nothing.
+	each(len(s.Dots), func(i int) { s.Dots[i].Y -= floats.Dot(weights, s.differences[i]) })
 }
 
 // meanWeights returns the centre of each weight, which exists even where heavy tails leave it no mean.

@@ -63,5 +63,8 @@ func (v *ViewState) Surprise(dot int) Surprise {
 
 // SelectedDot returns the position of the marked row among the dots, or -1.
 func (v *ViewState) SelectedDot() int {
+	if v.Selected == 0 {
+		return -1
+	}
 	return slices.IndexFunc(v.Fit.Dots, func(d scene.Dot) bool { return d.Row.Line == v.Selected })
 }
