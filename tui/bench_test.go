@@ -13,18 +13,18 @@ import (
 // Checks, which run after the frame, are left out.
 func BenchmarkKey(b *testing.B) {
 	for _, data := range []struct {
-		name                 string
-		rows, inputs         int
-		settings, afterwards string
+		name         string
+		rows, inputs int
+		keys         string
 	}{
-		{"rows=3", 3, 1, "noise=learn", ""},
-		{"rows=200000", 200_000, 1, "noise=learn", ""},
-		{"inputs=20", 20_000, 20, "noise=learn", ""},
-		{"weights=200", 20_000, 199, "noise=learn", ""},
-		{"uneven", 20_000, 1, "noise=learn", "N"},
+		{"rows=3", 3, 1, ""},
+		{"rows=200000", 200_000, 1, ""},
+		{"inputs=20", 20_000, 20, ""},
+		{"weights=200", 20_000, 199, ""},
+		{"uneven", 20_000, 1, "N"},
 	} {
 		b.Run(data.name, func(b *testing.B) {
-			u := open(b, synthetic(b, data.rows, data.inputs), "y ~ .").keys("=").answer(data.settings).keys(data.afterwards)
+			u := open(b, synthetic(b, data.rows, data.inputs), "y ~ .").keys("=").answer("noise=learn").keys(data.keys)
 			u.resize(240, 60).theme = trueColour
 			for view, title := range []string{"Fit", "Weights", "Prior", "Checks", "Data", "target"} {
 				u.session.Jobs.Patient = true

@@ -8,6 +8,8 @@ import (
 
 	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/plotdata"
+
+	tea "github.com/charmbracelet/bubbletea"
 )
 
 func (u *user) lacks(text string) *user {
@@ -77,4 +79,15 @@ func TestOpeningWithATarget(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "a number or a date") {
 		t.Errorf("a target along a category gave %v", err)
 	}
+}
+
+func TestASeriesIsSolvedAgainOnceKeysPause(t *testing.T) {
+	slow, fast := server(t).keys("y").answer("500").keys("> > >"), server(t).keys("y").answer("500")
+	first, want := fast.session.View.Answer.Words, slow.session.View.Answer.Words
+	if first == want {
+		t.Fatalf("more drift left the answer at %v", want)
+	}
+	fast.session.Jobs.Patient = false
+	_, cmd := fast.Update(keyMessage(">>>"))
+	fast.await(make(chan tea.Msg, 64), cmd, func() bool { return fast.settled() && fast.session.View.Answer.Words == want })
 }

@@ -64,6 +64,7 @@ func StepPrior(s *Session, step int) {
 	case prior.Kind() == regression.FlatPrior:
 		set(regression.Auto(regression.DefaultAutoScale))
 	case prior.Kind() == regression.AutoPrior && step/10 == 0:
+		s.fitter.putOffChecks()
 		s.decide(func(v *ViewState) Intent {
 			rung := visibleRung(v.Fit, prior.Scale(), step)
 			return func(*Session) { set(prior.WithScale(rung)) }

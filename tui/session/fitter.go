@@ -210,8 +210,7 @@ func (r *fitter) startFit() {
 	next := &Fit{State: r.history.present, loaded: r.loaded, history: r.history, version: r.version}
 	previous, examined := r.latest, r.examined == r.loaded.prepared
 	in := r.inputs[r.loaded.input]
-	r.putOff = r.putOff || r.checking.running()
-	r.checking.stop()
+	r.putOffChecks()
 	solve := func(Worker) (*Fit, error) {
 		err := next.solve(previous, examined)
 		next.outdated = in.source.Outdated()
@@ -234,18 +233,23 @@ func (r *fitter) startFit() {
 	})
 }
 
+// putOffChecks frees the cores for a fit that is to come. The checks start again when it ends.
+func (r *fitter) putOffChecks() {
+	r.putOff = r.putOff || r.checking.running()
+	r.checking.stop()
+}
+
 func (r *fitter) startChecks(f *Fit) {
 	const few = 100 // rows that can be checked in the same frame
-	wait, delay := glance/2, time.Duration(0)
-	if (f.Series != nil || f.Uneven != nil || len(f.result.Shown) > few) && !r.jobs.Patient {
-		wait, delay = 0, 20*glance // the frame has the cores first, and so has a key that is held
+	slow := (f.Series != nil || f.Uneven != nil || len(f.result.Shown) > few) && !r.jobs.Patient
+	wait, trials := glance/2, r.trials
+	if slow {
+		wait = 0
 	}
 	r.putOff = false
-	trials := r.trials
 	start(r.jobs, &r.checking, wait, func(w Worker) (*Checks, error) {
-		time.Sleep(delay)
-		if err := w.Context.Err(); err != nil {
-			return nil, err
+		if slow && !w.awaitPause() { // the frame has the cores first
+			return nil, w.Context.Err()
 		}
 		return check(w.Context, f, trials)
 	}, func(checks *Checks, err error) {

@@ -49,6 +49,7 @@ type Session struct {
 
 	target   target
 	reaching task // solves for it
+	resting  task // before that
 }
 
 // Prompt asks for a line of text, and stays open while Submit refuses it.

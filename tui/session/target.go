@@ -68,9 +68,11 @@ func (s *Session) targetApplies() bool {
 }
 
 // followTarget solves the fit on screen. Earlier work is left to finish first, so that a held key still shows answers.
+// Solving a series takes every core and cannot be stopped, so that waits for the keys to pause.
 func (s *Session) followTarget() {
-	f, typed := s.View.Fit, s.target.typed
-	if f == nil || typed == "" {
+	s.resting.stop()
+	f := s.View.Fit
+	if f == nil || s.target.typed == "" {
 		return
 	}
 	first := s.target.source == ""
@@ -83,6 +85,15 @@ func (s *Session) followTarget() {
 	if s.reaching.running() || (!first && !s.targetApplies()) {
 		return
 	}
+	if f.Series == nil || s.target.unannounced || s.Jobs.Patient {
+		s.reach(f)
+		return
+	}
+	start(s.Jobs, &s.resting, 0, func(w Worker) (bool, error) { return w.awaitPause(), nil }, func(bool, error) { s.reach(f) })
+}
+
+func (s *Session) reach(f *Fit) {
+	typed := s.target.typed
 	start(s.Jobs, &s.reaching, glance/3, func(Worker) (*Answer, error) { return f.answer(typed) }, func(a *Answer, err error) {
 		s.View.Answer = nil
 		if a.suits(s.View.Fit) {

@@ -44,6 +44,12 @@ func (Worker) Scene(f *Fit) *scene.Scene { return f.scene }
 // Read returns a fit's prediction at a place on its axis, and whether it has one.
 func (Worker) Read(f *Fit, x float64) (Reading, bool) { return f.readAt(x) }
 
+// awaitPause sleeps for longer than lies between the repeats of a held key, and reports whether the task is still wanted.
+func (w Worker) awaitPause() bool {
+	time.Sleep(60 * time.Millisecond)
+	return w.Context.Err() == nil
+}
+
 // task is a slot for one piece of work at a time. Its runs are numbered, so the
 // outcome of one that was stopped or replaced is dropped.
 type task struct {

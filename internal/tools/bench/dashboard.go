@@ -82,7 +82,7 @@ func keyLatency(t *ptytest.Terminal) time.Duration {
 	t.Settle(200 * time.Millisecond)
 	var latencies []time.Duration
 	for i := range keysTimed {
-		t.Settle(35*time.Millisecond + rand.N(55*time.Millisecond)) // at any stage of the checks that follow the last key
+		t.Settle(25*time.Millisecond + rand.N(60*time.Millisecond)) // at any stage of the checks that follow the last key
 		pressed := time.Now()
 		must.Do(t.Type([]string{left, right}[i%2]))
 		must.Get(t.Await(" → "))
