@@ -83,7 +83,8 @@ func FuzzISODate(f *testing.F) {
 		if got, ok := ReadDate(text, Unsettled); !ok || got != want {
 			t.Errorf("%s read as %v, %v; want %v", text, got, ok, want)
 		}
-		if at %= 18; text[at]-'0' < 10 && (stray >= 0x80 || stray == ';') {
+		at %= 18
+		if text[at]-'0' < 10 && (stray >= 0x80 || stray == ';') {
 			text[at] = stray
 			if got, ok := ReadDate(text, Unsettled); ok {
 				t.Errorf("%q read as %v", text, got)

@@ -122,7 +122,8 @@ func (b *block) convert(known *flattener) {
 
 // decode writes the row of a line that is not of a known shape, and reports whether it held a record.
 func (b *block) decode(line []byte, number int) (sound bool) {
-	if line = bytes.TrimRight(line, space); len(line) > 0 {
+	line = bytes.TrimRight(line, space)
+	if len(line) > 0 {
 		width := len(b.columns)
 		b.line = *bytes.NewBuffer(line)
 		b.decoder.Reset(&b.line, tolerant...)

@@ -1,9 +1,6 @@
 package source
 
-import (
-	"context"
-	"io"
-)
+import "context"
 
 // Text is inflated in pieces of this size, and at most this many pieces ahead of its reader.
 const (
@@ -32,10 +29,10 @@ type readAhead struct {
 	used    int // bytes of current
 }
 
-// A piece is the last if it has an error, which is io.EOF at the end of the text.
 type piece struct {
 	text []byte
-	err  error
+	last bool
+	err  error // of the last
 }
 
 func (a *readAhead) run(ctx context.Context, fill func([]byte) (int, error)) {
@@ -46,11 +43,9 @@ func (a *readAhead) run(ctx context.Context, fill func([]byte) (int, error)) {
 				text = make([]byte, pieceBytes)
 			}
 			size, err := fill(text)
-			if err == nil && size < len(text) {
-				err = io.EOF
-			}
-			a.full <- piece{text[:size], err}
-			if err != nil {
+			last := err != nil || size < len(text)
+			a.full <- piece{text[:size], last, err}
+			if last {
 				return
 			}
 		case <-ctx.Done():
@@ -65,9 +60,9 @@ func (a *readAhead) fill(ctx context.Context, data []byte) (size int, err error)
 		size += n
 		a.used += n
 		switch {
-		case a.used < len(a.current.text), a.current.err == io.EOF:
+		case a.used < len(a.current.text):
 			return size, nil
-		case a.current.err != nil, size == len(data):
+		case a.current.last, size == len(data):
 			return size, a.current.err
 		}
 		select {
