@@ -84,6 +84,11 @@ func (t *Terminal) Type(keys string) error {
 	return err
 }
 
+// Resize changes the size of the window.
+func (t *Terminal) Resize(columns, rows int) error {
+	return pty.Setsize(t.master, &pty.Winsize{Cols: uint16(columns), Rows: uint16(rows)})
+}
+
 // Written returns all that has been written.
 func (t *Terminal) Written() string {
 	for range len(t.chunks) {
