@@ -89,7 +89,13 @@ func (s *Session) followTarget() {
 		s.reach(f)
 		return
 	}
-	start(s.Jobs, &s.resting, 0, func(w Worker) (bool, error) { return w.awaitPause(), nil }, func(bool, error) { s.reach(f) })
+	start(s.Jobs, &s.resting, 0, func(w Worker) (bool, error) { return w.awaitPause(), nil }, func(bool, error) {
+		if s.Deciding() || s.Fitting() { // keys are still being answered
+			s.followTarget()
+		} else {
+			s.reach(f)
+		}
+	})
 }
 
 func (s *Session) reach(f *Fit) {
