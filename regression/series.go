@@ -161,7 +161,6 @@ func (s *Solver) WithSeries(ctx context.Context, series Series) (*Solver, error)
 	o := drift.Options{
 		Learn:     series.Drift == nil,
 		Grow:      series.Drift == nil && series.Noise == 0 && !series.Even,
-		Stretch:   series.Stretch,
 		FindJumps: !series.OnlyThese,
 		Steps:     series.Steps,
 		Others:    series.Others,
@@ -185,6 +184,23 @@ func (s *Solver) WithSeries(ctx context.Context, series Series) (*Solver, error)
 	}
 	o.LastPlace = math.Pow10(-places)
 	model, err := drift.Fit(ctx, readings, o)
+	if err != nil {
+		return nil, err
+	}
+	solver, err := s.over(model)
+	if err != nil || cmp.Or(series.Stretch, 1) == 1 {
+		return solver, err
+	}
+	return solver.Stretched(ctx, series.Stretch)
+}
+
+// Stretched returns the solver of a series with the sds of its drift multiplied, as by [Series.Stretch].
+// It is quick because it searches no further.
+func (s *Solver) Stretched(ctx context.Context, factor float64) (*Solver, error) {
+	if err := checkScale("the stretch", factor); err != nil || s.Weights() == 0 || s.series == nil || ctx == nil {
+		return nil, cmp.Or(err, errors.New("stretching needs a context, and the solver of a series"))
+	}
+	model, err := s.series.Stretched(ctx, factor)
 	if err != nil {
 		return nil, err
 	}

@@ -100,26 +100,32 @@ func (r *Result) addSeries() error {
 		return err
 	}
 	r.Series = &Series{Timeline: r.Data.Timeline, Seasons: seasons, Learned: series.Drift == nil}
-	r.Solver, err = r.Prepared.searches.get(key, func() (*regression.Solver, error) {
+	unstretched, stretch := key, cmp.Or(s.Series.Drift.Stretch, 1)
+	unstretched.chosen.Drift.Stretch = 0
+	r.Solver, err = r.Prepared.searches.get(unstretched, func() (*regression.Solver, error) {
 		series.Readings = r.Data.Timeline.Summary
 		if series.Readings == nil || s.Hidden > 0 {
 			series.Readings = r.Data.Timeline.Readings(r.Shown)
 		}
 		return r.Solver.WithSeries(context.Background(), series)
 	})
+	if err == nil && stretch != 1 {
+		r.Solver, err = r.Prepared.searches.get(key, func() (*regression.Solver, error) {
+			return r.Solver.Stretched(context.Background(), stretch)
+		})
+	}
 	if errors.Is(err, regression.ErrShortSeason) {
 		return fmt.Errorf("--seasons: %w; a month is 1mo, and a minute 1m", err)
 	}
 	return err
 }
 
-// describeSeries turns what was typed into the time's own units. It leaves out the readings.
+// describeSeries turns what was typed into the time's own units. It leaves out the readings and any stretch.
 func (r *Result) describeSeries(key seriesKey) (series regression.Series, seasons []Season, err error) {
 	timeline, chosen := r.Data.Timeline, key.chosen
 	clock := r.Data.Variables[timeline.Variable]
 	series = regression.Series{
 		Others:    r.Data.Design.ColumnsBeyond(timeline.Variable, timeline.Track),
-		Stretch:   chosen.Drift.Stretch,
 		OnlyThese: !key.searches(chosen.Steps),
 		Noise:     key.noise,
 		Even:      chosen.Plain || key.even || r.Data.Spec.Errors != "",
@@ -221,13 +227,14 @@ func (s *searches) get(key seriesKey, find func() (*regression.Solver, error)) (
 	const remembered = 3
 	s.mutex.Lock()
 	at := slices.IndexFunc(s.recent, func(known search) bool { return known.key == key })
-	if at < 0 {
-		at = 0
-		s.recent = append([]search{{key, sync.OnceValues(find)}}, s.recent[:min(len(s.recent), remembered-1)]...)
+	newest := search{key, sync.OnceValues(find)}
+	if at >= 0 {
+		newest = s.recent[at]
+		s.recent = slices.Delete(s.recent, at, at+1)
 	}
-	solver := s.recent[at].solver
+	s.recent = append([]search{newest}, s.recent[:min(len(s.recent), remembered-1)]...)
 	s.mutex.Unlock()
-	return solver()
+	return newest.solver()
 }
 
 // Pin returns changed settings under which as much is added unasked as under these

@@ -3,6 +3,7 @@ package drift
 import (
 	"math"
 	"math/rand/v2"
+	"sync"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -42,7 +43,7 @@ func TestBlocksForecastAsEveryRowDoes(t *testing.T) {
 
 // forecaster predicts a reading of a line with the given drift, under a flat prior and a σ of 1.
 func forecaster(t *table, c clock, p [2]Process) func(time float64) (mean, sd float64) {
-	m := &Model{table: t, clock: c}
+	m := &Model{table: t, clock: c, values: new(sync.Map)}
 	node := &Node{model: m}
 	node.scales = scales{p[0], p[1], levelMoves(t.rows, p[0].Time), rateMoves(t.rows, p[1].Time), newGrowth(t.rows, nil, 0)}
 	node.whiten()

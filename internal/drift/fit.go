@@ -1,7 +1,6 @@
 package drift
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -24,9 +23,7 @@ type Options struct {
 	Learn       bool
 	Level, Rate Process
 	// Grow lets the scales grow with the level.
-	Grow bool
-	// Stretch multiplies the sds of the drift that was learned.
-	Stretch float64
+	Grow    bool
 	Seasons []Season
 	// Others are the columns of the design that depend on more than the time and the track.
 	Others    []int
@@ -53,7 +50,8 @@ type Model struct {
 	table     *table
 	clock     clock
 	learned   bool
-	values    sync.Map // from valuesKey
+	noise     noise
+	values    *sync.Map // from valuesKey
 	cycles    []cycle
 	contrasts [][]float64
 	others    []int
@@ -69,7 +67,7 @@ func Fit(ctx context.Context, readings []Reading, o Options) (*Model, error) {
 			return nil, ErrTooShort
 		}
 	}
-	m := &Model{learned: o.Learn, others: o.Others, clock: c, cycles: newCycles(o.Seasons, c, spacing)}
+	m := &Model{learned: o.Learn, others: o.Others, clock: c, cycles: newCycles(o.Seasons, c, spacing), values: new(sync.Map)}
 	var count, precision float64
 	fine.waves = newMatrix(len(fine.rows), waveCount(m.cycles))
 	for i, r := range fine.rows {
@@ -78,6 +76,7 @@ func Fit(ctx context.Context, readings []Reading, o Options) (*Model, error) {
 		precision += 1 / r.noise
 	}
 	m.Floor = max(rounding/math.Sqrt(12), 1e-13*floats.Norm(fine.y, math.Inf(1))) * math.Sqrt(precision/count)
+	m.noise = noise{o.Noise, m.Floor}
 
 	level, rate := newLadders(max(count/float64(len(fine.tracks)), 4))
 	if !o.Learn {
@@ -89,7 +88,7 @@ func Fit(ctx context.Context, readings []Reading, o Options) (*Model, error) {
 		if o.Learn {
 			m.table = fine.summarise()
 		}
-		return newGrid(m.table, level, rate, m.cycles, noise{o.Noise, m.Floor})
+		return newGrid(m.table, level, rate, m.cycles, m.noise)
 	}
 	g := m.findJumps(fine, lay, o, rounding, spacing)
 	m.NoEvidence = count > float64(len(m.table.rows))
@@ -100,11 +99,7 @@ func Fit(ctx context.Context, readings []Reading, o Options) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := m.build(ctx, g, candidates, logEvidence); err != nil || cmp.Or(o.Stretch, 1) == 1 {
-		return m, err
-	}
-	m.NoEvidence = true
-	return m, m.stretch(ctx, g.noise, o.Stretch)
+	return m, m.build(ctx, g, candidates, logEvidence)
 }
 
 // build whitens the series at a bounded number of the candidates.
@@ -128,10 +123,13 @@ func (m *Model) build(ctx context.Context, g *grid, candidates []candidate, logE
 	})
 }
 
-// stretch multiplies the sds of each node's drift, and leaves σ and the nodes' weights as they were.
-func (m *Model) stretch(ctx context.Context, sigma noise, factor float64) error {
-	return parallel.Each(ctx, len(m.Nodes), 1, func(i int) error {
-		n := m.Nodes[i]
+// Stretched returns the model with the sds of each node's drift multiplied, and σ and the nodes' weights as they were.
+func (m *Model) Stretched(ctx context.Context, factor float64) (*Model, error) {
+	stretched, sigma := *m, m.noise
+	stretched.Nodes, stretched.NoEvidence = make([]*Node, len(m.Nodes)), true
+	return &stretched, parallel.Each(ctx, len(m.Nodes), 1, func(i int) error {
+		n := new(*m.Nodes[i])
+		n.model, stretched.Nodes[i] = &stretched, n
 		n.LogPrior += n.logEvidence(sigma)
 		_, before := n.leastSquares()
 		n.level.Diffusion *= factor * factor

@@ -80,26 +80,36 @@ func fillWaves(waves []float64, cycles []cycle, c clock, r row) {
 	for _, cycle := range cycles {
 		_, turn := math.Modf(cycle.cycles(r.when) - cycle.phase)
 		sin, cos := math.Sincos(2 * math.Pi * turn)
-		// The mean of a wave is its middle value times sin(count·half)/(count·sin(half)).
-		half, whole := complex(1, 0), complex(1, 0)
-		if r.width > 0 {
-			angle := math.Pi * r.width * c.span / cycle.Period / (r.count - 1)
-			half, whole = unit(angle), unit(r.count*angle)
-		}
-		wave, halves, wholes, k := complex(1, 0), complex(1, 0), complex(1, 0), 0.0
+		own, wave, k := waves[cycle.offset:][:len(cycle.harmonics)], complex(1, 0), 0.0
 		for j, harmonic := range cycle.harmonics {
 			for ; k < math.Abs(harmonic); k++ {
-				wave, halves, wholes = wave*complex(cos, sin), halves*half, wholes*whole
+				wave *= complex(cos, sin)
 			}
-			share := real(wholes) * real(halves) // the limit where the sines vanish
-			if math.Abs(imag(halves)) > 1e-9 {
-				share = imag(wholes) / (r.count * imag(halves))
-			}
-			waves[cycle.offset+j] = share * real(wave)
+			own[j] = real(wave)
 			if harmonic < 0 {
-				waves[cycle.offset+j] = share * imag(wave)
+				own[j] = imag(wave)
 			}
 		}
+		if r.width > 0 {
+			averageWaves(own, cycle.harmonics, r.count, math.Pi*r.width*c.span/cycle.Period/(r.count-1))
+		}
+	}
+}
+
+// averageWaves turns the middle value of each wave into its mean over some readings, given half the angle
+// between them at the first harmonic. The factor is sin(count·half)/(count·sin(half)).
+func averageWaves(waves, harmonics []float64, count, angle float64) {
+	half, whole := unit(angle), unit(count*angle)
+	halves, wholes, k := complex(1, 0), complex(1, 0), 0.0
+	for j, harmonic := range harmonics {
+		for ; k < math.Abs(harmonic); k++ {
+			halves, wholes = halves*half, wholes*whole
+		}
+		share := real(wholes) * real(halves) // the limit where the sines vanish
+		if math.Abs(imag(halves)) > 1e-9 {
+			share = imag(wholes) / (count * imag(halves))
+		}
+		waves[j] *= share
 	}
 }
 

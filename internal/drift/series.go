@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sync"
+
+	"github.com/credible/credible/internal/numeric"
 )
 
 // Reading is one row of a series, or the mean of Count rows from First to Last.
@@ -96,8 +98,9 @@ func shuffleTies(sorted []*Reading) {
 		for to < len(sorted) && sorted[to].Time == sorted[from].Time && sorted[to].Track == sorted[from].Track {
 			to++
 		}
-		ties := sorted[from:to]
-		random.Shuffle(len(ties), func(i, j int) { ties[i], ties[j] = ties[j], ties[i] })
+		if ties := sorted[from:to]; len(ties) > 1 {
+			random.Shuffle(len(ties), func(i, j int) { ties[i], ties[j] = ties[j], ties[i] })
+		}
 	}
 }
 
@@ -142,10 +145,13 @@ func (t *table) spacing() float64 {
 	return median(gaps)
 }
 
-// median sorts the values.
+// median reorders the values.
 func median(values []float64) float64 {
-	slices.Sort(values)
-	return (values[len(values)/2] + values[(len(values)-1)/2]) / 2
+	upper := numeric.Select(values, len(values)/2)
+	if len(values)%2 == 1 {
+		return upper
+	}
+	return (upper + slices.Max(values[:len(values)/2])) / 2
 }
 
 // rounding returns the step on which the responses lie, where there are enough

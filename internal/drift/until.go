@@ -3,6 +3,7 @@ package drift
 import (
 	"math"
 	"slices"
+	"sync"
 )
 
 // Until returns the model of the rows before a time, at no more than the given
@@ -22,7 +23,7 @@ func (m *Model) Until(time float64, most int) *Model {
 	}
 	later := func(j Jump) bool { return j.Time >= time }
 	earlier := &Model{Floor: m.Floor, table: t, learned: m.learned, others: m.others, clock: m.clock, cycles: m.cycles}
-	earlier.contrasts = m.contrasts
+	earlier.contrasts, earlier.noise, earlier.values = m.contrasts, m.noise, new(sync.Map)
 	earlier.times = max(1, int(float64(m.times)*min(end, 1)))
 	earlier.Steps, earlier.Spikes = slices.DeleteFunc(slices.Clone(m.Steps), later), slices.DeleteFunc(slices.Clone(m.Spikes), later)
 	growths := map[*growth]*growth{}
