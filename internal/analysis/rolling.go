@@ -68,18 +68,27 @@ func (r *Result) forecast(ctx context.Context, s *schedule) (*Checks, error) {
 	_, ys := dataset.Designs(r.Shown)
 	least, most := slices.Min(ys), slices.Max(ys)
 	anything := distuv.StudentsT{Mu: (least + most) / 2, Sigma: cmp.Or(most-least, 1) / 2, Nu: 1}
+	scored := make([][]int, len(s.origins)) // the places of each origin's rows
+	for i := range r.Shown {
+		if k := s.origin(r.Shown[i]); k >= 0 {
+			scored[k] = append(scored[k], i)
+		}
+	}
 	err := parallel.Each(ctx, len(s.origins), 1, func(k int) error {
 		posterior := r.before(s, s.origins[k])
-		for i := 0; posterior != nil && i < len(r.Shown); i++ {
-			if row := r.Shown[i]; s.origin(row) == k {
-				if at, err := r.Under(posterior).At(row); err == nil {
-					reading := at.Observation.Fitted
-					leftOut[i] = regression.LeftOut{
-						LogDensity:  math.Log((1-surprise)*reading.Density(row.Y) + surprise*anything.Prob(row.Y)),
-						Probability: reading.CDF(row.Y),
-						Residual:    row.Y - at.Latent.Fitted.Centre(),
-						Leverage:    math.NaN(),
-					}
+		if posterior == nil {
+			return nil
+		}
+		earlier := r.Under(posterior)
+		for _, i := range scored[k] {
+			row := r.Shown[i]
+			if at, err := earlier.At(row); err == nil {
+				reading := at.Observation.Fitted
+				leftOut[i] = regression.LeftOut{
+					LogDensity:  math.Log((1-surprise)*reading.Density(row.Y) + surprise*anything.Prob(row.Y)),
+					Probability: reading.CDF(row.Y),
+					Residual:    row.Y - at.Latent.Fitted.Centre(),
+					Leverage:    math.NaN(),
 				}
 			}
 		}

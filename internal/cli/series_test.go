@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -8,6 +9,11 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/credible/credible/internal/analysis"
+	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/fixture"
+	"github.com/credible/credible/internal/recipe"
 )
 
 func TestShuffledUnixTimesAreTheSameSeries(t *testing.T) {
@@ -85,7 +91,8 @@ func TestCrossingsAreDatedWhenTheSeriesIsRead(t *testing.T) {
 			answer := runJSON(t, table, "solve", "-", "--y", fmt.Sprint(y))
 			dates := answer["solutions"].([]any)[0].(record)["crossing_dates"].([]any)
 			at, _ := time.Parse(time.RFC3339, (dates[0].(string) + "T00:00:00Z")[:20])
-			if got := at.Sub(start).Hours(); math.Abs(got-float64(want)) > 1.1 || !slices.Contains(column(answer["notes"], "code"), "unseen-phase") {
+			got := at.Sub(start).Hours()
+			if math.Abs(got-float64(want)) > 1.1 || !slices.Contains(column(answer["notes"], "code"), "unseen-phase") {
 				t.Errorf("%s, y = %v: crosses at %v, hour %v; want hour %d, and a note", name, y, dates[0], got, want)
 			}
 		}
@@ -101,5 +108,25 @@ func TestPartOfOneCycleIsNoTimetable(t *testing.T) {
 	out, notes, _ := run(t, table, "solve", "-", "used ~ date + season(date, 1y)", "--y", "92.5")
 	if !strings.Contains(out, " 2026-08-01") || strings.Contains(notes, "unseen-phase") {
 		t.Errorf("want a crossing on day 212.5:\n%s%s", out, notes)
+	}
+}
+
+func TestStretchingTheDriftLeavesTheSearchAsItWas(t *testing.T) {
+	random, table, level := rand.New(rand.NewPCG(1, 2)), "row,y\n", 0.0
+	for i := range 200 {
+		level += random.NormFloat64()
+		table += fmt.Sprintf("%d,%.3f\n", i, level)
+	}
+	data := fixture.Must(dataset.Load(t.Context(), fixture.Table(t, table), dataset.Spec{}, dataset.Reading{}))
+	prepared, slice := analysis.Prepare(data), fixture.Must(data.Slice("", ""))
+	var unstretched float64
+	for _, stretch := range []float64{0, 2, 4, 3, 0} {
+		settings := recipe.Settings{Repeat: 1, Level: 0.95}
+		settings.Series.Drift = recipe.Drift{Choice: recipe.Learn, Stretch: stretch}
+		sd := fixture.Must(fixture.Must(prepared.Fit(settings)).PredictAt(slice.At(230))).Latent.SD
+		unstretched = cmp.Or(unstretched, sd)
+		if want := max(stretch, 1) * unstretched; math.Abs(sd/want-1) > 0.1 { // a random walk's forecast is all drift
+			t.Errorf("stretched by %v: sd %v, want %v", stretch, sd, want)
+		}
 	}
 }

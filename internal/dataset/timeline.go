@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -196,4 +197,14 @@ func sharesTimes(count int, reading func(i int) (time float64, level int)) bool 
 		}
 	}
 	return 2*shared > count
+}
+
+// Along returns the rows in order of a variable, without moving or copying them.
+func Along(rows []Row, variable int) []*Row {
+	sorted := make([]*Row, len(rows))
+	for i := range rows {
+		sorted[i] = &rows[i]
+	}
+	slices.SortFunc(sorted, func(a, b *Row) int { return cmp.Compare(a.Point[variable], b.Point[variable]) })
+	return sorted
 }

@@ -2,7 +2,6 @@
 package diagnose
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -111,8 +110,7 @@ func seriesNotes(r *analysis.Result) []Note {
 		return nil
 	}
 	v := r.Series.Timeline.Variable
-	clock, rows := r.Data.Variables[v], slices.Clone(r.Shown)
-	slices.SortFunc(rows, func(a, b dataset.Row) int { return cmp.Compare(a.Point[v], b.Point[v]) })
+	clock, rows := r.Data.Variables[v], dataset.Along(r.Shown, v)
 	notes, last := spikeNotes(r), len(rows)-1
 	for _, end := range [][3]int{{0, 1, last}, {last, last - 1, 0}} {
 		stray, next, far := rows[end[0]], rows[max(min(end[1], last), 0)].Point[v], rows[end[2]].Point[v]
@@ -138,13 +136,12 @@ func seriesNotes(r *analysis.Result) []Note {
 
 // repeatsTimes reports whether a series has few distinct times for its rows, as it does if rows were copied.
 func repeatsTimes(r *analysis.Result) bool {
-	type moment struct {
-		time  float64
-		track int
+	timeline := r.Series.Timeline
+	moments := make([][2]float64, len(r.Shown))
+	for i := range r.Shown {
+		point := r.Shown[i].Point
+		moments[i] = [2]float64{point[timeline.Variable], float64(timeline.TrackOf(point))}
 	}
-	seen := map[moment]bool{}
-	for _, row := range r.Shown {
-		seen[moment{row.Point[r.Series.Timeline.Variable], r.Series.Timeline.TrackOf(row.Point)}] = true
-	}
-	return 10*len(seen) < 9*len(r.Shown)
+	slices.SortFunc(moments, func(a, b [2]float64) int { return slices.Compare(a[:], b[:]) })
+	return 10*len(slices.Compact(moments)) < 9*len(r.Shown)
 }

@@ -1,7 +1,6 @@
 package inverse
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -26,8 +25,7 @@ type window struct {
 }
 
 func (s *series) newWindows() (windows []window) {
-	rows := slices.Clone(s.rows())
-	slices.SortFunc(rows, func(a, b dataset.Row) int { return cmp.Compare(a.Point[s.axis], b.Point[s.axis]) })
+	rows := dataset.Along(s.rows(), s.axis)
 	if len(rows) == 0 {
 		return []window{{times: []float64{s.inside.From, s.last}, ys: numeric.Everything()}}
 	}
