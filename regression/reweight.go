@@ -113,6 +113,8 @@ func (rule *nearRule) reweight(r *removal) (out LeftOut, near bool) {
 			most = factor
 		}
 	}
-	out = LeftOut{LogDensity: math.Log(density / total), Probability: min(out.Probability/total, 1), Residual: out.Residual / total / r.scale}
+	out.LogDensity = math.Log(density / total)
+	out.Probability = min(out.Probability/total, 1)
+	out.Residual /= total * r.scale
 	return out, most < least*rule.maxRatio && atFringe < 1e-9*total && numeric.Finite(out.LogDensity) && numeric.Finite(out.Residual)
 }

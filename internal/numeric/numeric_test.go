@@ -72,7 +72,8 @@ func TestNormalAgreesWithTheStandardLibrary(t *testing.T) {
 // If ν·exp(−2x) is chi-squared, the mass, the mean of exp(2x) and the quantiles have closed forms.
 func TestBellOfALogGammaVariable(t *testing.T) {
 	for _, nu := range []float64{3, 8, 20, 98, 1e3, 1e6} {
-		d := numeric.NewBell(func(x float64) float64 { return -nu*x - nu*math.Expm1(-2*x)/2 }, 0.3/math.Sqrt(nu), 1/math.Sqrt(nu), -30, 60, 2)
+		logDensity := func(x float64) float64 { return -nu*x - nu*math.Expm1(-2*x)/2 }
+		d := numeric.NewBell(logDensity, 0.3/math.Sqrt(nu), 1/math.Sqrt(nu), -30, 60, 2)
 		logGamma, _ := math.Lgamma(nu / 2)
 		logMass := logGamma - nu/2*math.Log(nu/2) + nu/2 - math.Ln2
 		variance := d.Rule.Expect(func(x float64) float64 { return math.Exp(2 * x) })

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -65,14 +66,28 @@ func (p *Printer) list(name string, count int, row func(i int) (fields, cells []
 	_ = p.stream(name, b) // conclude returns the error
 }
 
+// spareBuffers holds the memory of long batches that have been written.
+var spareBuffers sync.Pool
+
+const longBatchBytes = 8 << 10
+
 // reserve makes room, after the first record, for the total number like it.
 func (b *Batch) reserve(added, total int) {
-	if added == 1 {
-		b.encoded = slices.Grow(b.encoded, total*(len(b.encoded)+len(b.encoded)/8))
+	if added != 1 {
+		return
+	}
+	size := total * (len(b.encoded) + len(b.encoded)/8)
+	if size >= longBatchBytes {
+		if room, found := spareBuffers.Get().(*[]byte); found {
+			b.encoded = append((*room)[:0], b.encoded...)
+		}
+	}
+	if size > cap(b.encoded)+cap(b.encoded)/4 {
+		b.encoded = slices.Grow(b.encoded, size)
 	}
 }
 
-// stream writes batches. In JSON the rows form an array of the given name.
+// stream writes batches, which must not be used afterwards. In JSON the rows form an array of the given name.
 func (p *Printer) stream(name string, batches ...Batch) error {
 	if p.part != nil {
 		p.part.array, p.part.batches = name, append(p.part.batches, batches...)
@@ -97,6 +112,9 @@ func (p *Printer) stream(name string, batches ...Batch) error {
 			p.write(b.encoded)
 		}
 		p.started = true
+		if cap(b.encoded) >= longBatchBytes {
+			spareBuffers.Put(new(b.encoded))
+		}
 	}
 	return p.err
 }

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"sync"
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
@@ -32,9 +31,7 @@ func (p *Printer) EncodeWeightDraws(r *analysis.Result, weights []string, draws 
 			fields[len(weights)].number = draws.Noise[i]
 		}
 		p.add(&b, fields)
-		if i == 0 {
-			b.makeRoom(len(draws.Values))
-		}
+		b.reserve(i+1, len(draws.Values))
 	}
 	return b
 }
@@ -50,34 +47,14 @@ func (p *Printer) EncodePredictiveDraws(r *analysis.Result, rows []dataset.Row, 
 		draw := field{name: "draw", kind: literalField, text: strconv.Itoa(draws.First + i)}
 		for k, point := range points {
 			p.add(&b, []field{draw, point, number("latent", values[k]), number("observation", values[len(rows)+k])})
-			if i == 0 && k == 0 {
-				b.makeRoom(len(draws.Values) * len(rows))
-			}
+			b.reserve(i*len(rows)+k+1, len(draws.Values)*len(rows))
 		}
 	}
 	return b
 }
 
-// spareBuffers holds the memory of batches of draws that have been written.
-var spareBuffers sync.Pool
-
-// makeRoom prepares a batch that has one record for the total number like it.
-func (b *Batch) makeRoom(total int) {
-	if room, found := spareBuffers.Get().(*[]byte); found {
-		b.encoded = append((*room)[:0], b.encoded...)
-		return
-	}
-	b.reserve(1, total)
-}
-
-// Draws writes the next batch of draws, which must not be used afterwards.
-func (p *Printer) Draws(b Batch) error {
-	err := p.stream("draws", b)
-	if p.part == nil { // a group's batches are kept for later
-		spareBuffers.Put(&b.encoded)
-	}
-	return err
-}
+// Draws writes the next batch of draws.
+func (p *Printer) Draws(b Batch) error { return p.stream("draws", b) }
 
 // ConcludeDraws ends the answer.
 func (p *Printer) ConcludeDraws(a Answer, count int, seed uint64) error {

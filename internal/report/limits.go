@@ -106,7 +106,8 @@ func (p *Printer) standardFields(a Answer, s limits.Standard) (fields []field) {
 	if p.Format == CSV {
 		fields = append(fields, word("kind", "standard"))
 	}
-	return append(appendLine(fields, s.Line), inputs(nil, a.Result.Data, s.Point, a.Result.Data.Inputs), number("y", a.Result.Observed(s.Row)),
+	fields = append(appendLine(fields, s.Line), inputs(nil, a.Result.Data, s.Point, a.Result.Data.Inputs))
+	return append(fields, number("y", a.Result.Observed(s.Row)),
 		number("back_calculated", s.BackCalculated), number("recovery", s.Recovery))
 }
 
