@@ -77,7 +77,7 @@ func (n *Node) Average() []Estimate { return n.average() }
 
 func (n *Node) newAverage() []Estimate {
 	table, values := n.model.table, n.values()
-	projection := table.projection(n.model.others)
+	projection := n.model.shared(projectionKey{}, func() [][]float64 { return table.projection(n.model.others) })
 	p := len(projection[0])
 	t, moves, left := &tally{make([]vector, p), newMatrix(p, p)}, newMatrix(len(values), p), newMatrix(p, len(values[0]))
 	var covariance matrix

@@ -51,7 +51,7 @@ type Model struct {
 	clock     clock
 	learned   bool
 	noise     noise
-	values    *sync.Map // from valuesKey
+	values    *sync.Map // the matrices that nodes share
 	cycles    []cycle
 	contrasts [][]float64
 	others    []int

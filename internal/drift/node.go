@@ -41,9 +41,16 @@ func (n *Node) values() [][]float64 {
 		key.shape[c] = strength{size: min(s.size, 1), change: min(s.change, 1)}
 	}
 	t := n.model.table
-	shared, _ := n.model.values.LoadOrStore(key, sync.OnceValue(func() [][]float64 { return t.values(n.columns, n.growth, t.design, t.y) }))
-	return shared.(func() [][]float64)()
+	return n.model.shared(key, func() [][]float64 { return t.values(n.columns, n.growth, t.design, t.y) })
 }
+
+// shared builds a matrix once for all the nodes that ask for it by the same key.
+func (m *Model) shared(key any, build func() [][]float64) [][]float64 {
+	once, _ := m.values.LoadOrStore(key, sync.OnceValue(build))
+	return once.(func() [][]float64)()
+}
+
+type projectionKey struct{}
 
 type valuesKey struct {
 	growth *growth
