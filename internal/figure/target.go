@@ -23,6 +23,9 @@ func (t Target) crossings(s *scene.Scene) []inverse.Crossing {
 		return t.ForReading(s.Axis)
 	}
 	next := t.Next(t.Last)
+	if t.Arrival != nil {
+		return []inverse.Crossing{inverse.Nearest(t.InOrder(), s.Axis, t.Arrival.At), next}
+	}
 	if math.IsNaN(next.At) && len(t.Crossings) > 0 {
 		return []inverse.Crossing{inverse.Nearest(t.InOrder(), s.Axis, t.Last), next}
 	}

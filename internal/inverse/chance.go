@@ -42,6 +42,11 @@ func (in *Solver) AskBy(inputs []float64) error {
 // chances answers for each input of AskBy. None is less than an earlier one.
 func (l *line) chances(s *Solution, of reading) (chances []Chance, err error) {
 	var earlier Chance
+	if a := s.Arrival; a != nil && a.Stuck {
+		earlier = Chance{Latent: 1, Observation: 1}
+	} else if a != nil && a.Read {
+		earlier.Observation = 1
+	}
 	for _, by := range l.by {
 		p := l.newPassage(by, s.Y, s.Above)
 		c, err := p.chance(l, of)

@@ -34,6 +34,7 @@ type series struct {
 
 	firstCycle func() []sample // after the last row
 	windows    func() []window
+	record     func() record
 
 	mutex   sync.Mutex
 	samples map[float64]*sample
@@ -69,6 +70,7 @@ func (l *line) newSeries() *series {
 		return len(p) > 2 || (len(p) == 2 && p[1].Lo != p[1].Hi) || (len(p) > 0 && !numeric.Finite(p[0].Hi-p[0].Lo))
 	})
 	s.firstCycle = sync.OnceValue(func() []sample { return s.sampleAll(s.cycleGrid(0)) })
+	s.record = sync.OnceValue(l.newRecord)
 	s.windows = sync.OnceValue(s.newWindows)
 	return s
 }

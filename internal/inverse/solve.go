@@ -40,6 +40,8 @@ type Solution struct {
 	// Last is the input of the last row. Above reports whether the mean is above Y there; it is set if Timed or with Chances.
 	Last  float64
 	Above bool
+	// Arrival is nil unless the newest reading of a series has reached Y.
+	Arrival *Arrival
 	// Chances has one entry for each input of [Solver.AskBy].
 	Chances []Chance
 }
@@ -159,11 +161,13 @@ func (in *Solver) Solve(row dataset.Row) (Solution, error) {
 	}
 	s.Extrapolated = len(s.Crossings) > 0 && supported == 0
 	if !in.timed && in.by == nil {
+		l.arrive(&s)
 		return s, nil
 	}
 	now, err := in.result.At(analysis.Query(l.slice.At(in.last)))
 	if err == nil {
 		s.Above = centre(now) > s.Y
+		l.arrive(&s)
 		s.Chances, err = l.chances(&s, of)
 	}
 	return s, err

@@ -15,16 +15,21 @@ type Line struct{ Crossing, Latent, Observation, Remark string }
 
 // Lines spells the solution as the rows of a table, the most useful first.
 func (s *Solution) Lines(v dataset.Variable) (lines []Line) {
-	if s.Timed {
+	switch {
+	case s.Arrival != nil && s.Arrival.Read:
+		lines = s.arrived(v)
+	case s.Timed:
 		lines = s.outlook(v)
-	} else {
+	default:
 		for _, c := range s.ForReading(v) {
 			lines = append(lines, s.line(c, v))
 		}
 	}
 	for _, c := range s.Chances {
 		way := "of rising to it"
-		if s.Above {
+		if s.Arrival != nil && s.Arrival.Stuck {
+			way = "already reached"
+		} else if s.Above {
 			way = "of falling to it"
 		}
 		lines = append(lines, Line{"by " + v.Format(c.By), spellChance(c.Latent), spellChance(c.Observation), way})
@@ -66,6 +71,21 @@ func (s *Solution) Unsupported(c Crossing, v dataset.Variable) bool {
 	return before || after || unseen
 }
 
+// arrived spells a series whose readings have reached the value, and then where its mean goes on to cross, unless they are stuck there.
+func (s *Solution) arrived(v dataset.Variable) []Line {
+	a := s.Arrival
+	lines := []Line{{v.Format(a.At), text.Undefined, text.Undefined, "reached: read at or " + a.Side() + " it since then"}}
+	if a.At == s.Last {
+		lines[0].Remark = "reached by the last reading"
+	}
+	if next := s.Next(math.Nextafter(s.Last, math.Inf(1))); !a.Stuck && !math.IsNaN(next.At) {
+		trend := s.line(next, v)
+		trend.Remark = "the mean crosses it"
+		lines = append(lines, trend)
+	}
+	return lines
+}
+
 // outlook spells a series in two lines at most: what lies ahead, and the latest crossing in the data.
 func (s *Solution) outlook(v dataset.Variable) []Line {
 	past, ahead := s.split()
@@ -89,12 +109,16 @@ func (s *Solution) outlook(v dataset.Variable) []Line {
 	if len(past) > 1 {
 		latest.Remark = "latest of " + text.Count(len(past), "crossing") + " so far"
 	}
-	if len(ahead) > 0 {
+	if len(ahead) > 0 && s.Arrival == nil {
 		return []Line{coming, latest}
 	}
 	latest.Remark = s.Side() + " it since then"
 	if len(past) > 1 {
 		latest.Remark += "; " + strconv.Itoa(len(past)-1) + " earlier"
+	}
+	if len(ahead) > 0 {
+		coming.Remark = strings.TrimSuffix("crosses back, "+coming.Remark, ", ")
+		return []Line{latest, coming}
 	}
 	coming.Crossing, coming.Remark = strings.Replace(coming.Crossing, "reached", "again", 1), ""
 	if !next.Found() || next.Observation.To == s.around(past[len(past)-1]).Observation.To {

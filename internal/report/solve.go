@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/credible/credible/internal/analysis"
@@ -71,12 +72,30 @@ func (p *Printer) EncodeSolutions(l Solutions, solutions []inverse.Solution) (b 
 	for i := range solutions {
 		encode(&solutions[i])
 		if p.leads() && l.File == nil && len(solutions) <= mostLeads {
-			b.lead = append(b.lead, l.solutionLead(&solutions[i]))
+			b.lead = append(b.lead, l.lead(&solutions[i]))
 		}
 		p.rank(&b, l.rank(&solutions[i]))
 		b.reserve(i+1, len(solutions))
 	}
 	return b
+}
+
+// lead says that a series has reached a value already, or else where it will.
+func (l Solutions) lead(s *inverse.Solution) string {
+	if s.Arrival == nil {
+		return l.solutionLead(s)
+	}
+	data := l.Result.Data
+	axis := data.Variables[l.Slice.Axis]
+	when := "at " + axis.Name + " = " + s.Lines(axis)[0].Crossing
+	if axis.IsMoment() {
+		when = "on " + s.Lines(axis)[0].Crossing
+	}
+	if where := describePoint(data, s.Point, data.Others(l.Slice)); where != "" {
+		when += ", with " + where
+	}
+	return fmt.Sprintf("%s reached %s %s, and was at or %s it when last read.",
+		data.Design.Reading(), text.Digits(s.Value, 15), when, s.Arrival.Side())
 }
 
 func (l Solutions) appendCount(fields []field, s *inverse.Solution) []field {
@@ -92,6 +111,9 @@ func (l Solutions) rank(s *inverse.Solution) float64 {
 	if l.File != nil {
 		return float64(s.Line)
 	}
+	if s.Arrival != nil {
+		return s.Arrival.At
+	}
 	if next := s.Next(s.Last).At; !math.IsNaN(next) {
 		return next
 	}
@@ -103,6 +125,9 @@ func (l Solutions) rank(s *inverse.Solution) float64 {
 
 func solutionFields(s *inverse.Solution, axis dataset.Variable) []field {
 	next := s.Next(s.Last)
+	if s.Arrival != nil && s.Arrival.Read {
+		next.At = s.Last
+	}
 	fields := []field{
 		values("crossings", axis, s.Crossings...),
 		ranges("latent", axis, s.Latent),
@@ -112,6 +137,9 @@ func solutionFields(s *inverse.Solution, axis dataset.Variable) []field {
 			value("observation", axis, next.Observation.From), value("observation_to", axis, next.Observation.To)),
 		flag("extrapolated", s.Extrapolated),
 		ranges("unsearched", axis, s.Unsearched),
+	}
+	if s.Arrival != nil {
+		fields = append(fields, value("reached_at", axis, s.Arrival.At))
 	}
 	if axis.IsMoment() {
 		seconds := make([]float64, len(s.Crossings))

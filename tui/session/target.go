@@ -167,6 +167,8 @@ func leadingCrossing(f *Fit, solution inverse.Solution) inverse.Crossing {
 	all, count := solution.InOrder(), len(solution.Crossings)
 	next, _ := slices.BinarySearch(solution.Crossings, solution.Last)
 	switch timed := solution.Timed || f.OverTime || f.Axis.Unit > 0; {
+	case solution.Arrival != nil:
+		return inverse.Nearest(all, f.Axis, solution.Arrival.At)
 	case solution.Timed && (next < count || count == 0):
 		return solution.Next(solution.Last)
 	case timed && count > 0:
