@@ -43,7 +43,8 @@ func (a *app) compareCommand() *cobra.Command {
 		Use:   "compare DATA FORMULA FORMULA...",
 		Short: "Rank models by how well they predict rows left out",
 		Long: `Compare fits each formula to the rows that all of them can use, and ranks them by
-exact leave-one-out. Model probabilities are given only under a prior that you state.`,
+exact leave-one-out, or a time series by forecasts of its later half.
+Model probabilities are given only under a prior that you state.`,
 		Example: `  credible compare example:sine 'y ~ x' 'y ~ poly(x, 3)' 'y ~ spline(x, 5)'`,
 	}
 	format := addFormatFlag(c)

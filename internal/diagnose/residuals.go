@@ -38,7 +38,7 @@ func residualNotes(d *dataset.Data, f residual.Findings) (notes []Note) {
 			Code: UnevenNoise,
 			Finding: fmt.Sprintf("The scatter %s with %s, so one noise level makes the band too wide in places and too narrow in others.",
 				change, f.Uneven),
-			Remedy: "Try --uneven learn, --errors, or the log of the response.",
+			Remedy: "If it grows with the response, try --uneven learn or the response's log; otherwise use --errors, or --by for groups.",
 		})
 	}
 	if f.Autocorrelation > 0 {

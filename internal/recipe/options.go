@@ -77,9 +77,9 @@ var Options = []Option{
 		Name: "uneven", Placeholder: "CHOICE", Choices: []string{Auto, Learn, None},
 		Usage: "noise that grows with the signal: auto (the default), learn or none",
 	}, func(r *Recipe) *string { return &r.Settings.Uneven }, parseChoice, func(s string) string { return cmp.Or(s, Auto) }),
-	list("steps", "TIMES", "sudden changes of level: auto (the default), none, or the times of the first rows after them",
+	list("steps", "TIMES", "sudden changes of level: auto (the default), learn, none, or the first time after each",
 		func(r *Recipe) *string { return &r.Settings.Series.Steps }),
-	list("seasons", "PERIODS", "cycles that the formula lacks: auto (the default), none, or such as 1d,1w",
+	list("seasons", "PERIODS", "cycles that the formula lacks: auto (the default), learn, none, or such as 1d,1w",
 		func(r *Recipe) *string { return &r.Settings.Series.Seasons }),
 	{
 		Name: "plain", Usage: "add nothing unasked: fit the formula with independent, even noise",
