@@ -1,7 +1,6 @@
 package inverse
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -160,7 +159,7 @@ func (p *passage) chance(l *line, of reading) (Chance, error) {
 	if err != nil {
 		return Chance{}, err
 	}
-	err = analysis.Sample(context.Background(), sampler, chanceDraws, chanceSeed, p.returns, func(sum Chance) error {
+	err = analysis.Sample(l.Context, sampler, chanceDraws, chanceSeed, p.returns, func(sum Chance) error {
 		c.Latent += sum.Latent / chanceDraws
 		c.Observation += sum.Observation / chanceDraws
 		return nil

@@ -1,8 +1,8 @@
 package inverse
 
 import (
-	"context"
 	"math"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -32,6 +32,7 @@ type series struct {
 	// The line is followed only at the times of the timetable, and is taken to be straight across each pause.
 	timetable analysis.Timetable
 
+	latest     *sample         // at the last row
 	firstCycle func() []sample // after the last row
 	windows    func() []window
 	record     func() record
@@ -66,6 +67,7 @@ func (l *line) newSeries() *series {
 	if !numeric.Finite(l.section.Steps(numeric.Between(second, s.horizon))) || s.at(s.horizon) == nil || s.at(l.last) == nil {
 		return nil
 	}
+	s.latest = s.at(l.last)
 	s.straight = !slices.ContainsFunc(l.section.Enclose(s.horizon, math.Inf(1)), func(p numeric.Polynomial) bool {
 		return len(p) > 2 || (len(p) == 2 && p[1].Lo != p[1].Hi) || (len(p) > 0 && !numeric.Finite(p[0].Hi-p[0].Lo))
 	})
@@ -83,6 +85,10 @@ func (s *series) at(x float64) *sample {
 	if known != nil {
 		return known
 	}
+	if s.latest != nil && s.Context.Err() != nil { // any answer lets the searches end, and solve then returns the error
+		return &sample{x, s.latest.Predictive}
+	}
+	runtime.Gosched() // so that a key need not wait for a core
 	found := s.sample(x)
 	if len(found) == 0 {
 		return nil
@@ -171,7 +177,7 @@ func (s *series) solve(solution *Solution, of reading) error {
 	near := s.near(gauges[:])
 	inside := make([][len(gauges)][]Range, len(near))
 	var ahead [len(gauges)]forecast
-	err := parallel.Each(context.Background(), len(gauges)+len(near), 1, func(task int) error {
+	err := parallel.Each(s.Context, len(gauges)+len(near), 1, func(task int) error {
 		if task < len(gauges) {
 			ahead[task] = gauges[task].forecast()
 			return nil

@@ -2,6 +2,7 @@
 package inverse
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -51,6 +52,8 @@ type Solver struct {
 	// ManyValues may be set before the first Solve, if many rows will differ only in Y. It makes
 	// the first of them slower and the others much quicker.
 	ManyValues bool
+	// Context may be set before the first Solve, to stop the long work on a series. The solver is of no use once it is done.
+	Context context.Context
 
 	result       *analysis.Result
 	axis         int
@@ -84,6 +87,7 @@ func New(r *analysis.Result, axis, replicates int) (*Solver, error) {
 	}
 	v := r.Data.Variables[axis]
 	in := &Solver{
+		Context:    context.Background(),
 		result:     r,
 		axis:       axis,
 		replicates: float64(replicates),

@@ -32,6 +32,9 @@ func Each(ctx context.Context, n, stretch int, work func(i int) error) error {
 			for i := to - stretch; i < min(to, n) && err == nil && running.Err() == nil; i++ {
 				err = work(i)
 			}
+			if to < n {
+				runtime.Gosched() // a key that finds every core busy would otherwise wait 10 ms for one
+			}
 		}
 		return err
 	}

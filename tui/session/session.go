@@ -122,6 +122,7 @@ func (s *Session) change(words narrator, edit func(*State)) {
 func (s *Session) moveTo(h history, words narrator) {
 	s.narrator = words
 	s.solving.stop()
+	s.yieldTarget()
 	s.fitter.set(h)
 }
 
@@ -238,6 +239,9 @@ func (s *Session) failed(err error, live bool) {
 	case s.fitter.fault != nil && s.showsFailedSave(): // the status shows the fault
 	case shown || live:
 		s.complain(err)
+		if a := s.View.Answer; a == nil || a.fit != s.View.Fit { // its solving made way for the fit that failed
+			s.followTarget()
+		}
 	case s.Present().Recipe.Spec.Formula != s.first.Recipe.Spec.Formula: // the picker's choice failed
 		s.complain(err)
 		PickColumns(s)

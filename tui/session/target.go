@@ -1,6 +1,7 @@
 package session
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -68,7 +69,7 @@ func (s *Session) targetApplies() bool {
 }
 
 // followTarget solves the fit on screen. Earlier work is left to finish first, so that a held key still shows answers.
-// Solving a series takes every core and cannot be stopped, so that waits for the keys to pause.
+// Solving a series takes every core, so that waits for the keys to pause.
 func (s *Session) followTarget() {
 	s.resting.stop()
 	f := s.View.Fit
@@ -98,9 +99,16 @@ func (s *Session) followTarget() {
 	})
 }
 
+// yieldTarget stops the solving of a series, to free the cores for the next fit. The target is followed again when that ends.
+func (s *Session) yieldTarget() {
+	if f := s.View.Fit; f != nil && f.Series != nil {
+		s.reaching.stop()
+	}
+}
+
 func (s *Session) reach(f *Fit) {
 	typed := s.target.typed
-	start(s.Jobs, &s.reaching, glance/3, func(Worker) (*Answer, error) { return f.answer(typed) }, func(a *Answer, err error) {
+	start(s.Jobs, &s.reaching, glance/3, func(w Worker) (*Answer, error) { return f.answer(w.Context, typed) }, func(a *Answer, err error) {
 		s.View.Answer = nil
 		if a.suits(s.View.Fit) {
 			s.View.Answer = a
@@ -130,7 +138,7 @@ func (f *Fit) targetRow(typed string) (dataset.Row, error) {
 }
 
 // answer solves for a typed response. It computes, so only a task may call it.
-func (f *Fit) answer(typed string) (*Answer, error) {
+func (f *Fit) answer(ctx context.Context, typed string) (*Answer, error) {
 	row, err := f.targetRow(typed)
 	if err != nil {
 		return nil, err
@@ -139,6 +147,7 @@ func (f *Fit) answer(typed string) (*Answer, error) {
 	if err != nil {
 		return nil, err
 	}
+	solver.Context = ctx
 	solution, err := solver.Solve(row)
 	if err != nil {
 		return nil, err
