@@ -1,8 +1,8 @@
 package inverse
 
 import (
+	"context"
 	"math"
-	"runtime"
 	"slices"
 	"sync"
 
@@ -88,7 +88,6 @@ func (s *series) at(x float64) *sample {
 	if s.latest != nil && s.Context.Err() != nil { // any answer lets the searches end, and solve then returns the error
 		return &sample{x, s.latest.Predictive}
 	}
-	runtime.Gosched() // so that a key need not wait for a core
 	found := s.sample(x)
 	if len(found) == 0 {
 		return nil
@@ -104,16 +103,13 @@ func (s *series) at(x float64) *sample {
 func (s *series) sampleAll(xs []float64) (samples []sample) {
 	xs = s.outsidePauses(xs)
 	found := make([]*sample, len(xs))
-	var group sync.WaitGroup
-	const share = 32
-	for from := 0; from < len(xs); from += share {
-		group.Go(func() {
-			for i := from; i < min(from+share, len(xs)); i++ {
-				found[i] = s.at(xs[i])
-			}
-		})
+	err := parallel.Each(context.WithoutCancel(s.Context), len(xs), 32, func(i int) error {
+		found[i] = s.at(xs[i])
+		return nil
+	})
+	if err != nil {
+		panic(err) // which it was on another goroutine
 	}
-	group.Wait()
 	for _, at := range found {
 		if at != nil {
 			samples = append(samples, *at)

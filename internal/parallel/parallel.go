@@ -18,6 +18,12 @@ const Cheap = 128
 // busy counts the calls of work that [InOrder] has under way. Loops within them start no goroutines while no core is free.
 var busy atomic.Int32
 
+type sparing struct{}
+
+// Sparing returns a context under which [Each] leaves one core free. While every core is busy, the
+// system can keep a key waiting for tens of milliseconds.
+func Sparing(ctx context.Context) context.Context { return context.WithValue(ctx, sparing{}, true) }
+
 // Each calls work for 0..n−1 from all cores, which take a stretch of items at a
 // time. A panic comes back as an error, so that a dashboard can restore the terminal.
 func Each(ctx context.Context, n, stretch int, work func(i int) error) error {
@@ -32,17 +38,18 @@ func Each(ctx context.Context, n, stretch int, work func(i int) error) error {
 			for i := to - stretch; i < min(to, n) && err == nil && running.Err() == nil; i++ {
 				err = work(i)
 			}
-			if to < n {
-				runtime.Gosched() // a key that finds every core busy would otherwise wait 10 ms for one
-			}
 		}
 		return err
 	}
-	if n <= stretch || int(busy.Load()) >= runtime.GOMAXPROCS(0) { // another goroutine would only add its cost
+	cores := runtime.GOMAXPROCS(0)
+	if ctx.Value(sparing{}) != nil {
+		cores--
+	}
+	if n <= stretch || cores <= 1 || int(busy.Load()) >= cores { // another goroutine would only add its cost
 		return cmp.Or(take(ctx), ctx.Err())
 	}
 	group, running := errgroup.WithContext(ctx)
-	for range min(runtime.GOMAXPROCS(0), (n+stretch-1)/stretch) {
+	for range min(cores, (n+stretch-1)/stretch) {
 		group.Go(func() error { return take(running) })
 	}
 	return cmp.Or(group.Wait(), ctx.Err())

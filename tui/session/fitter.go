@@ -9,6 +9,7 @@ import (
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
+	"github.com/credible/credible/internal/parallel"
 	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/text"
 )
@@ -251,7 +252,7 @@ func (r *fitter) startChecks(f *Fit) {
 		if slow && !w.awaitPause() { // the frame has the cores first
 			return nil, w.Context.Err()
 		}
-		return check(w.Context, f, trials)
+		return check(parallel.Sparing(w.Context), f, trials)
 	}, func(checks *Checks, err error) {
 		if err != nil {
 			r.listener.failed(err, true)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/inverse"
+	"github.com/credible/credible/internal/parallel"
 	"github.com/credible/credible/internal/text"
 	"github.com/credible/credible/plotdata"
 )
@@ -69,7 +70,7 @@ func (s *Session) targetApplies() bool {
 }
 
 // followTarget solves the fit on screen. Earlier work is left to finish first, so that a held key still shows answers.
-// Solving a series takes every core, so that waits for the keys to pause.
+// Solving a series takes long, so that waits for the keys to pause.
 func (s *Session) followTarget() {
 	s.resting.stop()
 	f := s.View.Fit
@@ -147,7 +148,7 @@ func (f *Fit) answer(ctx context.Context, typed string) (*Answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	solver.Context = ctx
+	solver.Context = parallel.Sparing(ctx)
 	solution, err := solver.Solve(row)
 	if err != nil {
 		return nil, err
