@@ -80,7 +80,8 @@ func (r *Result) forecast(ctx context.Context, s *schedule) (*Checks, error) {
 			return nil
 		}
 		earlier := r.Under(posterior)
-		for _, i := range scored[k] {
+		return parallel.Each(ctx, len(scored[k]), 32, func(j int) error {
+			i := scored[k][j]
 			row := r.Shown[i]
 			if at, err := earlier.At(row); err == nil {
 				reading := at.Observation.Fitted
@@ -91,8 +92,8 @@ func (r *Result) forecast(ctx context.Context, s *schedule) (*Checks, error) {
 					Leverage:    math.NaN(),
 				}
 			}
-		}
-		return nil
+			return nil
+		})
 	})
 	c := r.newChecks(leftOut)
 	c.Rolling, c.Unscored = true, 0

@@ -18,16 +18,11 @@ const Cheap = 128
 // busy counts the calls of work that [InOrder] has under way. Loops within them start no goroutines while no core is free.
 var busy atomic.Int32
 
-type sparing struct{}
-
-// Sparing returns a context under which [Each] leaves one core free. While every core is busy, the
-// system can keep a key waiting for tens of milliseconds.
-func Sparing(ctx context.Context) context.Context { return context.WithValue(ctx, sparing{}, true) }
-
 // Each calls work for 0..n−1 from all cores, which take a stretch of items at a
 // time. A panic comes back as an error, so that a dashboard can restore the terminal.
 func Each(ctx context.Context, n, stretch int, work func(i int) error) error {
 	var next atomic.Int64
+	spares, _ := ctx.Value(sparing{}).(*breather)
 	take := func(running context.Context) (err error) {
 		defer Recover(&err)
 		for err == nil && running.Err() == nil {
@@ -38,11 +33,14 @@ func Each(ctx context.Context, n, stretch int, work func(i int) error) error {
 			for i := to - stretch; i < min(to, n) && err == nil && running.Err() == nil; i++ {
 				err = work(i)
 			}
+			if spares != nil {
+				spares.breathe()
+			}
 		}
 		return err
 	}
 	cores := runtime.GOMAXPROCS(0)
-	if ctx.Value(sparing{}) != nil {
+	if spares != nil {
 		cores--
 	}
 	if n <= stretch || cores <= 1 || int(busy.Load()) >= cores { // another goroutine would only add its cost
