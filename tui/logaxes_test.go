@@ -48,3 +48,10 @@ func TestMouseOnLogAxes(t *testing.T) {
 		t.Errorf("a click at (200, 50) added %v", added)
 	}
 }
+
+func TestACalibrationWithABlankStaysStraight(t *testing.T) {
+	u := open(t, writeFile(t, "x,y\n0,3.3\n0.5,14\n1,22\n5,107\n10,199\n50,1009\n100,2029\n500,10468\n"), "")
+	if plot := u.plot(); plot.X.Log || plot.Y.Log {
+		t.Errorf("the axes are %v and %v", plot.X, plot.Y)
+	}
+}

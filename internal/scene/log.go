@@ -49,6 +49,9 @@ func (s *Scene) suitedLogs() Logs {
 	if numbers && !s.OverTime() && s.Axis.Min > 0 {
 		x = s.logRatio(func(row *dataset.Row) float64 { return row.Point[s.Slice.Axis] })
 	}
+	if terms == (Logs{}) && numbers && !s.OverTime() && s.Axis.Min <= 0 { // as with a blank; log y alone would bend a straight line
+		return Logs{}
+	}
 	if terms == (Logs{}) && max(x, y) >= threeDecades {
 		return Logs{x >= twoDecades, y >= twoDecades}
 	}
