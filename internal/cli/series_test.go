@@ -130,3 +130,14 @@ func TestStretchingTheDriftLeavesTheSearchAsItWas(t *testing.T) {
 		}
 	}
 }
+
+func TestASeriesThatHasAlwaysBeenAboveTheValueSaysSo(t *testing.T) {
+	random, table := rand.New(rand.NewPCG(1, 2)), "date,used\n"
+	for day := range 40 {
+		date := time.Date(2026, time.January, 1+day, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
+		table += fmt.Sprintf("%s,%.2f\n", date, 97-0.02*float64(day)+0.1*random.NormFloat64())
+	}
+	if out, _, _ := run(t, table, "solve", "-", "--y", "90"); !strings.Contains(out, "now above it") {
+		t.Error(out)
+	}
+}

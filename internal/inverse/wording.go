@@ -102,6 +102,9 @@ func (s *Solution) outlook(v dataset.Variable) []Line {
 		coming.Remark = "then " + text.Count(len(ahead)-1, "more crossing")
 	}
 	if len(past) == 0 {
+		if len(ahead) > 0 && s.Above { // a disk that has always been over its limit must not look safe
+			coming.Remark = strings.TrimSuffix("now above it, "+coming.Remark, ", ")
+		}
 		return []Line{coming}
 	}
 	latest := s.line(s.around(past[len(past)-1]), v)

@@ -77,7 +77,11 @@ func (l Solutions) solutionLead(s *inverse.Solution) string {
 	if len(s.Crossings) > 1 {
 		more = " It crosses more than once."
 	}
-	return fmt.Sprintf("%s reaches %s %s (%s: %s)%s.%s", name, target, place, text.Level(l.Result.Settings.Level), interval, where, more)
+	reaches := "reaches " + target
+	if s.Timed && s.Above && s.Arrival == nil {
+		reaches = "is above " + target + " now, and falls to it"
+	}
+	return fmt.Sprintf("%s %s %s (%s: %s)%s.%s", name, reaches, place, text.Level(l.Result.Settings.Level), interval, where, more)
 }
 
 // predictionLead says what a new reading is expected to be.
