@@ -15,6 +15,7 @@ import (
 type Signal struct {
 	weights      []float64
 	bottom, span float64
+	reversed     bool
 }
 
 // Signal returns the posterior's mean curve, scaled over some rows of the design.
@@ -56,6 +57,12 @@ func newSignal(weights []float64, rows [][]float64) Signal {
 	}
 	return s
 }
+
+// Reverse returns the signal that runs from 1 to 0 where s runs from 0 to 1, for noise that is greatest where the curve is least.
+func (s Signal) Reverse() Signal { return Signal{s.weights, s.bottom + s.span, -s.span, !s.reversed} }
+
+// Reversed reports whether the signal is from [Signal.Reverse].
+func (s Signal) Reversed() bool { return s.reversed }
 
 // Level reports whether there is no signal.
 func (s Signal) Level() bool { return s.span == 0 }

@@ -22,7 +22,7 @@ func TestThePinHoldsALevel(t *testing.T) {
 }
 
 func TestAKeySwitchesUnevenNoiseWithinStillAxes(t *testing.T) {
-	u := open(t, "example:assay", "").resize(80, 24).sees("grows as signal", "σ at the top")
+	u := open(t, "example:assay", "").resize(80, 24).sees("grows as signal", "σ rises to")
 	frame := u.camera().Frame
 	u.keys("N").sees("Even noise claims", "N lets it grow")
 	if u.fit().Uneven != nil || u.fit().Settings.Uneven != recipe.None {

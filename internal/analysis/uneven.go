@@ -24,12 +24,13 @@ const (
 type unevenFit struct {
 	solver   *regression.Solver
 	odds     float64
+	atTop    int                      // the rows in the upper half of the signal, unless the data are sampled
 	findings func() residual.Findings // of the residuals, each over its own noise
 }
 
 // fitUneven lets the noise of some rows grow. Unless forced, it first looks for a hint of that.
-func fitUneven(solver *regression.Solver, rows []dataset.Row, forced bool) (f unevenFit) {
-	signal, hinted := dataset.Pilot(solver, rows, rows)
+func fitUneven(d *dataset.Data, solver *regression.Solver, rows []dataset.Row, forced bool) (f unevenFit) {
+	signal, hinted := d.Pilot(solver, rows, rows)
 	if (!hinted && !forced) || len(rows) < solver.Rank()+minSpare {
 		return f
 	}
@@ -43,7 +44,11 @@ func fitUneven(solver *regression.Solver, rows []dataset.Row, forced bool) (f un
 	for round := range rounds {
 		if round > 0 {
 			posterior, _ := f.solver.Posterior(regression.Model{Prior: dataset.Vague})
+			reversed := signal.Reversed()
 			signal = posterior.Signal(designs)
+			if reversed {
+				signal = signal.Reverse()
+			}
 		}
 		strata, _ := dataset.Stratify(signal, rows) // the solver refuses strata at fault
 		next, odds, err := solver.WithUnevenNoise(strata)
@@ -51,6 +56,11 @@ func fitUneven(solver *regression.Solver, rows []dataset.Row, forced bool) (f un
 			break
 		}
 		f = unevenFit{solver: next, odds: odds}
+		for _, design := range designs {
+			if signal.At(design) > 0.5 {
+				f.atTop++
+			}
+		}
 		if odds < 1 && !forced {
 			break
 		}
@@ -64,7 +74,7 @@ func (s *Prepared) findUneven(forced bool) (f unevenFit) {
 	if d.Sampled() {
 		f.solver, f.odds, _ = d.Solver.WithUnevenNoise(d.Strata) // nil without strata
 	} else {
-		f = fitUneven(d.Solver, d.Rows, forced)
+		f = fitUneven(d, d.Solver, d.Rows, forced)
 	}
 	f.findings = sync.OnceValue(func() residual.Findings { return examineUneven(d, f.solver) })
 	if f.odds <= unevenOdds || forced {
@@ -79,11 +89,14 @@ func (s *Prepared) findUneven(forced bool) (f unevenFit) {
 	}
 	// A few wild rows at the top are not noise that grows, so the other rows must not speak against it.
 	wild := even.Outliers
+	if len(wild) >= 3 && f.atTop > 0 && 4*len(wild) >= f.atTop { // but those are not few: a small, noisy group looks like this
+		return f
+	}
 	tame := slices.DeleteFunc(slices.Clone(d.Rows), func(r dataset.Row) bool { return r.Extreme || slices.Contains(wild, r.Line) })
 	sums, _ := dataset.Sum(tame, len(d.Weights))
 	solver, _ := d.Solver.Subset(sums)
 	const doubt = 15 // leaving out its widest rows costs truly uneven noise about this much, each
-	f.odds = min(f.odds, doubt*float64(len(wild))*fitUneven(solver, tame, true).odds)
+	f.odds = min(f.odds, doubt*float64(len(wild))*fitUneven(d, solver, tame, true).odds)
 	return f
 }
 
@@ -130,7 +143,7 @@ func (r *Result) addUneven() error {
 	f := r.Prepared.uneven()
 	switch {
 	case s.Hidden > 0:
-		f = fitUneven(r.Solver, r.Shown, true)
+		f = fitUneven(r.Data, r.Solver, r.Shown, true)
 	case f.solver == nil:
 		f = r.Prepared.forcedUneven()
 	}
@@ -148,6 +161,8 @@ func ShapeOf(g *regression.NoiseGrowth) Shape {
 	switch {
 	case g.Top < 1.2*g.Bottom:
 		return Shape{"no growth found", ""}
+	case g.Signal.Reversed():
+		return Shape{"falls with signal", "as the signal falls"}
 	case g.Proportional > Likely:
 		return Shape{"grows as signal", "in proportion to the signal"}
 	case g.Root > Likely:
@@ -164,5 +179,5 @@ func (r *Result) describeGrowth(g *regression.NoiseGrowth) string {
 		return "no sign that it grows with the signal"
 	}
 	spell := func(sd float64) string { return text.Digits(text.Round(sd, 2), 6) }
-	return fmt.Sprintf("it grows %s, from σ = %s to %s", how, spell(g.Bottom), spell(g.Top))
+	return fmt.Sprintf("it grows %s, from σ = %s to %s", how, spell(r.NoiseEstimate()), spell(g.Top))
 }

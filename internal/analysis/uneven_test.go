@@ -69,3 +69,29 @@ func TestOneWildRowIsNotUnevenNoise(t *testing.T) {
 		t.Error(r.DescribeNoise())
 	}
 }
+
+// With even noise, a small noisy group beside a large quiet one gives an interval that covers about 60%.
+func TestEitherGroupMayBeTheNoisier(t *testing.T) {
+	const trials = 300
+	for _, difference := range []float64{-3, 0, 3} {
+		random, covered := rand.New(rand.NewPCG(5, 6)), 0.0
+		for range trials {
+			csv := "arm,y\n"
+			for i := range 48 {
+				if i%6 == 0 {
+					csv += fmt.Sprintf("treated,%.3f\n", 10+difference+6*random.NormFloat64())
+				} else {
+					csv += fmt.Sprintf("control,%.3f\n", 10+random.NormFloat64())
+				}
+			}
+			lower, upper := fixture.Fit(t, csv, "y ~ arm", regression.Prior{}, regression.Learn()).Posterior.Weight(1).Interval(0.95)
+			if lower < difference && difference < upper {
+				covered += 1. / trials
+			}
+		}
+		t.Logf("a difference of %v is covered %.3f of the time", difference, covered)
+		if covered < 0.92 || covered > 0.98 {
+			t.Fail()
+		}
+	}
+}

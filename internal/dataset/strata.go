@@ -41,8 +41,9 @@ func Stratify(signal regression.Signal, rows []Row) (*regression.Strata, error) 
 }
 
 // Pilot returns the least-squares curve of a solver as a signal over some rows, and
-// whether their residuals hint that the noise grows with it.
-func Pilot(solver *regression.Solver, ends, rows []Row) (signal regression.Signal, hinted bool) {
+// whether their residuals hint that the noise grows with it. Among categories the
+// noisiest may as well be the lowest, so there the signal is reversed if only that is hinted.
+func (d *Data) Pilot(solver *regression.Solver, ends, rows []Row) (signal regression.Signal, hinted bool) {
 	const few = 256 // rows, which stay on the stack
 	designs, y := make([][]float64, 0, few), make([]float64, 0, few)
 	for i := range ends {
@@ -53,7 +54,14 @@ func Pilot(solver *regression.Solver, ends, rows []Row) (signal regression.Signa
 	for i := range rows {
 		designs, y = append(designs, rows[i].Design), append(y, rows[i].Y)
 	}
-	return signal, signal.Hints(designs, y)
+	if signal.Hints(designs, y) {
+		return signal, true
+	}
+	isCategory := func(v int) bool { return d.Variables[v].Kind == formula.Category }
+	if slices.ContainsFunc(d.Inputs, isCategory) && signal.Reverse().Hints(designs, y) {
+		return signal.Reverse(), true
+	}
+	return signal, false
 }
 
 // designStrata accumulates the sums by the size of the signal.
@@ -85,7 +93,7 @@ func (l *loader) mayStratify(first *Data) bool {
 	}
 	sums, _ := Sum(rows, len(first.Weights))
 	solver, _ := regression.NewSolver(sums, nil)
-	_, hinted := Pilot(solver, rows, rows)
+	_, hinted := first.Pilot(solver, rows, rows)
 	return hinted
 }
 
@@ -103,7 +111,7 @@ func (l *loader) findStrata(ctx context.Context, d *Data, earlier *pass) error {
 		}
 		return true
 	})
-	signal, hinted := Pilot(d.Solver, ends, slices.DeleteFunc(slices.Clone(d.Rows), func(r Row) bool { return r.Extreme }))
+	signal, hinted := d.Pilot(d.Solver, ends, slices.DeleteFunc(slices.Clone(d.Rows), func(r Row) bool { return r.Extreme }))
 	if signal.Level() || (!hinted && l.reading.Noise != NoiseUneven) {
 		return nil
 	}

@@ -82,6 +82,7 @@ type uneven struct {
 	Top          float64 `json:"top"`
 	Proportional float64 `json:"proportional"`
 	Root         float64 `json:"root"`
+	Reversed     bool    `json:"reversed,omitempty"`
 }
 
 type note struct {
@@ -113,7 +114,7 @@ func (a Answer) assumptions() assumptions {
 		out.Reading = data.Design.Reading()
 	}
 	if g := r.Posterior.NoiseGrowth(); g != nil {
-		out.Noise.Uneven = &uneven{g.Bottom, g.Top, g.Proportional, g.Root}
+		out.Noise.Uneven = &uneven{g.Bottom, g.Top, g.Proportional, g.Root, g.Signal.Reversed()}
 	}
 	for _, own := range s.Own {
 		out.Prior.Weights = append(out.Prior.Weights, ownPrior{own.Weight, own.Mean, own.SD})

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/credible/credible/internal/analysis"
-	"github.com/credible/credible/internal/dataset"
 	"github.com/credible/credible/internal/diagnose"
 	"github.com/credible/credible/internal/fixture"
 	"github.com/credible/credible/internal/residual"
@@ -52,7 +51,7 @@ func BenchmarkChecks(b *testing.B) {
 			}
 			run("examine", func(r *analysis.Result) { residual.Examine(r.Data) })
 			run("notes", func(r *analysis.Result) { diagnose.Preview(r) })
-			run("pilot", func(r *analysis.Result) { dataset.Pilot(r.Data.Solver, r.Data.Rows, r.Data.Rows) })
+			run("pilot", func(r *analysis.Result) { r.Data.Pilot(r.Data.Solver, r.Data.Rows, r.Data.Rows) })
 			run("uneven", func(r *analysis.Result) { analysis.Prepare(r.Data).IsUneven() })
 		})
 	}

@@ -64,7 +64,7 @@ func (sec *section) addUneven(f *session.Fit) {
 	case f.Uneven != nil:
 		sec.addKeyed("N", "shape", chart.Bold(f.Uneven.Shape.Brief))
 		if f.Uneven.Shape.How != "" {
-			sec.add(chart.Plain("   σ at the top"), chart.Plain(text.Number(f.Uneven.Top)))
+			sec.add(chart.Plain("   σ rises to"), chart.Plain(text.Number(f.Uneven.Top)))
 		}
 	case f.MayBeUneven():
 		sec.addKeyed("N", "shape", chart.Span{Text: "even", Style: switchedOn})
