@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -269,6 +270,9 @@ func (l *loader) evaluateMany(evaluator *formula.Evaluator, d *Data) error {
 	const stretch = 1024
 	if len(d.Rows) <= 2*stretch || len(d.Weights) < 16 {
 		return l.evaluateRows(evaluator, d.Rows)
+	}
+	if d.Sampled() && len(d.Weights) > 64 {
+		runtime.GC() // so that the designs take the place of the pass's buffers, which lowers the peak by a fifth
 	}
 	parts := slices.Collect(slices.Chunk(d.Rows, stretch))
 	faults := make([]error, len(parts))
