@@ -87,7 +87,7 @@ func newSpectrum(prior gaussian, data *factor, basis Basis) (*spectrum, error) {
 }
 
 // round returns the directions in float64, or nil if a row's product with one would cancel to less than a
-// hundredth of its terms. Each tile's worth is cut off where all of them end in zeros, as they do under the auto prior.
+// hundredth of its terms. Each four are cut off where all of them end in zeros, as they do under the auto prior.
 func (s *spectrum) round() (rounded [][]float64) {
 	norms := make([]float64, len(s.gains))
 	for j, column := range s.data.columns {
@@ -100,7 +100,7 @@ func (s *spectrum) round() (rounded [][]float64) {
 		}
 		rounded = append(rounded, direction.Floats())
 	}
-	for some := range slices.Chunk(rounded, kernel.Columns) {
+	for some := range slices.Chunk(rounded, 4) {
 		used := len(norms)
 		for used > 1 && !slices.ContainsFunc(some, func(direction []float64) bool { return direction[used-1] != 0 }) {
 			used--
@@ -134,16 +134,12 @@ func (s *spectrum) appendLoadings(loadings, row []float64) []float64 {
 		}
 		return loadings
 	}
-	if len(row) <= kernel.Columns {
-		for _, direction := range rounded {
-			loadings = append(loadings, overlap(direction, row))
-		}
-		return loadings
+	for ; len(rounded) >= 4; rounded = rounded[4:] {
+		p, q, r, s := kernel.FourDots(row[:len(rounded[0])], rounded[0], rounded[1], rounded[2], rounded[3])
+		loadings = append(loadings, p, q, r, s)
 	}
-	var tile kernel.Tile
-	for some := range slices.Chunk(rounded, kernel.Columns) {
-		tile.Fill([][]float64{row[:len(some[0])]}, some)
-		loadings = append(loadings, tile[0][:len(some)]...)
+	for _, direction := range rounded {
+		loadings = append(loadings, overlap(direction, row))
 	}
 	return loadings
 }

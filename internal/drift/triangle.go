@@ -59,14 +59,11 @@ func (t triangle) solve(x []float64) {
 	j := 0
 	for ; j+4 <= len(t); j += 4 { // four rows at a time, whose sums need not wait for each other
 		a, b, c, d := t[j][:j+1], t[j+1][:j+2], t[j+2][:j+3], t[j+3][:j+4]
-		p, q, r, s := x[j], x[j+1], x[j+2], x[j+3]
-		for i, known := range x[:j] {
-			p, q, r, s = p-a[i]*known, q-b[i]*known, r-c[i]*known, s-d[i]*known
-		}
-		p *= reciprocal(a[j])
-		q = (q - b[j]*p) * reciprocal(b[j+1])
-		r = (r - c[j]*p - c[j+1]*q) * reciprocal(c[j+2])
-		s = (s - d[j]*p - d[j+1]*q - d[j+2]*r) * reciprocal(d[j+3])
+		p, q, r, s := kernel.FourDots(x[:j], a, b, c, d)
+		p = (x[j] - p) * reciprocal(a[j])
+		q = (x[j+1] - q - b[j]*p) * reciprocal(b[j+1])
+		r = (x[j+2] - r - c[j]*p - c[j+1]*q) * reciprocal(c[j+2])
+		s = (x[j+3] - s - d[j]*p - d[j+1]*q - d[j+2]*r) * reciprocal(d[j+3])
 		x[j], x[j+1], x[j+2], x[j+3] = p, q, r, s
 	}
 	for ; j < len(t); j++ {

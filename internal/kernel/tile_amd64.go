@@ -31,3 +31,6 @@ func (t *Tile) fillVectorised(a, b [][]float64) bool {
 //
 //go:noescape
 func fillAVX2(t *Tile, starts *[Rows + Columns]*float64, length int)
+
+//go:noescape
+func fourDotsAVX2(x, a, b, c, d *float64, length int) (p, q, r, s float64)

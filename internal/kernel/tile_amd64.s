@@ -50,3 +50,32 @@ next:
 	ROW(Y8, Y9, Y10, Y11, 64)
 	VZEROUPPER
 	RET
+
+// func fourDotsAVX2(x, a, b, c, d *float64, length int) (p, q, r, s float64)
+TEXT ·fourDotsAVX2(SB), NOSPLIT, $0-80
+	MOVQ   x+0(FP), SI
+	MOVQ   a+8(FP), R8
+	MOVQ   b+16(FP), R9
+	MOVQ   c+24(FP), R10
+	MOVQ   d+32(FP), R11
+	MOVQ   length+40(FP), CX
+	XORQ   AX, AX
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+
+next:
+	VMOVUPD     (SI)(AX*8), Y4
+	VFMADD231PD (R8)(AX*8), Y4, Y0
+	VFMADD231PD (R9)(AX*8), Y4, Y1
+	VFMADD231PD (R10)(AX*8), Y4, Y2
+	VFMADD231PD (R11)(AX*8), Y4, Y3
+	ADDQ        $4, AX
+	CMPQ        AX, CX
+	JLT         next
+
+	LEAQ p+48(FP), DI
+	ROW(Y0, Y1, Y2, Y3, 0)
+	VZEROUPPER
+	RET

@@ -22,6 +22,17 @@ func TestBothKernelsGiveExactSums(t *testing.T) {
 		var fastest, portable Tile
 		fastest.Fill(a, b)
 		portable.fillPortably(a, b)
+		four := vectors(4, length+random.IntN(3))
+		var dots, want [4]float64
+		dots[0], dots[1], dots[2], dots[3] = FourDots(a[0], four[0], four[1], four[2], four[3])
+		for k, x := range a[0] {
+			for j := range want {
+				want[j] += x * four[j][k]
+			}
+		}
+		if dots != want {
+			t.Fatalf("length %d: four dots %v, want %v", length, dots, want)
+		}
 		for i := range a {
 			for j := range b {
 				want := 0
