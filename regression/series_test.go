@@ -128,6 +128,7 @@ func TestAStatedSeriesIsItsGaussianProcess(t *testing.T) {
 				mean, variance := d.posterior(curveAt(time, track), curveAt(time, track))
 				got := must(p.At(lineAt(time, track)))
 				within(t, time, got.Mean(), mean, tolerance)
+				within(t, time, p.MeanOf(lineAt(time, track), regression.CurveTerms), mean, tolerance)
 				within(t, time, got.SD(), math.Sqrt(variance), tolerance)
 			}
 		}

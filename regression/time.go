@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -67,6 +68,23 @@ func (p *Posterior) Sum(in Input, terms Terms) (Distribution, error) {
 		}
 	}
 	return d, nil
+}
+
+// MeanOf returns the mean of [Posterior.Sum] in a fraction of the time, or NaN where that gives an error.
+func (p *Posterior) MeanOf(in Input, terms Terms) float64 {
+	if p.Weights() == 0 || p.series == nil {
+		return p.MeanAt(in.Row)
+	}
+	point, err := p.locate(in)
+	if err != nil {
+		return math.NaN()
+	}
+	left := make([]float64, 0, 256)
+	return average(p.parts, func(part *part) float64 {
+		left = append(left[:0], make([]float64, part.node.Columns())...)
+		e := part.node.ReadMean(left, point, in.Row, drift.Part(terms))
+		return e.Offset + part.fit.mean().DotFloats(e.Row).Hi
+	})
 }
 
 // Difference returns the distribution of the curve at a less the curve at b. Noise

@@ -66,10 +66,7 @@ type Parts struct {
 // PartsAt takes apart the mean at an evaluated row. It is for a result with a Series.
 func (r *Result) PartsAt(row dataset.Row) Parts {
 	in := r.Input(row)
-	mean := func(terms regression.Terms) float64 {
-		d, _ := r.Posterior.Sum(in, terms) // NaN on error
-		return d.Centre()
-	}
+	mean := func(terms regression.Terms) float64 { return r.Posterior.MeanOf(in, terms) }
 	trend := mean(regression.IntegralTerm)
 	in.Row = make([]float64, len(in.Row))
 	season, drift := mean(regression.SeasonTerm), mean(regression.LevelTerm)

@@ -120,6 +120,7 @@ func (n *Node) newAverage() []Estimate {
 	for a := range left {
 		left[a][len(n.columns)+a]++
 		estimates[a] = n.withoutSeasons(left[a], 0)
+		n.seasons.solve(estimates[a].Loadings)
 		estimates[a].Loadings = slices.Concat(estimates[a].Loadings, t.covariance[a])
 	}
 	return estimates

@@ -64,6 +64,13 @@ func (n *Node) Columns() int { return len(n.columns) + len(n.White) }
 // Read returns the sum of row·w and some parts at a point. The estimate has the memory of left, which
 // must hold a zero for each of the node's columns, and is set to what the drift does not explain of each.
 func (n *Node) Read(left []float64, p Point, row []float64, parts Part) Estimate {
+	e := n.ReadMean(left, p, row, parts)
+	n.seasons.solve(e.Loadings)
+	return e
+}
+
+// ReadMean is Read at a third of the cost, but the estimate's Loadings are of no use.
+func (n *Node) ReadMean(left []float64, p Point, row []float64, parts Part) Estimate {
 	k := len(n.columns)
 	growth := n.growth.at[max(p.row, p.span.from)]
 	if parts&Seasons != 0 {
@@ -96,13 +103,12 @@ func (n *Node) Read(left []float64, p Point, row []float64, parts Part) Estimate
 }
 
 // withoutSeasons integrates the seasonal weights out of a quantity that has the
-// given loading on each column, and the given variance besides. It overwrites the loadings.
+// given loading on each column, and the given variance besides. It overwrites the loadings, which the seasons' triangle must then solve.
 func (n *Node) withoutSeasons(left []float64, variance float64) Estimate {
 	seasonal, rest := left[:len(n.columns)], left[len(n.columns):]
 	for c := range rest {
 		rest[c] -= floats.Dot(seasonal, n.explained[c])
 	}
-	n.seasons.solve(seasonal)
 	last := len(rest) - 1
 	return Estimate{Offset: -rest[last], Loadings: seasonal, Variance: variance, Row: rest[:last]}
 }

@@ -172,14 +172,7 @@ func each(count int, work func(int)) {
 
 // meanAt returns the mean at an evaluated row, or NaN where there is none.
 func meanAt(r *analysis.Result, row dataset.Row) float64 {
-	if r.Series == nil {
-		return r.Posterior.MeanAt(row.Design)
-	}
-	curve, err := r.Posterior.At(r.Input(row))
-	if err != nil {
-		return math.NaN()
-	}
-	return curve.Centre()
+	return r.Posterior.MeanOf(r.Input(row), regression.CurveTerms)
 }
 
 // paths returns count whole paths of a series, with gaps where it has no value.
