@@ -22,6 +22,8 @@ func (g gauge) margins(at *sample) [2]float64 {
 	switch {
 	case at == nil:
 		return [2]float64{math.NaN(), math.NaN()}
+	case g.Context.Err() != nil: // nothing is left to find
+		return [2]float64{-1, -1}
 	case g.band == nil:
 		over := centre(at.Predictive) - g.y
 		return [2]float64{over, -over}

@@ -1,6 +1,8 @@
 package inverse_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -261,5 +263,17 @@ func TestSeasonalRangeIsThatOfTheFirstPassage(t *testing.T) {
 				t.Errorf("by %v: the curve first passes on day %.1f, but the range is %.1f to %.1f", way*rise, truth, from, to)
 			}
 		}
+	}
+}
+
+func TestSolvingASeriesStopsWithItsContext(t *testing.T) {
+	csv := daily(200, 1, func(day, _, _ float64) float64 { return day/10 + math.Sin(2*math.Pi*day/7) })
+	r := fitWith(t, csv, "y ~ date", func(*recipe.Settings) {})
+	solver := fixture.Must(inverse.New(r, 1, 1))
+	var cancel context.CancelFunc
+	solver.Context, cancel = context.WithCancel(t.Context())
+	cancel()
+	if _, err := solver.Solve(fixture.Must(r.Target(dataset.Point{0, 0}, 10))); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -87,7 +87,7 @@ func (s *Session) followTarget() {
 	if s.reaching.running() || (!first && !s.targetApplies()) {
 		return
 	}
-	if f.Series == nil || s.target.unannounced || s.Jobs.Patient {
+	if f.Series == nil || first || s.Jobs.Patient {
 		s.reach(f)
 		return
 	}
