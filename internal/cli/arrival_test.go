@@ -11,7 +11,9 @@ import (
 
 func TestADiskAtItsLimitHasReachedIt(t *testing.T) {
 	const days = 70
-	date := func(day int) string { return time.Date(2026, time.January, 1+day, 0, 0, 0, 0, time.UTC).Format(time.DateOnly) }
+	date := func(day int) string {
+		return time.Date(2026, time.January, 1+day, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
+	}
 	for name, c := range map[string]struct {
 		limit, noise float64
 		since        int
