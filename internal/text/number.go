@@ -6,6 +6,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/credible/credible/internal/kernel"
 )
 
 // Undefined stands for a number that does not exist.
@@ -77,8 +79,8 @@ func AppendExact(b []byte, x float64) []byte {
 	switch size := math.Abs(x); {
 	case size == 0:
 		return append(b, '0')
-	case size >= smallestPlain && size < largestPlain:
-		return appendPlain(b, x)
+	case size >= 1e-4 && size < 1e15:
+		return kernel.AppendPlain(b, x)
 	default:
 		return append(b, Scientific(x)...)
 	}

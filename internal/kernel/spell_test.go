@@ -1,19 +1,14 @@
-package text_test
+package kernel
 
 import (
 	"math"
 	"math/rand/v2"
 	"strconv"
 	"testing"
-
-	"github.com/credible/credible/internal/text"
 )
 
 func checkPlain(t *testing.T, x float64) {
-	if size := math.Abs(x); !(size >= 1e-4 && size < 1e15) {
-		return
-	}
-	if got, want := string(text.AppendExact([]byte("x="), x)), "x="+strconv.FormatFloat(x, 'f', -1, 64); got != want {
+	if got, want := string(AppendPlain([]byte("x="), x)), "x="+strconv.FormatFloat(x, 'f', -1, 64); got != want {
 		t.Fatalf("got %s, want %s", got, want)
 	}
 }
@@ -41,13 +36,13 @@ func FuzzPlainNumbers(f *testing.F) {
 	f.Fuzz(checkPlain)
 }
 
-func BenchmarkAppendExact(b *testing.B) {
+func BenchmarkAppendPlain(b *testing.B) {
 	random, values := rand.New(rand.NewPCG(1, 2)), make([]float64, 4096)
 	for i := range values {
 		values[i] = 10 * random.NormFloat64()
 	}
 	for name, spell := range map[string]func([]byte, float64) []byte{
-		"ours":    text.AppendExact,
+		"ours":    AppendPlain,
 		"strconv": func(b []byte, x float64) []byte { return strconv.AppendFloat(b, x, 'f', -1, 64) },
 	} {
 		b.Run(name, func(b *testing.B) {
