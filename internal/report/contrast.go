@@ -55,9 +55,9 @@ func (p *Printer) ConcludeChanges(a Answer, layout Changes) error {
 
 func (l Changes) appendChangeFields(fields []field, c *analysis.Change, quantity string, format Format) []field {
 	data := l.Result.Data
-	fields = append(fields, inputs(nil, data, c.Point, data.Inputs))
+	fields = append(fields, inputs(data, c.Point, data.Inputs))
 	if l.Contrast.Minus != nil {
-		minus := inputs(nil, data, l.Contrast.Subtracted(c.Point), data.Inputs)
+		minus := inputs(data, l.Contrast.Subtracted(c.Point), data.Inputs)
 		minus.name = "minus"
 		for i := 0; format == CSV && i < len(minus.members); i++ {
 			minus.members[i].name = "minus_" + minus.members[i].name
@@ -82,7 +82,7 @@ func (l Changes) appendChangeFields(fields []field, c *analysis.Change, quantity
 	} else if format == CSV { // another row or group may have no mean
 		fields = append(fields, number("median", math.NaN()))
 	}
-	return appendOrigin(fields, l.File, c.Row)
+	return appendOrigin(fields, l.File, &c.Row)
 }
 
 func (l Changes) appendChangeCells(cells []field, c *analysis.Change) []field {

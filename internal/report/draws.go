@@ -41,7 +41,7 @@ func (p *Printer) EncodeWeightDraws(r *analysis.Result, weights []string, draws 
 func (p *Printer) EncodePredictiveDraws(r *analysis.Result, rows []dataset.Row, draws analysis.Draws) (b Batch) {
 	points := make([]field, len(rows))
 	for k, row := range rows {
-		points[k] = inputs(nil, r.Data, row.Point, r.Data.Inputs)
+		points[k] = inputs(r.Data, row.Point, r.Data.Inputs)
 	}
 	for i, values := range draws.Values {
 		draw := field{name: "draw", kind: literalField, text: strconv.Itoa(draws.First + i)}

@@ -39,7 +39,7 @@ func (p *Printer) Limits(a Answer, c Calibration) error {
 	for _, limit := range c.All() {
 		found.members = append(found.members, number(limit.Name, limit.At))
 	}
-	found.members = append(found.members, number("quantified_to", c.QuantifiedTo), inputs(nil, data, c.Slice.Held, data.Others(c.Slice)))
+	found.members = append(found.members, number("quantified_to", c.QuantifiedTo), inputs(data, c.Slice.Held, data.Others(c.Slice)))
 	var none []struct{} // without rows no array has been written
 	if len(c.Standards) == 0 && p.part == nil {
 		none = []struct{}{}
@@ -98,7 +98,7 @@ func (c Calibration) limitFields(a Answer, limit limits.Named) []field {
 	if limit.Name == "decision" {
 		y = c.DecisionResponse
 	}
-	return append(fields, inputs(nil, data, c.Slice.At(limit.At), data.Inputs), number("y", y),
+	return append(fields, inputs(data, c.Slice.At(limit.At), data.Inputs), number("y", y),
 		number("back_calculated", none), number("recovery", none))
 }
 
@@ -106,7 +106,7 @@ func (p *Printer) standardFields(a Answer, s limits.Standard) (fields []field) {
 	if p.Format == CSV {
 		fields = append(fields, word("kind", "standard"))
 	}
-	fields = append(appendLine(fields, s.Line), inputs(nil, a.Result.Data, s.Point, a.Result.Data.Inputs))
+	fields = append(appendLine(fields, s.Line), inputs(a.Result.Data, s.Point, a.Result.Data.Inputs))
 	return append(fields, number("y", a.Result.Observed(s.Row)),
 		number("back_calculated", s.BackCalculated), number("recovery", s.Recovery))
 }

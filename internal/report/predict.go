@@ -2,6 +2,7 @@ package report
 
 import (
 	"math"
+	"strconv"
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
@@ -14,8 +15,7 @@ type Predictions struct {
 	Threshold float64        // NaN if none was asked for
 	File      *dataset.Query // nil if the inputs were typed
 
-	room   []field // for one row's inputs
-	median bool    // whether that is the centre
+	median bool // whether that is the centre
 }
 
 func (l Predictions) scored() bool { return l.File != nil && l.File.HasResponse }
@@ -32,7 +32,7 @@ func (p *Printer) EncodePredictions(layout Predictions, predictions []analysis.P
 	level, threshold := text.Level(layout.Result.Settings.Level), text.Digits(layout.Threshold, 15)
 	headings := tableHeadings{"latent " + level, "observation " + level, "latent > " + threshold, "observation > " + threshold}
 	var fields []field
-	layout.room, layout.median = make([]field, len(layout.Result.Data.Inputs)), layout.centreName() == "median"
+	layout.median = layout.centreName() == "median"
 	for i := range predictions {
 		if p.Format == Table {
 			fields = layout.appendCells(fields[:0], &predictions[i], headings)
@@ -73,10 +73,10 @@ func (p *Printer) ConcludePredictions(a Answer, threshold float64, heldOut analy
 var bandNames = []string{"mean", "latent_sd", "observation_sd", "latent_lower", "latent_upper", "observation_lower", "observation_upper"}
 
 func (l *Predictions) appendFields(fields []field, p *analysis.Prediction, format Format, grouped bool) []field {
-	fields = append(fields, inputs(l.room, l.Result.Data, p.Point, l.Result.Data.Inputs))
+	fields = appendInputs(fields, l.Result.Data, p.Point, l.Result.Data.Inputs)
 	fields = appendNumbers(fields, bandNames,
 		p.Mean, p.Latent.SD, p.Observation.SD, p.Latent.Lower, p.Latent.Upper, p.Observation.Lower, p.Observation.Upper)
-	fields = append(fields, flag("extrapolated", p.Extrapolated))
+	extend(&fields, "extrapolated", literalField).text = strconv.FormatBool(p.Extrapolated)
 	if format == JSON || !math.IsNaN(l.Threshold) {
 		fields = append(fields, number("latent_above", p.Latent.Above), number("observation_above", p.Observation.Above))
 	}
@@ -84,9 +84,9 @@ func (l *Predictions) appendFields(fields []field, p *analysis.Prediction, forma
 		fields = append(fields, number("median", p.Centre))
 	}
 	if l.scored() {
-		fields = append(fields, number("observed", l.Result.Observed(p.Row)))
+		extend(&fields, "observed", numberField).number = l.Result.Observed(p.Row)
 	}
-	return appendOrigin(fields, l.File, p.Row)
+	return appendOrigin(fields, l.File, &p.Row)
 }
 
 // tableHeadings holds the headings that depend on the settings.

@@ -49,14 +49,21 @@ type field struct {
 
 func number(name string, x float64) field { return field{name: name, number: x} }
 
-// appendNumbers appends a field for each name and value. Filling them in place takes a third of the time of appending each [number].
+// extend appends a field, for the caller to fill in. Over a long answer that takes a third of the time of appending a whole one.
+func extend(fields *[]field, name string, kind fieldKind) *field {
+	*fields = slices.Grow(*fields, 1)[:len(*fields)+1]
+	f := &(*fields)[len(*fields)-1]
+	if f.kind != kind { // it has not held the same field of an earlier row
+		*f = field{kind: kind}
+	}
+	f.name = name
+	return f
+}
+
+// appendNumbers appends a field for each name and value.
 func appendNumbers(fields []field, names []string, values ...float64) []field {
-	from := len(fields)
-	fields = slices.Grow(fields, len(values))[:from+len(values)]
 	for i, x := range values {
-		f := &fields[from+i]
-		f.name, f.kind, f.number = names[i], numberField, x
-		f.text, f.members = "", nil
+		extend(&fields, names[i], numberField).number = x
 	}
 	return fields
 }
@@ -84,17 +91,23 @@ func value(name string, v dataset.Variable, x float64) field {
 	return word(name, v.Exact(x))
 }
 
-// inputs returns the given variables of a point as one object, whose members go in room if they fit.
-func inputs(room []field, d *dataset.Data, p dataset.Point, variables []int) field {
-	members := room[:0]
+// inputs returns the given variables of a point as one object.
+func inputs(d *dataset.Data, p dataset.Point, variables []int) field {
+	return appendInputs(nil, d, p, variables)[0]
+}
+
+// appendInputs appends [inputs]. It reuses the members of any object that an earlier row left in that place.
+func appendInputs(fields []field, d *dataset.Data, p dataset.Point, variables []int) []field {
+	f := extend(&fields, "inputs", objectField)
+	f.members = f.members[:0]
 	for _, v := range variables {
 		if variable := &d.Variables[v]; variable.Kind == formula.Number {
-			members = append(members, number(variable.Name, p[v]))
+			extend(&f.members, variable.Name, numberField).number = p[v]
 		} else {
-			members = append(members, value(variable.Name, *variable, p[v]))
+			f.members = append(f.members, value(variable.Name, *variable, p[v]))
 		}
 	}
-	return object("inputs", members...)
+	return fields
 }
 
 func (f field) MarshalJSON() ([]byte, error) { return f.appendJSON(nil), nil }

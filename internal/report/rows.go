@@ -23,7 +23,7 @@ func appendRowCells(cells []field, d *dataset.Data, file *dataset.Query, variabl
 // appendLine appends a row's line, and the number of its column if it was stacked.
 func appendLine(fields []field, place int) []field {
 	line, column := source.Locate(place)
-	fields = append(fields, number("line", float64(line)))
+	extend(&fields, "line", numberField).number = float64(line)
 	if column > 0 {
 		fields = append(fields, number("column", float64(column)))
 	}
@@ -31,7 +31,7 @@ func appendLine(fields []field, place int) []field {
 }
 
 // appendOrigin appends a row's place in a file, if it has one, for JSON and CSV.
-func appendOrigin(fields []field, file *dataset.Query, row dataset.Row) []field {
+func appendOrigin(fields []field, file *dataset.Query, row *dataset.Row) []field {
 	if file != nil {
 		fields = appendLine(fields, row.Line)
 	}

@@ -83,7 +83,7 @@ func newSeriesFields(r *analysis.Result) (out seriesFields) {
 		return Number(d.Centre()), Number(from), Number(to)
 	}
 	others := r.Data.Others(dataset.Slice{Axis: timeline.Variable})
-	out.Now = &now{Time: value("", clock, state.Time), Inputs: inputs(nil, r.Data, state.Point, others)}
+	out.Now = &now{Time: value("", clock, state.Time), Inputs: inputs(r.Data, state.Point, others)}
 	out.Now.Level, out.Now.LevelLower, out.Now.LevelUpper = estimate(state.Level)
 	out.Now.Rate, out.Now.RateLower, out.Now.RateUpper = estimate(state.Rate)
 	return out

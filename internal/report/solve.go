@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"math"
+	"strconv"
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
@@ -36,10 +37,9 @@ func (p *Printer) EncodeSolutions(l Solutions, solutions []inverse.Solution) (b 
 	}
 	var fields []field
 	var crossings []inverse.Crossing
-	room := make([]field, len(others))
 	start := func(s *inverse.Solution) []field { return appendNumbers(fields[:0], []string{"y"}, s.Value) }
 	add := func(s *inverse.Solution, started []field) {
-		fields = l.appendCount(appendOrigin(append(started, inputs(room, data, s.Point, others)), l.File, s.Row), s)
+		fields = l.appendCount(appendOrigin(appendInputs(started, data, s.Point, others), l.File, &s.Row), s)
 		p.add(&b, fields)
 	}
 	encode := func(s *inverse.Solution) {
@@ -166,7 +166,9 @@ func appendCrossing(fields []field, s *inverse.Solution, c inverse.Crossing, axi
 	for i := from; axis.Kind != formula.Number && i < len(fields); i++ {
 		fields[i] = value(fields[i].name, *axis, fields[i].number)
 	}
-	return append(fields, flag("extrapolated", s.Unsupported(c, *axis)), word("reached", s.Reached(c)))
+	extend(&fields, "extrapolated", literalField).text = strconv.FormatBool(s.Unsupported(c, *axis))
+	extend(&fields, "reached", textField).text = s.Reached(c)
+	return fields
 }
 
 func chanceFields(s *inverse.Solution, c inverse.Chance, axis dataset.Variable) []field {
