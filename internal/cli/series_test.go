@@ -141,3 +141,25 @@ func TestASeriesThatHasAlwaysBeenAboveTheValueSaysSo(t *testing.T) {
 		t.Error(out)
 	}
 }
+
+func TestGrowthThatCompoundsIsNoted(t *testing.T) {
+	for _, c := range []struct {
+		formula string
+		curve   func(day float64) float64
+		noted   bool
+	}{
+		{"gb ~ date", func(day float64) float64 { return 100 * math.Pow(1.03, day) }, true},
+		{"log(gb) ~ date", func(day float64) float64 { return 100 * math.Pow(1.03, day) }, false},
+		{"gb ~ date", func(day float64) float64 { return 100 + 10*day }, false},
+		{"gb ~ date", func(day float64) float64 { return day*day - 50 }, false},
+	} {
+		random, table := rand.New(rand.NewPCG(1, 2)), "date,gb\n"
+		for day := range 90 {
+			date := time.Date(2026, time.January, 1+day, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
+			table += fmt.Sprintf("%s,%.1f\n", date, c.curve(float64(day))*(1+0.01*random.NormFloat64()))
+		}
+		if _, notes, _ := run(t, table, "predict", "-", c.formula, "--at", "+60d"); strings.Contains(notes, "'log(gb) ~ date'") != c.noted {
+			t.Errorf("%s, ending at %v: %s", c.formula, c.curve(89), notes)
+		}
+	}
+}

@@ -31,6 +31,7 @@ const (
 	Autocorrelation  Code = "autocorrelation"
 	DuplicateRows    Code = "duplicate-rows"
 	Stale            Code = "stale"
+	Compounding      Code = "compounding"
 	NoiseUnknown     Code = "noise-unknown"
 	DependentColumns Code = "dependent-columns"
 	ExactFit         Code = "exact-fit"
@@ -48,7 +49,7 @@ const (
 )
 
 var bySeriousness = []Code{
-	PriorConflict, Curvature, Outlier, NoiseMismatch, UnevenNoise, Autocorrelation, DuplicateRows, Stale,
+	PriorConflict, Curvature, Outlier, NoiseMismatch, UnevenNoise, Autocorrelation, DuplicateRows, Stale, Compounding,
 	NoiseUnknown, DependentColumns, ExactFit, SimilarLevels, Tuned, MissingCode, DroppedRows, SkippedRows, SizeUnit,
 }
 

@@ -111,7 +111,7 @@ func seriesNotes(r *analysis.Result) []Note {
 	}
 	v := r.Series.Timeline.Variable
 	clock, rows := r.Data.Variables[v], dataset.Along(r.Shown, v)
-	notes, last := spikeNotes(r), len(rows)-1
+	notes, last := append(spikeNotes(r), compoundingNotes(r, rows)...), len(rows)-1
 	for _, end := range [][3]int{{0, 1, last}, {last, last - 1, 0}} {
 		stray, next, far := rows[end[0]], rows[max(min(end[1], last), 0)].Point[v], rows[end[2]].Point[v]
 		if last > 5 && math.Abs(stray.Point[v]-next) > 5*math.Abs(far-next) {

@@ -2,7 +2,11 @@ package diagnose
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/credible/credible/internal/analysis"
 	"github.com/credible/credible/internal/dataset"
@@ -54,5 +58,37 @@ func phaseNotes(r *analysis.Result) []Note {
 		Code: UnseenPhase,
 		Finding: "Part of the cycle, such as nights or weekends, has no readings, so a prediction there is a guess. " +
 			"A crossing is dated at the first usual time of reading that would show it, and may come unseen before that.",
+	}}
+}
+
+// compoundingNotes reports a series that has at least doubled, along an exponential that leaves under half of
+// the scatter that a line does. The rows are in order of time.
+func compoundingNotes(r *analysis.Result, rows []*dataset.Row) []Note {
+	const fewest, most = 10, 200
+	if r.Transformed() || len(r.Data.Weights) != 2 || len(rows) < fewest {
+		return nil
+	}
+	v := r.Series.Timeline.Variable
+	var times, ys, logs []float64
+	for i := 0; i < len(rows); i += 1 + len(rows)/most {
+		times, ys, logs = append(times, rows[i].Point[v]-rows[0].Point[v]), append(ys, rows[i].Y), append(logs, math.Log(rows[i].Y))
+	}
+	start, slope := stat.LinearRegression(times, ys, nil, false)
+	logStart, rate := stat.LinearRegression(times, logs, nil, false)
+	var straight, compounded float64
+	for i, t := range times {
+		straight += math.Pow(ys[i]-start-slope*t, 2)
+		compounded += math.Pow(ys[i]-math.Exp(logStart+rate*t), 2)
+	}
+	if !(rate*times[len(times)-1] > math.Ln2 && compounded < straight/4) { // as with a reading of 0 or less, whose log is not finite
+		return nil
+	}
+	response, input, _ := strings.Cut(r.Data.Spec.Formula, "~")
+	logged := fmt.Sprintf("log(%s) ~%s", strings.TrimSpace(response), input)
+	return []Note{{
+		Code:    Compounding,
+		Finding: "The readings have grown by a steady share, but the forecast goes on in a straight line, and falls short if that lasts.",
+		Remedy:  fmt.Sprintf("Try '%s'.", logged),
+		Keys:    "Press f and type " + logged + ".",
 	}}
 }

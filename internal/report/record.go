@@ -37,8 +37,7 @@ const (
 )
 
 // field is a named value in a row of an answer, which may be written in any format. Rows stream by the million, so they
-// skip encoding/json, which writes all the rest but takes three times as long over a row (BenchmarkRow). Even on the
-// faster jsontext, predicting a million points takes 2.4 s of CPU rather than 1.8 s.
+// skip encoding/json, which writes all the rest but takes three times as long over a row (BenchmarkRow).
 type field struct {
 	name    string
 	kind    fieldKind
