@@ -109,8 +109,9 @@ func (b *block) addDense(cross triangle, size int) {
 			tile.Fill(b.tiled[top:bottom], b.tiled[left:right])
 			for i := top; i < bottom; i++ {
 				row := cross.row(b.dense[i])
-				for j := left; j < min(right, i+1); j++ {
-					row[b.dense[j]] = row[b.dense[j]].Add(dd.From(tile[i-top][j-left]))
+				for k, j := range b.dense[left:max(left, min(right, i+1))] {
+					sum := dd.Sum(row[j].Hi, tile[i-top][k])
+					row[j] = dd.Float{Hi: sum.Hi, Lo: row[j].Lo + sum.Lo} // the parts are joined when it is next added to
 				}
 			}
 		}

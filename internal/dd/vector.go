@@ -12,13 +12,15 @@ type Vector []Float
 
 // Dot returns v · w.
 func (v Vector) Dot(w Vector) Float {
-	var sum Float
+	var hi, lo float64 // joined only at the end, so that a term need not wait for the last
 	for i, x := range w {
 		if x.Hi != 0 {
-			sum = sum.Add(v[i].Mul(x))
+			p := Product(v[i].Hi, x.Hi)
+			s := Sum(hi, p.Hi)
+			hi, lo = s.Hi, lo+(s.Lo+(p.Lo+(v[i].Hi*x.Lo+v[i].Lo*x.Hi)))
 		}
 	}
-	return sum
+	return Sum(hi, lo)
 }
 
 // DotFloats returns v · w.
