@@ -6,7 +6,7 @@ import (
 
 // NewBell is [NewDensity] for a density that is known to have one peak, near guess and about as wide as sd.
 // Its logarithm must be built from terms such as x and exp(±2x), as that of the logarithm of a scale is.
-// If it dies out within the interval, it costs a tenth as much, and its Rule has about 25 nodes.
+// If it dies out within the interval, it costs a tenth as much, and its Rule has under 30 nodes.
 func NewBell(logDensity func(float64) float64, guess, sd, lo, hi, growth float64) *Density {
 	d := &Density{logDensity: logDensity, growth: growth}
 	curvature, found := d.climb(guess, sd)
@@ -44,13 +44,13 @@ func (d *Density) climb(x, sd float64) (curvature float64, found bool) {
 }
 
 // march lays a trapezoid rule outwards from the mode, and reports whether the density dies out within the interval.
-// Then the error is the density's Fourier transform at 2π/step, which for the log of a gamma variable is below 1e-13.
+// Then the error is the density's Fourier transform at 2π/step, which for the log of a gamma variable is below 2e-15.
 func (d *Density) march(curvature float64) (_ Rule, diesOut bool) {
 	lo, hi := d.turns[0], d.turns[2]
 	if !(min(d.depth(lo.log, lo.x), d.depth(hi.log, hi.x)) > negligible) {
 		return Rule{}, false
 	}
-	step := math.Pi / math.Sqrt(15*curvature+560)
+	step := math.Pi / math.Sqrt(17*curvature+700)
 	const usual = 32
 	r := Rule{append(make([]float64, 0, usual), d.Mode), append(make([]float64, 0, usual), step)}
 	for _, stride := range [2]float64{-step, step} {

@@ -81,7 +81,7 @@ func TestBellOfALogGammaVariable(t *testing.T) {
 		if !(math.Abs(d.LogMass-logMass) < 1e-13*nu && math.Abs(variance*(nu-2)/nu-1) < 1e-12 && math.Abs(below-0.025) < 1e-9) {
 			t.Errorf("ν = %v: log mass %v for %v, mean square %v, and %v below the 2.5%% point", nu, d.LogMass, logMass, variance, below)
 		}
-		if nu >= 98 && len(d.Rule.Nodes) > 26 {
+		if nu >= 98 && len(d.Rule.Nodes) > 29 {
 			t.Errorf("ν = %v takes %d nodes", nu, len(d.Rule.Nodes))
 		}
 	}
