@@ -77,8 +77,9 @@ func compoundingNotes(r *analysis.Result, rows []*dataset.Row) []Note {
 	logStart, rate := stat.LinearRegression(times, logs, nil, false)
 	var straight, compounded float64
 	for i, t := range times {
-		straight += math.Pow(ys[i]-start-slope*t, 2)
-		compounded += math.Pow(ys[i]-math.Exp(logStart+rate*t), 2)
+		offLine, offCurve := ys[i]-start-slope*t, ys[i]-math.Exp(logStart+rate*t)
+		straight += offLine * offLine
+		compounded += offCurve * offCurve
 	}
 	if !(rate*times[len(times)-1] > math.Ln2 && compounded < straight/4) { // as with a reading of 0 or less, whose log is not finite
 		return nil

@@ -17,4 +17,4 @@ func exactProductsAVX2(_, _ *[Lanes]float64, _, _ *float64, _ int) {}
 
 func fourDotsAVX2(_, _, _, _, _ *float64, _ int) (p, q, r, s float64) { return 0, 0, 0, 0 }
 
-func spellAVX2(*byte, float64) int { return 0 }
+func spell(*byte, float64) int { return 0 }

@@ -18,7 +18,7 @@ func AppendPlain(b []byte, x float64) []byte {
 	if cap(b)-len(b) < plainRoom {
 		b = slices.Grow(b, plainRoom)
 	}
-	return b[:len(b)+spellAVX2(&b[:len(b)+1][len(b)], x)]
+	return b[:len(b)+spell(&b[:len(b)+1][len(b)], x)]
 }
 
 // plainRoom is the most that the kernel writes.

@@ -25,7 +25,8 @@ var binades = func() (all [64]binade) {
 	return all
 }()
 
-// spellAVX2 writes a plain number, and returns its length.
-//
+// spell writes a plain number, and returns its length.
+func spell(out *byte, x float64) int { return spellAVX2(out, x, &binades) }
+
 //go:noescape
-func spellAVX2(out *byte, x float64) int
+func spellAVX2(out *byte, x float64, table *[64]binade) int

@@ -25,11 +25,11 @@ TWICE(zeros, 0x3030303030303030)
 	IMUL3Q $100000000, DX, AX;   \
 	SUBQ   AX, rest
 
-// func spellAVX2(out *byte, x float64) int
+// func spellAVX2(out *byte, x float64, table *[64]binade) int
 //
 // The digits are those of Giulietti's Schubfach method, which for plain sizes is exact in 128 bits.
 // No branch depends on them.
-TEXT ·spellAVX2(SB), NOSPLIT, $0-24
+TEXT ·spellAVX2(SB), NOSPLIT, $0-32
 	MOVQ       out+0(FP), DI
 	MOVQ       x+8(FP), DX
 	MOVB       $0x2d, (DI)
@@ -41,7 +41,7 @@ TEXT ·spellAVX2(SB), NOSPLIT, $0-24
 	MOVQ       DX, SI
 	SHRQ       $52, SI
 	SHLQ       $5, SI
-	LEAQ       ·binades(SB), AX
+	MOVQ       table+16(FP), AX
 	LEAQ       (-32*const_firstBinade)(AX)(SI*1), SI
 	SHLQ       $12, DX
 	SHRQ       $8, DX
@@ -140,5 +140,5 @@ TEXT ·spellAVX2(SB), NOSPLIT, $0-24
 	CMPQ      AX, CX
 	CMOVQCC   BX, R10
 	ADDQ      R8, R10
-	MOVQ      R10, ret+16(FP)
+	MOVQ      R10, ret+24(FP)
 	RET
