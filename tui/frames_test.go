@@ -34,7 +34,8 @@ func TestGoldenFrames(t *testing.T) {
 		"help":      {"lesson", "?", 80, 24, false},
 		"ascii":     {"lesson", "r", 80, 24, true},
 		"large":     {"growth", "b left", 160, 44, false},
-		"dates":     {"disk", "m", 100, 30, false},
+		"dates":     {"disk", "", 100, 30, false},
+		"simulated": {"lesson", "m", 100, 30, false}, // the draws of a series turn on the last bits of its fit
 		"narrow":    {"lesson", "", 50, 13, false},
 		"too-small": {"lesson", "", 30, 8, false},
 	} {
