@@ -7,8 +7,6 @@ import (
 	"os/signal"
 	"syscall"
 
-	tea "github.com/charmbracelet/bubbletea"
-
 	"github.com/credible/credible/internal/noquery"
 	"github.com/credible/credible/internal/recipe"
 	"github.com/credible/credible/internal/source"
@@ -31,7 +29,8 @@ type Options struct {
 // Run shows the dashboard until the user quits, and returns the command that
 // reopens what was last on screen, or nil if nothing was.
 func Run(ctx context.Context, o Options) (recipe.Command, error) {
-	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP, syscall.SIGQUIT)
+	// Bubble Tea would listen for signals only once the terminal had been taken.
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGINT, syscall.SIGTERM)
 	defer stop()
 	o.Source.Follow()
 	m := newModel(ctx, o, false)
@@ -40,7 +39,7 @@ func Run(ctx context.Context, o Options) (recipe.Command, error) {
 		return nil, m.session.Failure
 	}
 	m.session.Watch()
-	if err := show(ctx, m, o.AskBackground); err != nil && ctx.Err() == nil && !errors.Is(err, tea.ErrInterrupted) {
+	if err := show(ctx, m, o.AskBackground); err != nil && ctx.Err() == nil {
 		return nil, err
 	}
 	if m.session.View.Fit == nil {

@@ -60,7 +60,7 @@ func show(ctx context.Context, m *model, askBackground bool) error {
 	}
 	// A panic is left to pass the deferred release, so that its report is not lost with the alternate screen.
 	program = tea.NewProgram(t, tea.WithContext(ctx), tea.WithoutRenderer(), tea.WithoutCatchPanics(),
-		tea.WithInput(input), tea.WithFilter(filter))
+		tea.WithoutSignalHandler(), tea.WithInput(input), tea.WithFilter(filter))
 	defer t.followSize(program)()
 	if err := t.take(); err != nil {
 		return err
